@@ -5,8 +5,8 @@ from math import isqrt
 
 from hypothesis import strategies as st
 
-from qvi_audit.numeric.generative import from_counts
-from qvi_audit.numeric.mdp import MDP, Policy, Vector
+from numeric.exact.generative import from_counts
+from numeric.exact.mdp import MDP, Policy, Vector
 
 
 def small_fractions(max_exponent: int = 9) -> st.SearchStrategy[Fraction]:

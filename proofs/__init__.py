@@ -1,1 +1,1 @@
-"""The claims of the paper, the kernel that checks them, and the provers that feed it."""
+"""The mathematics: the paper's claims, their repairs and sharper forms, and the general facts under them."""

@@ -5,9 +5,9 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
-from qvi_audit.proofs.checking import evidence, registry
-from qvi_audit.proofs.checking.refutation import NotConfirmed
-from qvi_audit.proofs.language.proof import StepFailed
+from qvi_audit.verdicts import evidence, registry
+from qvi_engine.evaluation.refutation import NotConfirmed
+from qvi_engine.tactics.proof import StepFailed
 
 ROOT = Path(__file__).parent.parent
 DEEP_FACTOR = 40

@@ -1,52 +1,24 @@
-"""A machine-checked audit of Azar, Munos and Kappen (ICML 2012). The pages in docs/ describe these names."""
+"""A machine-checked audit of Azar, Munos and Kappen (ICML 2012). __init__.pyi lists the API, and docs/ describes it."""
 
-from importlib import import_module
-from os.path import dirname, isdir, join
-from typing import Any
+from importlib.util import find_spec
+from pathlib import Path
+
+import lazy_loader
 
 __version__ = "0.1.0"
 
-# In a checkout, proofs/ and numeric/ lie beside this package; an installation has them inside it.
-if not isdir(join(dirname(__file__), "proofs")):
-    __path__.append(dirname(dirname(__file__)))
 
-# Each public name and the module that defines it, imported on first use.
-_HOMES = {
-    "InputError": "numeric.inputs",
-    "prove": "proving",
-    "Decision": "proving",
-    "check": "checking",
-    "Checked": "checking",
-    "audit": "auditing",
-    "claims": "auditing",
-    "search": "deep_search",
-    "accuracy": "budgets",
-    "samples": "budgets",
-    "constants": "constant_table",
-    "show": "writing",
-    "latex": "writing",
-    "write_report": "reporting.report",
-    "Model": "numeric.models.model",
-    "load_model": "numeric.models.loading",
-    "from_arrays": "numeric.models.arrays",
-    "from_gym": "numeric.models.gym",
-    "hard_model": "numeric.models.hard",
-    "solve": "solving",
-    "Solution": "solving",
-    "simulate": "simulation",
-    "Simulation": "simulation",
-    "measure_scaling": "scaling",
-    "save_scaling_figure": "scaling_figure",
-}
-
-__all__ = list(_HOMES)
+def _refuse_namesake(package: str) -> None:
+    """A script's own `proofs` or `numeric` comes first on Python's path, and would be imported in place of ours."""
+    found = find_spec(package)
+    if found and found.origin and Path(found.origin).resolve().parents[1] != Path(__file__).resolve().parents[1]:
+        raise ImportError(
+            f"{found.origin} hides qvi-audit's package `{package}`. Rename it, run Python with -P, "
+            "or use the qvi-audit command, which is not affected."
+        )
 
 
-def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+_refuse_namesake("proofs")
+_refuse_namesake("numeric")
 
-
-def __dir__() -> list[str]:
-    return sorted(_HOMES)
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

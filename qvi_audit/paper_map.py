@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator
 
-from qvi_audit.auditing import audit
-from qvi_audit.documents import terminal
-from qvi_audit.documents.exposition import Account
-from qvi_audit.documents.prose import KINDS
-from qvi_audit.proofs.checking.verdicts import Verdict
+from qvi_audit.render.documents import terminal
+from qvi_audit.render.documents.exposition import Account
+from qvi_audit.render.documents.prose import KINDS
+from qvi_audit.results.auditing import audit
+from qvi_audit.verdicts.verdict import Verdict
 
 _OPENING = """\
 # Map of the paper

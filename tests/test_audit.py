@@ -6,8 +6,8 @@ import pytest
 
 import qvi_audit
 from qvi_audit.cli import main
-from qvi_audit.proofs.checking.registry import claim
-from qvi_audit.proofs.kernel import certificates
+from qvi_audit.verdicts.registry import claim
+from qvi_engine.kernel import certificates
 
 FALSE = {"lemma-3", "lemma-9", "epsilon-range", "per-pair-bound", "lemma-11", "theorem-2-printed-class"}
 

@@ -5,13 +5,13 @@ from random import Random
 
 import pytest
 
-from qvi_audit.numeric.mdp import MDP
-from qvi_audit.proofs import symbols
-from qvi_audit.proofs.checking.semantics import Evaluator, Instance
-from qvi_audit.proofs.checking.values import Undecided
-from qvi_audit.proofs.kernel.axioms import SCHEMAS, mdp, probability, reals
-from qvi_audit.proofs.kernel.signature import PAIR, STATE, TABLE
-from qvi_audit.proofs.kernel.terms import eq, exp, lam, make, num, var
+from numeric.exact.mdp import MDP
+from proofs.definitions import symbols
+from qvi_engine.evaluation.semantics import Evaluator, Instance
+from qvi_engine.evaluation.values import Undecided
+from qvi_engine.kernel.axioms import SCHEMAS, mdp, probability, reals
+from qvi_engine.kernel.signature import PAIR, STATE, TABLE
+from qvi_engine.kernel.terms import eq, exp, lam, make, num, var
 
 SEEDS = range(60)
 NAMES = ["a", "b", "c", "k", "n", "L", "gamma", "z", "x", "P", "r", "pi", "f", "V"]

@@ -6,24 +6,43 @@ from fractions import Fraction
 import pytest
 from sympy import Eq, Rational, Symbol, exp, log
 
-from qvi_audit.proofs.checking.claim import Claim
-from qvi_audit.proofs.checking.instances import small_instance
-from qvi_audit.proofs.checking.refutation import NotConfirmed, Witness, confirm
-from qvi_audit.proofs.checking.registry import claim
-from qvi_audit.proofs.checking.semantics import Instance
-from qvi_audit.proofs.checking.verdicts import is_proved, judge
-from qvi_audit.proofs.kernel import rules, terms
-from qvi_audit.proofs.kernel.axioms.registry import SCHEMAS, fact
-from qvi_audit.proofs.kernel.signature import KernelError
-from qvi_audit.proofs.language.lemma import Statement, lemma
-from qvi_audit.proofs.language.notation import to_term
-from qvi_audit.proofs.language.operators import ahead, chance, row_chance
-from qvi_audit.proofs.language.proof import StepFailed
-from qvi_audit.proofs.symbols import L, N, P, P_hat, Q_hat, V, V_hat, V_star, a, b, beta, c, f, n, pi, pi_hat, sampling
-from qvi_audit.proofs.theory.chances import at_every_pair
-from qvi_audit.proofs.theory.concentration import draws, hoeffding, hoeffding_event
-from qvi_audit.proofs.theory.dynamic import maximum_principle, optimal_range
-from qvi_audit.proofs.theory.perturbation import value_range
+from proofs.definitions.symbols import (
+    L,
+    N,
+    P,
+    P_hat,
+    Q_hat,
+    V,
+    V_hat,
+    V_star,
+    a,
+    b,
+    beta,
+    c,
+    f,
+    n,
+    pi,
+    pi_hat,
+    sampling,
+)
+from proofs.instances.mdps import small_instance
+from proofs.theory.chances import at_every_pair
+from proofs.theory.concentration import draws, hoeffding, hoeffding_event
+from proofs.theory.dynamic import maximum_principle, optimal_range
+from proofs.theory.perturbation import value_range
+from qvi_audit.verdicts.registry import claim
+from qvi_audit.verdicts.verdict import is_proved, judge
+from qvi_engine.claims.claim import Claim
+from qvi_engine.evaluation.refutation import NotConfirmed, Witness, confirm
+from qvi_engine.evaluation.semantics import Instance
+from qvi_engine.kernel import rules, terms
+from qvi_engine.kernel.axioms.registry import SCHEMAS, fact
+from qvi_engine.kernel.signature import KernelError
+from qvi_engine.statements.notation import to_term
+from qvi_engine.statements.operators import ahead, chance, row_chance
+from qvi_engine.statements.statement import Statement
+from qvi_engine.tactics.lemma import lemma
+from qvi_engine.tactics.proof import StepFailed
 
 
 def accepted(write, derive):

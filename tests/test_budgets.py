@@ -9,10 +9,10 @@ from hypothesis import strategies as st
 from mpmath import mp
 
 import qvi_audit
-from qvi_audit.budgets import ACCURACY_THEOREMS
+from numeric.strategies import open_unit
+from proofs.instances.measured import real
+from qvi_audit.bounds.budgets import ACCURACY_THEOREMS
 from qvi_audit.cli import main
-from qvi_audit.numeric.strategies import open_unit
-from qvi_audit.proofs.checking.measured import real
 
 pairs = st.one_of(st.integers(1, 20), st.integers(1, 10**9))
 

@@ -11,11 +11,11 @@ from hypothesis import strategies as st
 
 from qvi_audit import InputError, check, prove
 from qvi_audit.cli import main
-from qvi_audit.proofs.kernel import certificates
-from qvi_audit.proofs.kernel.certificates import CertificateError, read, write
-from qvi_audit.proofs.kernel.rules import assume, discharge, generalise, specialise
-from qvi_audit.proofs.kernel.signature import REAL, STATE, fn, law
-from qvi_audit.proofs.kernel.terms import FALSE, forall, lam, make, num, var
+from qvi_engine.kernel import certificates
+from qvi_engine.kernel.certificates import CertificateError, read, write
+from qvi_engine.kernel.rules import assume, discharge, generalise, specialise
+from qvi_engine.kernel.signature import REAL, STATE, fn, law
+from qvi_engine.kernel.terms import FALSE, forall, lam, make, num, var
 
 STORED = Path(__file__).parent / "certificates"
 TEXT = (STORED / "version-1-scalar.json").read_text().strip()
@@ -65,9 +65,9 @@ def test_a_certificate_replays_whatever_terms_the_process_met_first_and_without_
     path = tmp_path / "proof.json"
     prove("log(a/b)/(a - b) >= 1/a", "0 < b < a", timeout=100).save_certificate(path)
     script = (
-        "import sys; from qvi_audit.proofs.kernel.terms import var; from qvi_audit import check\n"
+        "import sys; from qvi_engine.kernel.terms import var; from qvi_audit import check\n"
         "[var(name) for name in sys.argv[2:]]; print(check(sys.argv[1]))\n"
-        "assert not [m for m in sys.modules if 'inequalities' in m or m in ('flint', 'sympy', 'numpy')]"
+        "assert not [m for m in sys.modules if 'provers.ineq' in m or m in ('flint', 'sympy', 'numpy')]"
     )
     for order in (["a", "b", "a_1", "b_1"], ["b_1", "a_1", "b", "a"]):
         done = subprocess.run([sys.executable, "-c", script, path, *order], capture_output=True, text=True, check=True)

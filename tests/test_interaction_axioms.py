@@ -6,16 +6,16 @@ from random import Random
 
 import pytest
 
-from qvi_audit.numeric.algorithms import Batch, Sequential, in_turn
-from qvi_audit.numeric.mdp import MDP
-from qvi_audit.proofs import symbols
-from qvi_audit.proofs.checking.semantics import Evaluator, Instance, laws
-from qvi_audit.proofs.checking.values import Undecided
-from qvi_audit.proofs.kernel.axioms import SCHEMAS, interaction
-from qvi_audit.proofs.kernel.axioms.probability import chance, mean, total
-from qvi_audit.proofs.kernel.signature import ALGORITHM, MODEL, PAIR, PROP, REAL, RUN, STATE, TABLE, fn
-from qvi_audit.proofs.kernel.terms import eq, forall, lam, log, make, num, var
-from qvi_audit.proofs.language.notation import variable
+from numeric.exact.algorithms import Batch, Sequential, in_turn
+from numeric.exact.mdp import MDP
+from proofs.definitions import symbols
+from qvi_engine.evaluation.semantics import Evaluator, Instance, laws
+from qvi_engine.evaluation.values import Undecided
+from qvi_engine.kernel.axioms import SCHEMAS, interaction
+from qvi_engine.kernel.axioms.probability import chance, mean, total
+from qvi_engine.kernel.signature import ALGORITHM, MODEL, PAIR, PROP, REAL, RUN, STATE, TABLE, fn
+from qvi_engine.kernel.terms import eq, forall, lam, log, make, num, var
+from qvi_engine.statements.notation import variable
 
 SEEDS = range(40)
 SUBSET = fn(PAIR, PROP)

@@ -10,15 +10,15 @@ import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
-from qvi_audit.numeric.mdp import MDP
-from qvi_audit.proofs.checking.semantics import Evaluator, Instance
-from qvi_audit.proofs.kernel import rules
-from qvi_audit.proofs.kernel.axioms import SCHEMAS
-from qvi_audit.proofs.kernel.calculus import defined, derivative, regular
-from qvi_audit.proofs.kernel.intervals import Intervals
-from qvi_audit.proofs.kernel.polynomials import canonical
-from qvi_audit.proofs.kernel.printing import show
-from qvi_audit.proofs.kernel.signature import (
+from numeric.exact.mdp import MDP
+from qvi_engine.evaluation.semantics import Evaluator, Instance
+from qvi_engine.kernel import rules
+from qvi_engine.kernel.axioms import SCHEMAS
+from qvi_engine.kernel.calculus import defined, derivative, regular
+from qvi_engine.kernel.intervals import Intervals
+from qvi_engine.kernel.polynomials import canonical
+from qvi_engine.kernel.printing import show
+from qvi_engine.kernel.signature import (
     ALGORITHM,
     MODEL,
     PAIR,
@@ -32,8 +32,8 @@ from qvi_audit.proofs.kernel.signature import (
     fn,
     law,
 )
-from qvi_audit.proofs.kernel.terms import FALSE, TRUE, eq, lam, make, num, substitute, var
-from qvi_audit.proofs.search.inequalities.ring import binary as binary_form
+from qvi_engine.kernel.terms import FALSE, TRUE, eq, lam, make, num, substitute, var
+from qvi_engine.provers.inequalities.ring import binary as binary_form
 
 SET, VALUES, CURVE = fn(PAIR, PROP), fn(STATE, REAL), fn(REAL, REAL)
 X, Y = var("_0"), var("_1")

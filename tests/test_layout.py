@@ -1,6 +1,7 @@
-"""Imports run one way, the kernel stands alone, and a command loads only what it needs."""
+"""Imports run one way, the trusted code stands alone, and a command loads only what it needs."""
 
 import ast
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -8,32 +9,67 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parent.parent
+LAYERS = ["numeric", "qvi_engine", "proofs", "qvi_audit"]
+TRUSTED = [
+    "numeric/exact",
+    "qvi_engine/kernel",
+    "qvi_engine/statements",
+    "qvi_engine/evaluation",
+    "proofs/definitions",
+]
+
+
+def sources(folder):
+    return [path.relative_to(ROOT) for path in (ROOT / folder).rglob("*.py") if path.name != "conftest.py"]
+
+
+def imported_by(path):
+    """The dotted name of everything that the file imports."""
+    for node in ast.walk(ast.parse((ROOT / path).read_text(encoding="utf-8"))):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            package = path.parts[: -node.level] if node.level else ()
+            yield from (".".join([*package, *filter(None, [node.module]), alias.name]) for alias in node.names)
 
 
 def imports(folder):
-    for path in (ROOT / folder).rglob("*.py"):
-        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
-            if isinstance(node, ast.Import):
-                yield from (alias.name for alias in node.names)
-            elif isinstance(node, ast.ImportFrom):
-                package = path.relative_to(ROOT).parts[: -node.level] if node.level else ()
-                yield ".".join([*package, *filter(None, [node.module])])
+    return {name for path in sources(folder) for name in imported_by(path)}
 
 
 def test_the_kernel_imports_only_itself_and_the_standard_library():
-    outside = {name for name in imports("proofs/kernel") if not name.startswith("proofs.kernel")}
+    outside = {name for name in imports("qvi_engine/kernel") if not name.startswith("qvi_engine.kernel")}
     assert outside
     assert {name.split(".")[0] for name in outside} <= sys.stdlib_module_names
 
 
-@pytest.mark.parametrize(("folder", "allowed"), [("numeric", {"numeric"}), ("proofs", {"numeric", "proofs"})])
-def test_imports_run_one_way(folder, allowed):
-    assert {f"{name}.".split(".")[1] for name in imports(folder) if name.startswith("qvi_audit")} == allowed
+@pytest.mark.parametrize("folder", TRUSTED)
+def test_trusted_code_imports_only_trusted_code(folder):
+    allowed = ("sympy.", "numeric.inputs.", *(trusted.replace("/", ".") for trusted in TRUSTED))
+    names = {name for name in imports(folder) if name.split(".")[0] not in sys.stdlib_module_names}
+    assert names
+    assert {name for name in names if not f"{name}.".startswith(allowed)} == set()
 
 
-def test_no_check_depends_on_assert():
-    trees = (ast.parse(path.read_text(encoding="utf-8")) for path in (ROOT / "proofs").rglob("*.py"))
+@pytest.mark.parametrize("package", LAYERS)
+def test_imports_run_one_way(package):
+    above = LAYERS[LAYERS.index(package) + 1 :]
+    assert {name.split(".")[0] for name in imports(package)}.isdisjoint(above)
+
+
+@pytest.mark.parametrize("package", LAYERS)
+def test_no_check_depends_on_assert(package):
+    trees = (ast.parse((ROOT / path).read_text(encoding="utf-8")) for path in sources(package))
     assert not any(isinstance(node, ast.Assert) for tree in trees for node in ast.walk(tree))
+
+
+@pytest.mark.parametrize("namesake", ["proofs/__init__.py", "numeric.py"])
+def test_a_script_is_told_when_its_own_package_hides_ours(namesake, tmp_path):
+    (tmp_path / namesake).parent.mkdir(exist_ok=True)
+    (tmp_path / namesake).touch()
+    environment = os.environ | {"PYTHONPATH": str(ROOT)}
+    run = subprocess.run([sys.executable, "-c", "import qvi_audit"], cwd=tmp_path, env=environment, capture_output=True)
+    assert f"{namesake} hides qvi-audit's package" in run.stderr.decode()
 
 
 @pytest.mark.parametrize(

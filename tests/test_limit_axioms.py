@@ -7,13 +7,13 @@ from random import Random
 
 import pytest
 
-from qvi_audit.numeric.mdp import MDP
-from qvi_audit.proofs import symbols
-from qvi_audit.proofs.checking.semantics import Evaluator, Instance
-from qvi_audit.proofs.checking.values import Undecided
-from qvi_audit.proofs.kernel.axioms import SCHEMAS, entropy, expansions
-from qvi_audit.proofs.kernel.signature import STATE
-from qvi_audit.proofs.kernel.terms import exp, lam, make, num, var
+from numeric.exact.mdp import MDP
+from proofs.definitions import symbols
+from qvi_engine.evaluation.semantics import Evaluator, Instance
+from qvi_engine.evaluation.values import Undecided
+from qvi_engine.kernel.axioms import SCHEMAS, entropy, expansions
+from qvi_engine.kernel.signature import STATE
+from qvi_engine.kernel.terms import exp, lam, make, num, var
 
 NAMES = [symbols.P, symbols.z, symbols.V, symbols.W, symbols.a, symbols.b, symbols.c, symbols.k, symbols.n]
 P, z, f, g, a, x, rho, k, n = (name.variable for name in NAMES)

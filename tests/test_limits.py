@@ -3,9 +3,9 @@
 import pytest
 from sympy import Rational
 
-from qvi_audit.proofs.checking import registry
-from qvi_audit.proofs.checking.verdicts import judge
-from qvi_audit.proofs.language.proof import StepFailed
+from qvi_audit.verdicts import registry
+from qvi_audit.verdicts.verdict import judge
+from qvi_engine.tactics.proof import StepFailed
 
 LIMIT_AXIOMS = {"wallis", "binomial-series", "entropy-ball", "chernoff-kl"}
 

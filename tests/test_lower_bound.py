@@ -6,15 +6,15 @@ from fractions import Fraction
 import pytest
 from sympy import Rational
 
-from qvi_audit.numeric.hard_class import hard_mdp
-from qvi_audit.numeric.values import optimal_q
-from qvi_audit.proofs.checking import registry
-from qvi_audit.proofs.checking.semantics import Evaluator
-from qvi_audit.proofs.checking.verdicts import verdict
-from qvi_audit.proofs.language.notation import as_written, closed, to_term
-from qvi_audit.proofs.lower_bound.hard_class import hard_class, loop, model, onward, stay, values_of
-from qvi_audit.proofs.lower_bound.instances import on_class
-from qvi_audit.proofs.symbols import P, f
+from numeric.exact.hard_class import hard_mdp
+from numeric.exact.values import optimal_q
+from proofs.definitions.hard_class import hard_class, loop, model, onward, stay, values_of
+from proofs.definitions.symbols import P, f
+from proofs.instances.hard_class import on_class
+from qvi_audit.verdicts import registry
+from qvi_audit.verdicts.verdict import verdict
+from qvi_engine.evaluation.semantics import Evaluator
+from qvi_engine.statements.notation import as_written, closed, to_term
 
 GAMMA = Fraction(9, 10)
 

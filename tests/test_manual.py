@@ -8,9 +8,9 @@ from pathlib import Path
 import pytest
 
 from qvi_audit.cli import main
-from qvi_audit.proofs.checking import evidence
-from qvi_audit.proofs.kernel.axioms import FACTS
-from qvi_audit.proofs.kernel.rules import RULES
+from qvi_audit.verdicts import evidence
+from qvi_engine.kernel.axioms import FACTS
+from qvi_engine.kernel.rules import RULES
 
 ROOT = Path(__file__).parent.parent
 PAGES = ["README.md", *sorted(f"docs/{path.name}" for path in (ROOT / "docs").glob("*.md"))]

@@ -8,7 +8,7 @@ import pytest
 
 from qvi_audit import simulate
 from qvi_audit.cli import main
-from qvi_audit.commands import simulate as simulate_command
+from qvi_audit.cli.commands import simulate as simulate_command
 
 SHOP = "state,action,next_state,probability,reward\nlow,wait,low,1,1\nlow,invest,high,1,-4\nhigh,wait,high,1,2\n"
 

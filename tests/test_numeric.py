@@ -9,15 +9,16 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.optimize import linprog
 
-from qvi_audit.numeric import binomial, strategies
-from qvi_audit.numeric.generative import all_empirical_models, from_counts, sample_model
-from qvi_audit.numeric.hard_class import hard_mdp, shared_hard_mdp
-from qvi_audit.numeric.inputs import InputError
-from qvi_audit.numeric.mdp import MDP, subtract, sup_norm
-from qvi_audit.numeric.minimax import two_point_error
-from qvi_audit.numeric.qvi import qvi
-from qvi_audit.numeric.values import optimal_q, optimal_v, policy_q, resolvent
-from qvi_audit.numeric.variances import optimal_step_variance, return_variance, step_variance
+from numeric import strategies
+from numeric.exact import binomial
+from numeric.exact.generative import all_empirical_models, from_counts, sample_model
+from numeric.exact.hard_class import hard_mdp, shared_hard_mdp
+from numeric.exact.mdp import MDP, subtract, sup_norm
+from numeric.exact.minimax import two_point_error
+from numeric.exact.qvi import qvi
+from numeric.exact.values import optimal_q, optimal_v, policy_q, resolvent
+from numeric.exact.variances import optimal_step_variance, return_variance, step_variance
+from numeric.inputs import InputError
 
 TWO_STATES = MDP.of([0, 1], [["3/4", "1/4"], ["1/4", "3/4"]], [1, 0], "0.99")
 few = settings(max_examples=30, deadline=None)

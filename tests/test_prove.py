@@ -17,16 +17,16 @@ from hypothesis import strategies as st
 
 from qvi_audit import InputError, check, prove
 from qvi_audit.cli import main
-from qvi_audit.proofs.kernel import certificates, rules
-from qvi_audit.proofs.kernel.signature import REAL, STATE, fn, law
-from qvi_audit.proofs.kernel.terms import FALSE, exp, lam, log, make, num, var
-from qvi_audit.proofs.search.inequalities import decide
-from qvi_audit.proofs.search.inequalities.context import Context
-from qvi_audit.proofs.search.inequalities.parser import parse
-from qvi_audit.proofs.search.inequalities.problem import read_problem
-from qvi_audit.proofs.search.logic import ProofNotFound
-from qvi_audit.proofs.search.prover import prove_goal
-from qvi_audit.proofs.search.time_limit import OutOfTime, time_limit
+from qvi_engine.kernel import certificates, rules
+from qvi_engine.kernel.signature import REAL, STATE, fn, law
+from qvi_engine.kernel.terms import FALSE, exp, lam, log, make, num, var
+from qvi_engine.provers.inequalities import decide
+from qvi_engine.provers.inequalities.context import Context
+from qvi_engine.provers.inequalities.parser import parse
+from qvi_engine.provers.inequalities.problem import read_problem
+from qvi_engine.provers.inequalities.prover import prove_goal
+from qvi_engine.provers.logic import ProofNotFound
+from qvi_engine.provers.time_limit import OutOfTime, time_limit
 
 # A time limit can strike inside the garbage collector's callbacks, where it is dropped; it then strikes again.
 pytestmark = pytest.mark.filterwarnings("ignore:Exception ignored in.*gc_callback")

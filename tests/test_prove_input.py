@@ -9,10 +9,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from qvi_audit import InputError, prove
-from qvi_audit.proofs.kernel.terms import num, substitute, var
-from qvi_audit.proofs.search.inequalities.parser import parse
-from qvi_audit.proofs.search.inequalities.problem import read_problem
-from qvi_audit.proofs.search.inequalities.ring import constant
+from qvi_engine.kernel.terms import num, substitute, var
+from qvi_engine.provers.inequalities.parser import parse
+from qvi_engine.provers.inequalities.problem import read_problem
+from qvi_engine.provers.inequalities.ring import constant
 
 WORDS = [
     "x",

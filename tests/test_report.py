@@ -14,13 +14,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import qvi_audit
+from proofs.definitions.symbols import t
 from qvi_audit.cli import main
-from qvi_audit.constant_table import constants
-from qvi_audit.documents.exposition import status
-from qvi_audit.proofs.symbols import t
+from qvi_audit.render.documents.exposition import status
 from qvi_audit.reporting import figures, report
 from qvi_audit.reporting.graph import edges
 from qvi_audit.reporting.layout import arrange
+from qvi_audit.verdicts.constant_table import constants
 
 needs_tex = pytest.mark.skipif(not shutil.which("pdflatex"), reason="pdflatex is not installed")
 needs_chromium = pytest.mark.skipif(not shutil.which("chromium"), reason="chromium is not installed")

@@ -6,11 +6,11 @@ import numpy as np
 import pytest
 from scipy import stats
 
+from numeric.floating import sampling
+from numeric.floating.discount import Discount
+from numeric.floating.sampling import GenerativeModel, binomial
 from qvi_audit import from_arrays, load_model
-from qvi_audit.numeric.solvers import sampling
-from qvi_audit.numeric.solvers.discount import Discount
-from qvi_audit.numeric.solvers.sampling import GenerativeModel, binomial
-from qvi_audit.solving import run_qvi
+from qvi_audit.experiments.solving import run_qvi
 
 LEVEL, DRAWS = 1e-4, 40_000
 

@@ -6,21 +6,13 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from qvi_audit import (
-    InputError,
-    budgets,
-    from_arrays,
-    hard_model,
-    load_model,
-    measure_scaling,
-    save_scaling_figure,
-    simulate,
-    trials,
-)
-from qvi_audit.numeric.generative import all_empirical_models
-from qvi_audit.numeric.mdp import MDP, subtract, sup_norm
-from qvi_audit.numeric.qvi import qvi
-from qvi_audit.numeric.values import optimal_q
+from numeric.exact.generative import all_empirical_models
+from numeric.exact.mdp import MDP, subtract, sup_norm
+from numeric.exact.qvi import qvi
+from numeric.exact.values import optimal_q
+from qvi_audit import InputError, from_arrays, hard_model, load_model, measure_scaling, save_scaling_figure, simulate
+from qvi_audit.bounds import budgets
+from qvi_audit.experiments import trials
 
 TWO_STATES = [[[0.75, 0.25]], [[0.25, 0.75]]]
 SMALL_SWEEP = {"gammas": [0.99, 0.999, 0.9999], "sample_sizes": ["1e8", "1e10", "1e12"], "trials": 400}

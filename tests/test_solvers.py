@@ -9,14 +9,14 @@ from hypothesis import strategies as st
 from scipy.sparse import csr_array, identity
 from scipy.sparse.linalg import spsolve
 
+from numeric import strategies
+from numeric.exact.qvi import qvi
+from numeric.exact.values import optimal_q
+from numeric.floating.action_sets import ActionSets
+from numeric.floating.elimination import Elimination
+from numeric.floating.evaluation import Evaluator
+from numeric.floating.sweeps import Sweeper
 from qvi_audit import InputError, from_arrays, hard_model, load_model, solve
-from qvi_audit.numeric import strategies
-from qvi_audit.numeric.qvi import qvi
-from qvi_audit.numeric.solvers.action_sets import ActionSets
-from qvi_audit.numeric.solvers.elimination import Elimination
-from qvi_audit.numeric.solvers.evaluation import Evaluator
-from qvi_audit.numeric.solvers.sweeps import Sweeper
-from qvi_audit.numeric.values import optimal_q
 
 TWO_STATES = [[[0.75, 0.25]], [[0.25, 0.75]]]
 more = settings(max_examples=2 * settings().max_examples)

@@ -12,18 +12,18 @@ import pytest
 from sympy import Rational
 
 import qvi_audit
+from proofs.definitions.symbols import N, z
 from qvi_audit.cli import main
-from qvi_audit.documents import terminal, tex, web
-from qvi_audit.documents.blocks import Paragraph
-from qvi_audit.documents.exposition import Account
-from qvi_audit.documents.special_cases import parameters, special_case
 from qvi_audit.paper_map import paper_map
-from qvi_audit.proofs.checking import registry
-from qvi_audit.proofs.checking.semantics import Evaluator
-from qvi_audit.proofs.checking.verdicts import verdict
-from qvi_audit.proofs.language.notation import to_term
-from qvi_audit.proofs.symbols import N, z
-from qvi_audit.writing import accounts
+from qvi_audit.render.documents import terminal, tex, web
+from qvi_audit.render.documents.blocks import Paragraph
+from qvi_audit.render.documents.exposition import Account
+from qvi_audit.render.documents.special_cases import parameters, special_case
+from qvi_audit.results.writing import accounts
+from qvi_audit.verdicts import registry
+from qvi_audit.verdicts.verdict import verdict
+from qvi_engine.evaluation.semantics import Evaluator
+from qvi_engine.statements.notation import to_term
 
 every_claim = pytest.mark.parametrize("claim", registry.claims().values(), ids=lambda claim: claim.id)
 

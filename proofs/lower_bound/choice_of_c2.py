@@ -6,17 +6,17 @@ from typing import Any
 import mpmath
 from sympy import Ge, Integer, log
 
-from qvi_audit.proofs.checking.claim import Claim
-from qvi_audit.proofs.checking.instances import Instances, drawn
-from qvi_audit.proofs.checking.refutation import Witness, first_witness, require
-from qvi_audit.proofs.checking.semantics import Instance
-from qvi_audit.proofs.language.lemma import Statement
-from qvi_audit.proofs.language.notation import Expr, as_written
-from qvi_audit.proofs.language.proof import Proof
-from qvi_audit.proofs.lower_bound.formulas import lower_bound
-from qvi_audit.proofs.lower_bound.hard_class import T, size, too_few
-from qvi_audit.proofs.lower_bound.instances import LEAST_GAMMA, Draw, exact
-from qvi_audit.proofs.symbols import beta, between, delta, epsilon, gamma
+from proofs.definitions.hard_class import T, size, too_few
+from proofs.definitions.lower_bounds import lower_bound
+from proofs.definitions.symbols import beta, between, delta, epsilon, gamma
+from proofs.instances.hard_class import LEAST_GAMMA, Draw, exact
+from proofs.instances.mdps import Instances, drawn
+from qvi_engine.claims.claim import Claim
+from qvi_engine.evaluation.refutation import Witness, first_witness, require
+from qvi_engine.evaluation.semantics import Instance
+from qvi_engine.statements.notation import Expr, as_written
+from qvi_engine.statements.statement import Statement
+from qvi_engine.tactics.proof import Proof
 
 _POINT = {size: 72, gamma: LEAST_GAMMA, epsilon: Fraction(1, 32), delta: Fraction(1, 10**30)}
 

@@ -4,16 +4,17 @@ from fractions import Fraction
 
 from sympy import Eq, Integer
 
-from qvi_audit.proofs.checking.claim import Claim
-from qvi_audit.proofs.checking.instances import Instances, numbers
-from qvi_audit.proofs.checking.refutation import Witness, first_witness, require
-from qvi_audit.proofs.checking.semantics import Instance
-from qvi_audit.proofs.language.lemma import Statement, lemma
-from qvi_audit.proofs.language.notation import Expr
-from qvi_audit.proofs.language.proof import Proof
-from qvi_audit.proofs.lower_bound.hard_class import GAMMA_0, paper_alpha, paper_p
-from qvi_audit.proofs.lower_bound.instances import LEAST_GAMMA, paper_models, rational_ends_of
-from qvi_audit.proofs.symbols import a, b, beta, between, epsilon, gamma
+from proofs.definitions.hard_class import GAMMA_0, paper_alpha, paper_p
+from proofs.definitions.symbols import a, b, beta, between, epsilon, gamma
+from proofs.instances.hard_class import LEAST_GAMMA, paper_models, rational_ends_of
+from proofs.instances.mdps import Instances, numbers
+from qvi_engine.claims.claim import Claim
+from qvi_engine.evaluation.refutation import Witness, first_witness, require
+from qvi_engine.evaluation.semantics import Instance
+from qvi_engine.statements.notation import Expr
+from qvi_engine.statements.statement import Statement
+from qvi_engine.tactics.lemma import lemma
+from qvi_engine.tactics.proof import Proof
 
 claim = Claim(
     "choice-of-p",

@@ -6,20 +6,20 @@ from typing import Any
 import sympy
 from sympy import Eq
 
-from qvi_audit.numeric.hard_class import hard_mdp
-from qvi_audit.numeric.values import optimal_q
-from qvi_audit.proofs.checking.claim import Claim
-from qvi_audit.proofs.checking.instances import Instances, drawn
-from qvi_audit.proofs.checking.refutation import require
-from qvi_audit.proofs.checking.semantics import Instance
-from qvi_audit.proofs.language.lemma import Statement
-from qvi_audit.proofs.language.operators import at, best, state_of
-from qvi_audit.proofs.language.proof import Proof
-from qvi_audit.proofs.lower_bound.chains import loop_value, passing_value
-from qvi_audit.proofs.lower_bound.hard_class import chain, entry, one_chain, onward, stay, values_of
-from qvi_audit.proofs.lower_bound.instances import Draw, closed_values, on_class
-from qvi_audit.proofs.symbols import gamma, within, x
-from qvi_audit.proofs.theory.scalars import rewritten
+from numeric.exact.hard_class import hard_mdp
+from numeric.exact.values import optimal_q
+from proofs.arguments.chains import loop_value, passing_value
+from proofs.definitions.hard_class import chain, entry, one_chain, onward, stay, values_of
+from proofs.definitions.symbols import gamma, within, x
+from proofs.instances.hard_class import Draw, closed_values, on_class
+from proofs.instances.mdps import Instances, drawn
+from proofs.theory.scalars import rewritten
+from qvi_engine.claims.claim import Claim
+from qvi_engine.evaluation.refutation import require
+from qvi_engine.evaluation.semantics import Instance
+from qvi_engine.statements.operators import at, best, state_of
+from qvi_engine.statements.statement import Statement
+from qvi_engine.tactics.proof import Proof
 
 claim = Claim(
     "closed-form",

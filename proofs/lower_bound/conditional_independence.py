@@ -7,20 +7,20 @@ from typing import Any
 
 from sympy import Abs, Eq
 
-from qvi_audit.numeric.algorithms import Run, Sequential
-from qvi_audit.proofs.checking.claim import OMITTED, Claim
-from qvi_audit.proofs.checking.instances import Instances, drawn
-from qvi_audit.proofs.checking.refutation import Witness, require
-from qvi_audit.proofs.checking.semantics import Instance
-from qvi_audit.proofs.kernel.signature import REAL, RUN, fn
-from qvi_audit.proofs.kernel.terms import Term, make
-from qvi_audit.proofs.language.lemma import Statement
-from qvi_audit.proofs.language.notation import POINTS, Expr, operator, variable
-from qvi_audit.proofs.language.operators import all_of, at, negation
-from qvi_audit.proofs.lower_bound.hard_class import A, chains, chance_on, loop, p, values_of, visits
-from qvi_audit.proofs.lower_bound.instances import HALF, LEAST_GAMMA, Draw, on_class
-from qvi_audit.proofs.symbols import between, epsilon, gamma, s, t
-from qvi_audit.proofs.theory.counting import i, j
+from numeric.exact.algorithms import Run, Sequential
+from proofs.definitions.hard_class import A, chains, chance_on, loop, p, values_of, visits
+from proofs.definitions.symbols import between, epsilon, gamma, s, t
+from proofs.instances.hard_class import HALF, LEAST_GAMMA, Draw, on_class
+from proofs.instances.mdps import Instances, drawn
+from proofs.theory.counting import i, j
+from qvi_engine.claims.claim import OMITTED, Claim
+from qvi_engine.evaluation.refutation import Witness, require
+from qvi_engine.evaluation.semantics import Instance
+from qvi_engine.kernel.signature import REAL, RUN, fn
+from qvi_engine.kernel.terms import Term, make
+from qvi_engine.statements.notation import POINTS, Expr, operator, variable
+from qvi_engine.statements.operators import all_of, at, negation
+from qvi_engine.statements.statement import Statement
 
 rule = variable("h", kind=fn(REAL, fn(REAL, REAL)))
 

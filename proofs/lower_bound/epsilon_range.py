@@ -4,20 +4,20 @@ from fractions import Fraction
 
 from sympy import Eq, Integer, Le, Rational
 
-from qvi_audit.numeric.hard_class import shared_hard_mdp
-from qvi_audit.numeric.inputs import InputError
-from qvi_audit.proofs.checking.claim import OMITTED, Claim
-from qvi_audit.proofs.checking.instances import Instances, numbers
-from qvi_audit.proofs.checking.refutation import Witness, first_witness, require
-from qvi_audit.proofs.checking.semantics import Instance
-from qvi_audit.proofs.language.lemma import Statement
-from qvi_audit.proofs.language.notation import Expr
-from qvi_audit.proofs.language.operators import implies
-from qvi_audit.proofs.language.proof import Proof
-from qvi_audit.proofs.lower_bound.hard_class import GAMMA_0, paper_alpha, paper_p
-from qvi_audit.proofs.lower_bound.instances import HALF, LEAST_GAMMA, exact, paper_models
-from qvi_audit.proofs.lower_bound.separation import both_ways
-from qvi_audit.proofs.symbols import beta, epsilon, gamma
+from numeric.exact.hard_class import shared_hard_mdp
+from numeric.inputs import InputError
+from proofs.definitions.hard_class import GAMMA_0, paper_alpha, paper_p
+from proofs.definitions.symbols import beta, epsilon, gamma
+from proofs.instances.hard_class import HALF, LEAST_GAMMA, exact, paper_models
+from proofs.instances.mdps import Instances, numbers
+from proofs.lower_bound.separation import both_ways
+from qvi_engine.claims.claim import OMITTED, Claim
+from qvi_engine.evaluation.refutation import Witness, first_witness, require
+from qvi_engine.evaluation.semantics import Instance
+from qvi_engine.statements.notation import Expr
+from qvi_engine.statements.operators import implies
+from qvi_engine.statements.statement import Statement
+from qvi_engine.tactics.proof import Proof
 
 
 def _tiny_accuracy() -> Instance:

@@ -6,14 +6,8 @@ from typing import Any
 
 from sympy import Eq
 
-from qvi_audit.numeric.binomial import at_most, pmf
-from qvi_audit.proofs.checking.claim import Claim
-from qvi_audit.proofs.checking.instances import Instances, drawn
-from qvi_audit.proofs.checking.refutation import Witness, require
-from qvi_audit.proofs.checking.semantics import Instance
-from qvi_audit.proofs.language.lemma import Statement
-from qvi_audit.proofs.language.operators import all_of, any_of
-from qvi_audit.proofs.lower_bound.hard_class import (
+from numeric.exact.binomial import at_most, pmf
+from proofs.definitions.hard_class import (
     GAMMA_0,
     chain,
     chance_on,
@@ -24,8 +18,14 @@ from qvi_audit.proofs.lower_bound.hard_class import (
     too_few,
     visits,
 )
-from qvi_audit.proofs.lower_bound.instances import LEAST_GAMMA, Draw, Test, on_class, paper_models, paper_range
-from qvi_audit.proofs.symbols import delta, epsilon, gamma, t
+from proofs.definitions.symbols import delta, epsilon, gamma, t
+from proofs.instances.hard_class import LEAST_GAMMA, Draw, Test, on_class, paper_models, paper_range
+from proofs.instances.mdps import Instances, drawn
+from qvi_engine.claims.claim import Claim
+from qvi_engine.evaluation.refutation import Witness, require
+from qvi_engine.evaluation.semantics import Instance
+from qvi_engine.statements.operators import all_of, any_of
+from qvi_engine.statements.statement import Statement
 
 
 def _stopping(discount: Fraction, accuracy: Fraction, chance: Fraction, *rule: int) -> Instance:

@@ -5,16 +5,8 @@ from fractions import Fraction
 import mpmath
 from sympy import Integer, Rational
 
-from qvi_audit.numeric.minimax import two_point_error
-from qvi_audit.proofs.checking.claim import Claim
-from qvi_audit.proofs.checking.instances import drawn
-from qvi_audit.proofs.checking.refutation import require
-from qvi_audit.proofs.language.lemma import Statement, lemma
-from qvi_audit.proofs.language.notation import Expr
-from qvi_audit.proofs.language.operators import any_of, at, indicator
-from qvi_audit.proofs.language.proof import Proof
-from qvi_audit.proofs.lower_bound import lemma_10, separation
-from qvi_audit.proofs.lower_bound.hard_class import (
+from numeric.exact.minimax import two_point_error
+from proofs.definitions.hard_class import (
     alpha,
     chance_on,
     entry,
@@ -27,10 +19,19 @@ from qvi_audit.proofs.lower_bound.hard_class import (
     two_models,
     values_of,
 )
-from qvi_audit.proofs.lower_bound.instances import LEAST_GAMMA, any_test, paper_models, small_test
-from qvi_audit.proofs.symbols import a, b, c, epsilon, t
-from qvi_audit.proofs.theory.counting import by_indicators
-from qvi_audit.proofs.theory.scalars import within_abs
+from proofs.definitions.symbols import a, b, c, epsilon, t
+from proofs.instances.hard_class import LEAST_GAMMA, any_test, paper_models, small_test
+from proofs.instances.mdps import drawn
+from proofs.lower_bound import lemma_10, separation
+from proofs.theory.counting import by_indicators
+from proofs.theory.scalars import within_abs
+from qvi_engine.claims.claim import Claim
+from qvi_engine.evaluation.refutation import require
+from qvi_engine.statements.notation import Expr
+from qvi_engine.statements.operators import any_of, at, indicator
+from qvi_engine.statements.statement import Statement
+from qvi_engine.tactics.lemma import lemma
+from qvi_engine.tactics.proof import Proof
 
 claim = Claim(
     "lemma-8",

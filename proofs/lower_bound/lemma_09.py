@@ -8,34 +8,25 @@ from typing import Any
 import mpmath
 from sympy import Eq, Integer, Rational, exp, log, sqrt
 
-from qvi_audit.numeric import binomial
-from qvi_audit.proofs.checking.claim import OMITTED, Claim
-from qvi_audit.proofs.checking.instances import Instances, drawn
-from qvi_audit.proofs.checking.refutation import Witness, require
-from qvi_audit.proofs.checking.semantics import Instance
-from qvi_audit.proofs.language.facts import Fact
-from qvi_audit.proofs.language.lemma import Statement, lemma
-from qvi_audit.proofs.language.notation import Expr, define, mean
-from qvi_audit.proofs.language.operators import at, indicator, row_chance, sampled, state_of, variance
-from qvi_audit.proofs.language.proof import Proof
-from qvi_audit.proofs.lower_bound.chains import moves_on, note_probability, row_mean, two_outcomes
-from qvi_audit.proofs.lower_bound.hard_class import (
-    alpha,
-    chain,
-    log_theta,
-    model,
-    one_chain,
-    p,
-    stay,
-    theta,
-    two_models,
-)
-from qvi_audit.proofs.lower_bound.instances import Draw, any_two_models, exact, on_class, small_test
-from qvi_audit.proofs.symbols import L, P, P_hat, V, a, b, between, epsilon, is_counting, n, t, within, x
-from qvi_audit.proofs.theory.chances import indicator_range, likely
-from qvi_audit.proofs.theory.concentration import bernstein
-from qvi_audit.proofs.theory.counting import by_indicators
-from qvi_audit.proofs.theory.scalars import exp_minus_log
+from numeric.exact import binomial
+from proofs.arguments.chains import moves_on, note_probability, row_mean, two_outcomes
+from proofs.definitions.hard_class import alpha, chain, log_theta, model, one_chain, p, stay, theta, two_models
+from proofs.definitions.symbols import L, P, P_hat, V, a, b, between, epsilon, is_counting, n, t, within, x
+from proofs.instances.hard_class import Draw, any_two_models, exact, on_class, small_test
+from proofs.instances.mdps import Instances, drawn
+from proofs.theory.chances import indicator_range, likely
+from proofs.theory.concentration import bernstein
+from proofs.theory.counting import by_indicators
+from proofs.theory.scalars import exp_minus_log
+from qvi_engine.claims.claim import OMITTED, Claim
+from qvi_engine.evaluation.refutation import Witness, require
+from qvi_engine.evaluation.semantics import Instance
+from qvi_engine.statements.notation import Expr, define, mean
+from qvi_engine.statements.operators import at, indicator, row_chance, sampled, state_of, variance
+from qvi_engine.statements.statement import Statement
+from qvi_engine.tactics.facts import Fact
+from qvi_engine.tactics.lemma import lemma
+from qvi_engine.tactics.proof import Proof
 
 MAX_DRAWS = 1000
 

@@ -5,19 +5,9 @@ from fractions import Fraction
 import mpmath
 from sympy import Eq, Ge, Integer, Rational, exp, log
 
-from qvi_audit.numeric import binomial
-from qvi_audit.proofs.checking.claim import OMITTED, Claim
-from qvi_audit.proofs.checking.instances import Instances, drawn
-from qvi_audit.proofs.checking.refutation import require
-from qvi_audit.proofs.checking.semantics import Instance
-from qvi_audit.proofs.kernel.terms import FALSE
-from qvi_audit.proofs.language.facts import Fact
-from qvi_audit.proofs.language.lemma import Statement, lemma
-from qvi_audit.proofs.language.notation import Expr
-from qvi_audit.proofs.language.operators import indicator
-from qvi_audit.proofs.language.proof import Proof
-from qvi_audit.proofs.lower_bound.chains import change_of_measure, event, note_probability, rival, score_gap
-from qvi_audit.proofs.lower_bound.hard_class import (
+from numeric.exact import binomial
+from proofs.arguments.chains import change_of_measure, event, note_probability, rival, score_gap
+from proofs.definitions.hard_class import (
     alpha,
     chains,
     chance_on,
@@ -29,12 +19,23 @@ from qvi_audit.proofs.lower_bound.hard_class import (
     theta,
     two_models,
 )
-from qvi_audit.proofs.lower_bound.instances import HALF, LEAST_GAMMA, Test, any_test, on_class, paper_models
-from qvi_audit.proofs.search.logic import product
-from qvi_audit.proofs.symbols import L, a, b, c, d, delta, epsilon, f, g, t
-from qvi_audit.proofs.theory.counting import by_indicators
-from qvi_audit.proofs.theory.divergence import best_scores, log_quotient, m, small_error
-from qvi_audit.proofs.theory.scalars import exp_tangent, log_exp
+from proofs.definitions.symbols import L, a, b, c, d, delta, epsilon, f, g, t
+from proofs.instances.hard_class import HALF, LEAST_GAMMA, Test, any_test, on_class, paper_models
+from proofs.instances.mdps import Instances, drawn
+from proofs.theory.counting import by_indicators
+from proofs.theory.divergence import best_scores, log_quotient, m, small_error
+from proofs.theory.scalars import exp_tangent, log_exp
+from qvi_engine.claims.claim import OMITTED, Claim
+from qvi_engine.evaluation.refutation import require
+from qvi_engine.evaluation.semantics import Instance
+from qvi_engine.kernel.terms import FALSE
+from qvi_engine.provers.logic import product
+from qvi_engine.statements.notation import Expr
+from qvi_engine.statements.operators import indicator
+from qvi_engine.statements.statement import Statement
+from qvi_engine.tactics.facts import Fact
+from qvi_engine.tactics.lemma import lemma
+from qvi_engine.tactics.proof import Proof
 
 
 def _never_rejects() -> Instance:

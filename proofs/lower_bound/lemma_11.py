@@ -5,19 +5,8 @@ from typing import Any
 
 from sympy import log
 
-from qvi_audit.numeric.minimax import two_point_error
-from qvi_audit.proofs.checking import values
-from qvi_audit.proofs.checking.claim import Claim
-from qvi_audit.proofs.checking.instances import Instances, drawn
-from qvi_audit.proofs.checking.refutation import Witness, require
-from qvi_audit.proofs.checking.semantics import Evaluator, Instance
-from qvi_audit.proofs.language.lemma import Statement, lemma
-from qvi_audit.proofs.language.notation import Expr, as_written
-from qvi_audit.proofs.language.proof import Proof
-from qvi_audit.proofs.lower_bound import choice_of_p, pooling
-from qvi_audit.proofs.lower_bound.formulas import lower_bound
-from qvi_audit.proofs.lower_bound.hard_class import GAMMA_0, T, hard_class, paper_alpha, paper_p, too_few
-from qvi_audit.proofs.lower_bound.hypercube import (
+from numeric.exact.minimax import two_point_error
+from proofs.arguments.hypercube import (
     HYPERCUBE,
     apart,
     errs_somewhere,
@@ -28,7 +17,10 @@ from qvi_audit.proofs.lower_bound.hypercube import (
     values_apart,
     within_budget,
 )
-from qvi_audit.proofs.lower_bound.instances import (
+from proofs.definitions.hard_class import GAMMA_0, T, hard_class, paper_alpha, paper_p, too_few
+from proofs.definitions.lower_bounds import lower_bound
+from proofs.definitions.symbols import N, a, b, beta, delta, epsilon, gamma
+from proofs.instances.hard_class import (
     LEAST_GAMMA,
     Draw,
     budget_below,
@@ -39,7 +31,16 @@ from qvi_audit.proofs.lower_bound.instances import (
     reliable_test,
     some_size,
 )
-from qvi_audit.proofs.symbols import N, a, b, beta, delta, epsilon, gamma
+from proofs.instances.mdps import Instances, drawn
+from proofs.lower_bound import choice_of_p, pooling
+from qvi_engine.claims.claim import Claim
+from qvi_engine.evaluation import values
+from qvi_engine.evaluation.refutation import Witness, require
+from qvi_engine.evaluation.semantics import Evaluator, Instance
+from qvi_engine.statements.notation import Expr, as_written
+from qvi_engine.statements.statement import Statement
+from qvi_engine.tactics.lemma import lemma
+from qvi_engine.tactics.proof import Proof
 
 claim = Claim(
     "lemma-11",

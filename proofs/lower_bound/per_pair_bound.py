@@ -6,19 +6,10 @@ from typing import Any
 import mpmath
 from sympy import Eq, Integer, Min, exp
 
-from qvi_audit.numeric.hard_class import shared_hard_mdp
-from qvi_audit.numeric.minimax import two_point_error
-from qvi_audit.numeric.values import optimal_q
-from qvi_audit.proofs.checking.claim import Claim
-from qvi_audit.proofs.checking.instances import Instances, drawn
-from qvi_audit.proofs.checking.refutation import Witness, require
-from qvi_audit.proofs.checking.semantics import Instance
-from qvi_audit.proofs.language.lemma import Statement
-from qvi_audit.proofs.language.notation import Expr
-from qvi_audit.proofs.language.operators import all_of, any_of
-from qvi_audit.proofs.language.proof import Proof
-from qvi_audit.proofs.lower_bound import choice_of_p, epsilon_range, lemma_08
-from qvi_audit.proofs.lower_bound.hard_class import (
+from numeric.exact.hard_class import shared_hard_mdp
+from numeric.exact.minimax import two_point_error
+from numeric.exact.values import optimal_q
+from proofs.definitions.hard_class import (
     GAMMA_0,
     all_draws,
     chain,
@@ -30,17 +21,18 @@ from qvi_audit.proofs.lower_bound.hard_class import (
     paper_p,
     visits,
 )
-from qvi_audit.proofs.lower_bound.instances import (
-    LEAST_GAMMA,
-    Draw,
-    halfway_test,
-    on_class,
-    paper_models,
-    paper_range,
-    small_test,
-)
-from qvi_audit.proofs.lower_bound.lemma_08 import errs
-from qvi_audit.proofs.symbols import beta, epsilon, gamma, is_counting, t
+from proofs.definitions.symbols import beta, epsilon, gamma, is_counting, t
+from proofs.instances.hard_class import LEAST_GAMMA, Draw, halfway_test, on_class, paper_models, paper_range, small_test
+from proofs.instances.mdps import Instances, drawn
+from proofs.lower_bound import choice_of_p, epsilon_range, lemma_08
+from proofs.lower_bound.lemma_08 import errs
+from qvi_engine.claims.claim import Claim
+from qvi_engine.evaluation.refutation import Witness, require
+from qvi_engine.evaluation.semantics import Instance
+from qvi_engine.statements.notation import Expr
+from qvi_engine.statements.operators import all_of, any_of
+from qvi_engine.statements.statement import Statement
+from qvi_engine.tactics.proof import Proof
 
 claim = Claim(
     "per-pair-bound",

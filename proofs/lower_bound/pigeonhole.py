@@ -6,19 +6,19 @@ from typing import Any
 
 from sympy import Eq
 
-from qvi_audit.proofs.checking.claim import Claim
-from qvi_audit.proofs.checking.instances import Instances, drawn
-from qvi_audit.proofs.checking.refutation import require
-from qvi_audit.proofs.checking.semantics import Instance
-from qvi_audit.proofs.kernel.signature import PAIR
-from qvi_audit.proofs.language.lemma import Statement
-from qvi_audit.proofs.language.notation import Expr, variable
-from qvi_audit.proofs.language.operators import all_of, indicator, total
-from qvi_audit.proofs.language.proof import Proof
-from qvi_audit.proofs.lower_bound.hard_class import loop
-from qvi_audit.proofs.lower_bound.instances import HALF, Draw, on_class
-from qvi_audit.proofs.symbols import N, s, z
-from qvi_audit.proofs.theory.counting import added_up, by_indicators
+from proofs.definitions.hard_class import loop
+from proofs.definitions.symbols import N, s, z
+from proofs.instances.hard_class import HALF, Draw, on_class
+from proofs.instances.mdps import Instances, drawn
+from proofs.theory.counting import added_up, by_indicators
+from qvi_engine.claims.claim import Claim
+from qvi_engine.evaluation.refutation import require
+from qvi_engine.evaluation.semantics import Instance
+from qvi_engine.kernel.signature import PAIR
+from qvi_engine.statements.notation import Expr, variable
+from qvi_engine.statements.operators import all_of, indicator, total
+from qvi_engine.statements.statement import Statement
+from qvi_engine.tactics.proof import Proof
 
 counts = variable("t_z", on=PAIR)
 

@@ -2,14 +2,9 @@
 
 from sympy import Eq, exp, sqrt
 
-from qvi_audit.proofs.language.lemma import Statement, lemma
-from qvi_audit.proofs.language.notation import Expr, mean
-from qvi_audit.proofs.language.operators import at, best, greedy, indicator, norm, row_chance, state_of
-from qvi_audit.proofs.language.proof import Proof
-from qvi_audit.proofs.lower_bound.chains import bellman_on_class, row_mean, two_outcomes
-from qvi_audit.proofs.lower_bound.hard_class import chain, loop, model, one_chain, onward, p, stay, values_of
-from qvi_audit.proofs.lower_bound.lemma_09 import draws, leaves, one_draw
-from qvi_audit.proofs.symbols import (
+from proofs.arguments.chains import bellman_on_class, row_mean, two_outcomes
+from proofs.definitions.hard_class import chain, loop, model, one_chain, onward, p, stay, values_of
+from proofs.definitions.symbols import (
     L,
     P,
     P_hat,
@@ -32,10 +27,16 @@ from qvi_audit.proofs.symbols import (
     x,
     z,
 )
-from qvi_audit.proofs.theory.chances import indicator_range, likely
-from qvi_audit.proofs.theory.concentration import hoeffding
-from qvi_audit.proofs.theory.counting import by_indicators
-from qvi_audit.proofs.theory.dynamic import greedy_policy, norm_below, optimal_above, optimal_range
+from proofs.lower_bound.lemma_09 import draws, leaves, one_draw
+from proofs.theory.chances import indicator_range, likely
+from proofs.theory.concentration import hoeffding
+from proofs.theory.counting import by_indicators
+from proofs.theory.dynamic import greedy_policy, norm_below, optimal_above, optimal_range
+from qvi_engine.statements.notation import Expr, mean
+from qvi_engine.statements.operators import at, best, greedy, indicator, norm, row_chance, state_of
+from qvi_engine.statements.statement import Statement
+from qvi_engine.tactics.lemma import lemma
+from qvi_engine.tactics.proof import Proof
 
 
 @lemma(

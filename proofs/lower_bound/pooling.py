@@ -5,25 +5,11 @@ from typing import Any
 
 from sympy import Eq
 
-from qvi_audit.numeric.binomial import at_least, at_most
-from qvi_audit.proofs.checking.instances import Instances, drawn
-from qvi_audit.proofs.checking.refutation import Witness, require
-from qvi_audit.proofs.checking.semantics import Instance
-from qvi_audit.proofs.language.lemma import Statement
-from qvi_audit.proofs.language.notation import Expr
-from qvi_audit.proofs.language.operators import any_of
-from qvi_audit.proofs.lower_bound.formulas import lower_bound
-from qvi_audit.proofs.lower_bound.hard_class import (
-    GAMMA_0,
-    T,
-    all_draws,
-    chance_on,
-    error,
-    hard_class,
-    paper_alpha,
-    paper_p,
-)
-from qvi_audit.proofs.lower_bound.instances import (
+from numeric.exact.binomial import at_least, at_most
+from proofs.definitions.hard_class import GAMMA_0, T, all_draws, chance_on, error, hard_class, paper_alpha, paper_p
+from proofs.definitions.lower_bounds import lower_bound
+from proofs.definitions.symbols import delta, epsilon, gamma
+from proofs.instances.hard_class import (
     LEAST_GAMMA,
     Draw,
     Test,
@@ -33,7 +19,12 @@ from qvi_audit.proofs.lower_bound.instances import (
     paper_models,
     paper_range,
 )
-from qvi_audit.proofs.symbols import delta, epsilon, gamma
+from proofs.instances.mdps import Instances, drawn
+from qvi_engine.evaluation.refutation import Witness, require
+from qvi_engine.evaluation.semantics import Instance
+from qvi_engine.statements.notation import Expr
+from qvi_engine.statements.operators import any_of
+from qvi_engine.statements.statement import Statement
 
 CREDIT = "The Lean development LeanMachineLearning/LMLExplore reports this flaw too."
 

@@ -4,15 +4,15 @@ from fractions import Fraction
 
 from sympy import Integer, ceiling
 
-from qvi_audit.proofs.checking.claim import Claim
-from qvi_audit.proofs.checking.refutation import Witness, require
-from qvi_audit.proofs.language.lemma import Statement, proves
-from qvi_audit.proofs.lower_bound import pooling
-from qvi_audit.proofs.lower_bound.formulas import lower_bound
-from qvi_audit.proofs.lower_bound.hard_class import GAMMA_0, T
-from qvi_audit.proofs.lower_bound.instances import LEAST_GAMMA, paper_models, reliable_test
-from qvi_audit.proofs.lower_bound.pooled_estimate import accuracy, pooled_estimate
-from qvi_audit.proofs.symbols import N, delta, epsilon, gamma, is_natural
+from proofs.definitions.hard_class import GAMMA_0, T
+from proofs.definitions.lower_bounds import lower_bound
+from proofs.definitions.symbols import N, delta, epsilon, gamma, is_natural
+from proofs.instances.hard_class import LEAST_GAMMA, paper_models, reliable_test
+from proofs.lower_bound import pooling
+from proofs.lower_bound.pooled_estimate import accuracy, pooled_estimate
+from qvi_engine.claims.claim import Claim
+from qvi_engine.evaluation.refutation import Witness, require
+from qvi_engine.statements.statement import Statement, proves
 
 claim = Claim(
     "theorem-2-printed-class",

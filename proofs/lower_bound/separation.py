@@ -6,30 +6,22 @@ from typing import Any
 import sympy
 from sympy import Eq
 
-from qvi_audit.numeric.hard_class import shared_hard_mdp
-from qvi_audit.numeric.values import optimal_q
-from qvi_audit.proofs.checking.claim import Claim
-from qvi_audit.proofs.checking.instances import Instances, drawn
-from qvi_audit.proofs.checking.refutation import require
-from qvi_audit.proofs.checking.semantics import Instance
-from qvi_audit.proofs.language.facts import Fact
-from qvi_audit.proofs.language.lemma import Statement
-from qvi_audit.proofs.language.notation import Expr
-from qvi_audit.proofs.language.operators import at, implies
-from qvi_audit.proofs.language.proof import Proof
-from qvi_audit.proofs.lower_bound import closed_form
-from qvi_audit.proofs.lower_bound.chains import note_probability
-from qvi_audit.proofs.lower_bound.hard_class import alpha, entry, one_chain, p, stay, two_models, values_of
-from qvi_audit.proofs.lower_bound.instances import (
-    HALF,
-    Draw,
-    any_test,
-    any_two_models,
-    on_class,
-    paper_models,
-    small_test,
-)
-from qvi_audit.proofs.symbols import d, epsilon, gamma
+from numeric.exact.hard_class import shared_hard_mdp
+from numeric.exact.values import optimal_q
+from proofs.arguments.chains import note_probability
+from proofs.definitions.hard_class import alpha, entry, one_chain, p, stay, two_models, values_of
+from proofs.definitions.symbols import d, epsilon, gamma
+from proofs.instances.hard_class import HALF, Draw, any_test, any_two_models, on_class, paper_models, small_test
+from proofs.instances.mdps import Instances, drawn
+from proofs.lower_bound import closed_form
+from qvi_engine.claims.claim import Claim
+from qvi_engine.evaluation.refutation import require
+from qvi_engine.evaluation.semantics import Instance
+from qvi_engine.statements.notation import Expr
+from qvi_engine.statements.operators import at, implies
+from qvi_engine.statements.statement import Statement
+from qvi_engine.tactics.facts import Fact
+from qvi_engine.tactics.proof import Proof
 
 claim = Claim(
     "separation",

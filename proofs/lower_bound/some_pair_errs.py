@@ -5,17 +5,17 @@ from typing import Any
 
 from sympy import Eq, Integer, exp, log
 
-from qvi_audit.proofs.checking.claim import Claim
-from qvi_audit.proofs.checking.instances import Instances, drawn
-from qvi_audit.proofs.checking.refutation import Witness, first_witness, require
-from qvi_audit.proofs.checking.semantics import Instance
-from qvi_audit.proofs.language.lemma import Statement
-from qvi_audit.proofs.language.notation import Expr
-from qvi_audit.proofs.language.proof import Proof
-from qvi_audit.proofs.lower_bound.hard_class import size
-from qvi_audit.proofs.lower_bound.instances import Draw
-from qvi_audit.proofs.symbols import a, b, between, c, delta
-from qvi_audit.proofs.theory.scalars import exp_convex, log_tangent, power_as_exp
+from proofs.definitions.hard_class import size
+from proofs.definitions.symbols import a, b, between, c, delta
+from proofs.instances.hard_class import Draw
+from proofs.instances.mdps import Instances, drawn
+from proofs.theory.scalars import exp_convex, log_tangent, power_as_exp
+from qvi_engine.claims.claim import Claim
+from qvi_engine.evaluation.refutation import Witness, first_witness, require
+from qvi_engine.evaluation.semantics import Instance
+from qvi_engine.statements.notation import Expr
+from qvi_engine.statements.statement import Statement
+from qvi_engine.tactics.proof import Proof
 
 claim = Claim(
     "some-pair-errs",

@@ -4,14 +4,14 @@ from fractions import Fraction
 
 from sympy import Integer
 
-from qvi_audit.proofs.checking.claim import Claim
-from qvi_audit.proofs.checking.refutation import Witness, first_witness
-from qvi_audit.proofs.language.lemma import Statement
-from qvi_audit.proofs.language.notation import Expr
-from qvi_audit.proofs.language.proof import Proof
-from qvi_audit.proofs.lower_bound.families import NARROW, READING, WIDE, Family
-from qvi_audit.proofs.lower_bound.instances import exact
-from qvi_audit.proofs.sharper.theorem_2 import from_general_bound
+from proofs.arguments.families import NARROW, READING, WIDE, Family
+from proofs.instances.hard_class import exact
+from proofs.sharper.theorem_2 import from_general_bound
+from qvi_engine.claims.claim import Claim
+from qvi_engine.evaluation.refutation import Witness, first_witness
+from qvi_engine.statements.notation import Expr
+from qvi_engine.statements.statement import Statement
+from qvi_engine.tactics.proof import Proof
 
 claim = Claim(
     "theorem-2",

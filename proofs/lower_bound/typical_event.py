@@ -7,20 +7,13 @@ from typing import Any
 import mpmath
 from sympy import Eq, Integer, Min, Rational, sqrt
 
-from qvi_audit.numeric import binomial
-from qvi_audit.proofs import symbols
-from qvi_audit.proofs.checking.claim import Claim
-from qvi_audit.proofs.checking.instances import Instances, drawn, numbers
-from qvi_audit.proofs.checking.refutation import Witness, first_witness, require
-from qvi_audit.proofs.checking.semantics import Instance
-from qvi_audit.proofs.kernel.signature import MODEL
-from qvi_audit.proofs.language.lemma import Statement, lemma
-from qvi_audit.proofs.language.notation import Expr, mean, variable
-from qvi_audit.proofs.language.operators import at, expected, indicator, row_chance
-from qvi_audit.proofs.language.proof import Proof
-from qvi_audit.proofs.lower_bound.hard_class import chain, model, p, theta
-from qvi_audit.proofs.lower_bound.instances import Draw, small_test
-from qvi_audit.proofs.lower_bound.lemma_09 import (
+from numeric.exact import binomial
+from proofs.definitions import symbols
+from proofs.definitions.hard_class import chain, model, p, theta
+from proofs.definitions.symbols import L, P, P_hat, V, a, b, s, t
+from proofs.instances.hard_class import Draw, small_test
+from proofs.instances.mdps import Instances, drawn, numbers
+from proofs.lower_bound.lemma_09 import (
     at_any_level,
     counted,
     draws,
@@ -32,10 +25,18 @@ from qvi_audit.proofs.lower_bound.lemma_09 import (
     setting,
     typical,
 )
-from qvi_audit.proofs.symbols import L, P, P_hat, V, a, b, s, t
-from qvi_audit.proofs.theory.cantelli import cantelli, centred, min_below
-from qvi_audit.proofs.theory.chances import any_law
-from qvi_audit.proofs.theory.counting import by_indicators
+from proofs.theory.cantelli import cantelli, centred, min_below
+from proofs.theory.chances import any_law
+from proofs.theory.counting import by_indicators
+from qvi_engine.claims.claim import Claim
+from qvi_engine.evaluation.refutation import Witness, first_witness, require
+from qvi_engine.evaluation.semantics import Instance
+from qvi_engine.kernel.signature import MODEL
+from qvi_engine.statements.notation import Expr, mean, variable
+from qvi_engine.statements.operators import at, expected, indicator, row_chance
+from qvi_engine.statements.statement import Statement
+from qvi_engine.tactics.lemma import lemma
+from qvi_engine.tactics.proof import Proof
 
 _theta = symbols.theta
 

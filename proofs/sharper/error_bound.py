@@ -3,15 +3,8 @@
 from mpmath import mp
 from sympy import Eq, exp, log, sqrt
 
-from qvi_audit.proofs.checking.claim import Claim
-from qvi_audit.proofs.checking.instances import small_instance, with_sampling
-from qvi_audit.proofs.checking.measured import LEAKY_SAMPLES, leaky_error, require_rare
-from qvi_audit.proofs.language.facts import Fact
-from qvi_audit.proofs.language.lemma import Statement
-from qvi_audit.proofs.language.notation import Expr, substituted
-from qvi_audit.proofs.language.operators import norm, under
-from qvi_audit.proofs.language.proof import Proof
-from qvi_audit.proofs.symbols import (
+from proofs.arguments.confidence import surely
+from proofs.definitions.symbols import (
     N,
     P,
     P_hat,
@@ -37,10 +30,12 @@ from qvi_audit.proofs.symbols import (
     theta,
     within,
 )
-from qvi_audit.proofs.theory.chances import likely, widened
-from qvi_audit.proofs.theory.concentration import draws
-from qvi_audit.proofs.theory.confidence import surely
-from qvi_audit.proofs.theory.dynamic import (
+from proofs.definitions.upper_bounds import level, sharp_error
+from proofs.instances.mdps import small_instance, with_sampling
+from proofs.instances.measured import LEAKY_SAMPLES, leaky_error, require_rare
+from proofs.theory.chances import likely, widened
+from proofs.theory.concentration import draws
+from proofs.theory.dynamic import (
     bellman,
     below_best,
     close_in_norm,
@@ -49,8 +44,13 @@ from qvi_audit.proofs.theory.dynamic import (
     optimal_below,
     optimal_range,
 )
-from qvi_audit.proofs.theory.tilting import note_rate, tilt_above, tilt_concave, tilted, tilted_chernoff, tilted_event
-from qvi_audit.proofs.upper_bound.formulas import level, sharp_error
+from proofs.theory.tilting import note_rate, tilt_above, tilt_concave, tilted, tilted_chernoff, tilted_event
+from qvi_engine.claims.claim import Claim
+from qvi_engine.statements.notation import Expr, substituted
+from qvi_engine.statements.operators import norm, under
+from qvi_engine.statements.statement import Statement
+from qvi_engine.tactics.facts import Fact
+from qvi_engine.tactics.proof import Proof
 
 claim = Claim(
     "sharp-error",

@@ -8,16 +8,8 @@ import sympy
 from mpmath import mp
 from sympy import sqrt
 
-from qvi_audit.proofs.checking.claim import Claim
-from qvi_audit.proofs.checking.instances import small_instance, with_sampling
-from qvi_audit.proofs.checking.measured import LEAKY_SAMPLES, leaky_error, require_rare
-from qvi_audit.proofs.language.facts import Fact
-from qvi_audit.proofs.language.lemma import Statement
-from qvi_audit.proofs.language.notation import Expr
-from qvi_audit.proofs.language.operators import best, norm, optimal
-from qvi_audit.proofs.language.proof import Proof
-from qvi_audit.proofs.sharper.error_bound import error_below
-from qvi_audit.proofs.symbols import (
+from proofs.arguments.confidence import surely
+from proofs.definitions.symbols import (
     N,
     P,
     P_hat,
@@ -39,11 +31,14 @@ from qvi_audit.proofs.symbols import (
     t,
     within,
 )
-from qvi_audit.proofs.theory.chances import likely
-from qvi_audit.proofs.theory.concentration import draws
-from qvi_audit.proofs.theory.confidence import surely
-from qvi_audit.proofs.theory.dynamic import close_in_norm
-from qvi_audit.proofs.theory.entropy_balls import (
+from proofs.definitions.upper_bounds import level, limit_error
+from proofs.instances.mdps import small_instance, with_sampling
+from proofs.instances.measured import LEAKY_SAMPLES, leaky_error, require_rare
+from proofs.sharper.error_bound import error_below
+from proofs.theory.chances import likely
+from proofs.theory.concentration import draws
+from proofs.theory.dynamic import close_in_norm
+from proofs.theory.entropy_balls import (
     ball_chernoff,
     ball_event,
     extremal,
@@ -53,9 +48,14 @@ from qvi_audit.proofs.theory.entropy_balls import (
     rho,
     robust_iterate,
 )
-from qvi_audit.proofs.theory.quantifiers import whichever
-from qvi_audit.proofs.theory.root_series import long_enough, root_sum, some_horizon, under_one_root
-from qvi_audit.proofs.upper_bound.formulas import level, limit_error
+from proofs.theory.quantifiers import whichever
+from proofs.theory.root_series import long_enough, root_sum, some_horizon, under_one_root
+from qvi_engine.claims.claim import Claim
+from qvi_engine.statements.notation import Expr
+from qvi_engine.statements.operators import best, norm, optimal
+from qvi_engine.statements.statement import Statement
+from qvi_engine.tactics.facts import Fact
+from qvi_engine.tactics.proof import Proof
 
 claim = Claim(
     "limit-error",

@@ -11,17 +11,17 @@ from typing import Any
 from mpmath import mp
 from sympy import Rational, sqrt
 
-from qvi_audit.numeric.mdp import MDP
-from qvi_audit.proofs.checking.claim import Claim
-from qvi_audit.proofs.checking.instances import Instances, drawn, small_instance
-from qvi_audit.proofs.checking.measured import real
-from qvi_audit.proofs.checking.refutation import Witness, require
-from qvi_audit.proofs.checking.semantics import Evaluator, Instance
-from qvi_audit.proofs.checking.values import rational_ends
-from qvi_audit.proofs.language.lemma import Statement
-from qvi_audit.proofs.language.notation import Expr, as_written
-from qvi_audit.proofs.language.operators import is_policy, norm, resolvent
-from qvi_audit.proofs.symbols import P, beta, gamma, mdp, pi, sigma
+from numeric.exact.mdp import MDP
+from proofs.definitions.symbols import P, beta, gamma, mdp, pi, sigma
+from proofs.instances.mdps import Instances, drawn, small_instance
+from proofs.instances.measured import real
+from qvi_engine.claims.claim import Claim
+from qvi_engine.evaluation.refutation import Witness, require
+from qvi_engine.evaluation.semantics import Evaluator, Instance
+from qvi_engine.evaluation.values import rational_ends
+from qvi_engine.statements.notation import Expr, as_written
+from qvi_engine.statements.operators import is_policy, norm, resolvent
+from qvi_engine.statements.statement import Statement
 
 NEEDED = Rational(439, 1000)
 HORIZON = 10**7  # beta

@@ -3,17 +3,17 @@
 from mpmath import mp
 from sympy import Rational, sqrt
 
-from qvi_audit.proofs.checking.claim import Claim
-from qvi_audit.proofs.checking.instances import SMALL, small_instance, with_policy
-from qvi_audit.proofs.checking.measured import accumulated_deviation
-from qvi_audit.proofs.checking.refutation import require
-from qvi_audit.proofs.language.lemma import Statement
-from qvi_audit.proofs.language.notation import Expr
-from qvi_audit.proofs.language.operators import ahead, is_policy, norm, resolvent
-from qvi_audit.proofs.language.proof import Proof
-from qvi_audit.proofs.symbols import P, Q_pi, beta, c, f, g, gamma, mdp, pi, r, sigma
-from qvi_audit.proofs.theory.dynamic import close_in_norm, resolvent_above, resolvent_below, unfolded
-from qvi_audit.proofs.theory.scalars import square
+from proofs.definitions.symbols import P, Q_pi, beta, c, f, g, gamma, mdp, pi, r, sigma
+from proofs.instances.mdps import SMALL, small_instance, with_policy
+from proofs.instances.measured import accumulated_deviation
+from proofs.theory.dynamic import close_in_norm, resolvent_above, resolvent_below, unfolded
+from proofs.theory.scalars import square
+from qvi_engine.claims.claim import Claim
+from qvi_engine.evaluation.refutation import require
+from qvi_engine.statements.notation import Expr
+from qvi_engine.statements.operators import ahead, is_policy, norm, resolvent
+from qvi_engine.statements.statement import Statement
+from qvi_engine.tactics.proof import Proof
 
 claim = Claim(
     "sharp-lemma-6",

@@ -4,18 +4,7 @@ import sympy
 from mpmath import mp
 from sympy import Rational, sqrt
 
-from qvi_audit.proofs.checking.claim import Claim
-from qvi_audit.proofs.checking.instances import SMALL, small_instance, with_policy
-from qvi_audit.proofs.checking.measured import accumulated_deviation, real
-from qvi_audit.proofs.checking.refutation import Witness, require
-from qvi_audit.proofs.language.facts import Fact
-from qvi_audit.proofs.language.lemma import Statement, lemma
-from qvi_audit.proofs.language.notation import Expr, shorthand
-from qvi_audit.proofs.language.operators import ahead, deviation, resolvent, series, under
-from qvi_audit.proofs.language.proof import Proof
-from qvi_audit.proofs.sharper import lemma_6_half
-from qvi_audit.proofs.sharper.lemma_6_example import needs_more_than
-from qvi_audit.proofs.symbols import (
+from proofs.definitions.symbols import (
     P,
     Q_pi,
     V,
@@ -36,22 +25,25 @@ from qvi_audit.proofs.symbols import (
     t,
     within,
 )
-from qvi_audit.proofs.theory.deviations import U, coin_deviation, coin_deviation_range, deviation_builds_up, minkowski
-from qvi_audit.proofs.theory.dynamic import close_in_norm, policy_range, resolvent_above, resolvent_below
-from qvi_audit.proofs.theory.means import variance_bound
-from qvi_audit.proofs.theory.quantifiers import whichever
-from qvi_audit.proofs.theory.root_series import long_enough, root_limit, root_sum, some_horizon
-from qvi_audit.proofs.theory.scalars import square
-from qvi_audit.proofs.theory.unrolling import (
-    inductively,
-    initially,
-    j,
-    later,
-    later_within,
-    next_power,
-    one_more,
-    unfolded_later,
-)
+from proofs.instances.mdps import SMALL, small_instance, with_policy
+from proofs.instances.measured import accumulated_deviation, real
+from proofs.sharper import lemma_6_half
+from proofs.sharper.lemma_6_example import needs_more_than
+from proofs.theory.deviations import U, coin_deviation, coin_deviation_range, deviation_builds_up, minkowski
+from proofs.theory.dynamic import close_in_norm, policy_range, resolvent_above, resolvent_below
+from proofs.theory.means import variance_bound
+from proofs.theory.quantifiers import whichever
+from proofs.theory.root_series import long_enough, root_limit, root_sum, some_horizon
+from proofs.theory.scalars import square
+from proofs.theory.unrolling import inductively, initially, j, later, later_within, next_power, one_more, unfolded_later
+from qvi_engine.claims.claim import Claim
+from qvi_engine.evaluation.refutation import Witness, require
+from qvi_engine.statements.notation import Expr, shorthand
+from qvi_engine.statements.operators import ahead, deviation, resolvent, series, under
+from qvi_engine.statements.statement import Statement
+from qvi_engine.tactics.facts import Fact
+from qvi_engine.tactics.lemma import lemma
+from qvi_engine.tactics.proof import Proof
 
 claim = Claim(
     "limit-lemma-6",

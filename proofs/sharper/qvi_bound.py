@@ -7,24 +7,10 @@ from fractions import Fraction
 
 from mpmath import mp
 
-from qvi_audit.numeric.mdp import subtract, sup_norm
-from qvi_audit.numeric.qvi import qvi
-from qvi_audit.numeric.values import optimal_q
-from qvi_audit.proofs.checking.claim import Claim
-from qvi_audit.proofs.checking.instances import (
-    small_instance,
-    with_sampling,
-)
-from qvi_audit.proofs.checking.measured import LEAKY, LEAKY_SAMPLES, real, require_rare
-from qvi_audit.proofs.checking.semantics import Instance
-from qvi_audit.proofs.language.lemma import Statement, lemma
-from qvi_audit.proofs.language.notation import Expr
-from qvi_audit.proofs.language.operators import (
-    norm,
-)
-from qvi_audit.proofs.language.proof import Proof
-from qvi_audit.proofs.sharper import error_bound, error_limit
-from qvi_audit.proofs.symbols import (
+from numeric.exact.mdp import subtract, sup_norm
+from numeric.exact.qvi import qvi
+from numeric.exact.values import optimal_q
+from proofs.definitions.symbols import (
     Q_0,
     Pr,
     Q_after,
@@ -40,18 +26,21 @@ from qvi_audit.proofs.symbols import (
     sampling,
     within,
 )
-from qvi_audit.proofs.theory.chances import likely
-from qvi_audit.proofs.theory.concentration import draws
-from qvi_audit.proofs.theory.dynamic import (
-    close_in_norm,
-    within_norm,
-)
-from qvi_audit.proofs.upper_bound import lemma_01
-from qvi_audit.proofs.upper_bound.formulas import (
-    iteration_error,
-    limit_error,
-    sharp_error,
-)
+from proofs.definitions.upper_bounds import iteration_error, limit_error, sharp_error
+from proofs.instances.mdps import small_instance, with_sampling
+from proofs.instances.measured import LEAKY, LEAKY_SAMPLES, real, require_rare
+from proofs.sharper import error_bound, error_limit
+from proofs.theory.chances import likely
+from proofs.theory.concentration import draws
+from proofs.theory.dynamic import close_in_norm, within_norm
+from proofs.upper_bound import lemma_01
+from qvi_engine.claims.claim import Claim
+from qvi_engine.evaluation.semantics import Instance
+from qvi_engine.statements.notation import Expr
+from qvi_engine.statements.operators import norm
+from qvi_engine.statements.statement import Statement
+from qvi_engine.tactics.lemma import lemma
+from qvi_engine.tactics.proof import Proof
 
 claim = Claim(
     "sharp-qvi",

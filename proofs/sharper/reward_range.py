@@ -5,26 +5,9 @@ from fractions import Fraction
 
 from sympy import Eq
 
-from qvi_audit.numeric.qvi import qvi
-from qvi_audit.numeric.values import optimal_q
-from qvi_audit.proofs.checking.claim import Claim
-from qvi_audit.proofs.checking.instances import (
-    SMALL,
-    small_instance,
-    with_sample,
-)
-from qvi_audit.proofs.checking.refutation import require
-from qvi_audit.proofs.checking.semantics import Instance
-from qvi_audit.proofs.language.facts import Fact
-from qvi_audit.proofs.language.lemma import Statement
-from qvi_audit.proofs.language.notation import Expr, shorthand
-from qvi_audit.proofs.language.operators import (
-    best,
-    iterate,
-    optimal,
-)
-from qvi_audit.proofs.language.proof import Proof
-from qvi_audit.proofs.symbols import (
+from numeric.exact.qvi import qvi
+from numeric.exact.values import optimal_q
+from proofs.definitions.symbols import (
     Q_0,
     P,
     P_hat,
@@ -44,7 +27,8 @@ from qvi_audit.proofs.symbols import (
     pi_star,
     r,
 )
-from qvi_audit.proofs.theory.dynamic import (
+from proofs.instances.mdps import SMALL, small_instance, with_sample
+from proofs.theory.dynamic import (
     bellman,
     below_best,
     best_monotone,
@@ -53,6 +37,14 @@ from qvi_audit.proofs.theory.dynamic import (
     optimal_above,
     optimal_below,
 )
+from qvi_engine.claims.claim import Claim
+from qvi_engine.evaluation.refutation import require
+from qvi_engine.evaluation.semantics import Instance
+from qvi_engine.statements.notation import Expr, shorthand
+from qvi_engine.statements.operators import best, iterate, optimal
+from qvi_engine.statements.statement import Statement
+from qvi_engine.tactics.facts import Fact
+from qvi_engine.tactics.proof import Proof
 
 claim = Claim(
     "reward-range",

@@ -2,14 +2,14 @@
 
 from math import pi
 
-from qvi_audit.proofs.checking.claim import Claim
-from qvi_audit.proofs.checking.instances import small_instance, with_accuracy
-from qvi_audit.proofs.language.lemma import Statement
-from qvi_audit.proofs.language.notation import Expr
-from qvi_audit.proofs.language.proof import Proof
-from qvi_audit.proofs.sharper import error_limit, theorem_1_sharp
-from qvi_audit.proofs.upper_bound import budget
-from qvi_audit.proofs.upper_bound.formulas import limit_error, limit_theorem_1_constants
+from proofs.definitions.upper_bounds import limit_error, limit_theorem_1_constants
+from proofs.instances.mdps import small_instance, with_accuracy
+from proofs.sharper import error_limit, theorem_1_sharp
+from proofs.upper_bound import budget
+from qvi_engine.claims.claim import Claim
+from qvi_engine.statements.notation import Expr
+from qvi_engine.statements.statement import Statement
+from qvi_engine.tactics.proof import Proof
 
 claim = Claim(
     "limit-theorem-1",

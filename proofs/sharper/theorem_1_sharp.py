@@ -2,19 +2,19 @@
 
 from sympy import Rational
 
-from qvi_audit.proofs import symbols
-from qvi_audit.proofs.checking.claim import Claim
-from qvi_audit.proofs.checking.instances import small_instance, with_accuracy
-from qvi_audit.proofs.checking.refutation import Witness
-from qvi_audit.proofs.language.facts import Fact
-from qvi_audit.proofs.language.lemma import Statement
-from qvi_audit.proofs.language.notation import Expr, substituted
-from qvi_audit.proofs.language.proof import Proof
-from qvi_audit.proofs.sharper import error_bound
-from qvi_audit.proofs.symbols import beta, epsilon, gamma, n
-from qvi_audit.proofs.theory.scalars import product_below
-from qvi_audit.proofs.upper_bound import budget
-from qvi_audit.proofs.upper_bound.formulas import sharp_error, sharp_theorem_1_constants
+from proofs.definitions import symbols
+from proofs.definitions.symbols import beta, epsilon, gamma, n
+from proofs.definitions.upper_bounds import sharp_error, sharp_theorem_1_constants
+from proofs.instances.mdps import small_instance, with_accuracy
+from proofs.sharper import error_bound
+from proofs.theory.scalars import product_below
+from proofs.upper_bound import budget
+from qvi_engine.claims.claim import Claim
+from qvi_engine.evaluation.refutation import Witness
+from qvi_engine.statements.notation import Expr, substituted
+from qvi_engine.statements.statement import Statement
+from qvi_engine.tactics.facts import Fact
+from qvi_engine.tactics.proof import Proof
 
 claim = Claim(
     "sharp-theorem-1",

@@ -6,29 +6,9 @@ from typing import Any
 
 from sympy import Eq, Ge, Integer, Rational, ceiling, log
 
-from qvi_audit.numeric.minimax import two_point_error
-from qvi_audit.proofs.checking.claim import Claim
-from qvi_audit.proofs.checking.instances import Instances, drawn
-from qvi_audit.proofs.checking.refutation import Witness, require
-from qvi_audit.proofs.checking.semantics import Instance
-from qvi_audit.proofs.language.facts import Fact
-from qvi_audit.proofs.language.lemma import Statement, lemma
-from qvi_audit.proofs.language.notation import Expr, variable
-from qvi_audit.proofs.language.proof import Proof
-from qvi_audit.proofs.lower_bound.families import (
-    NARROW,
-    READING,
-    WIDE,
-    Family,
-    chances,
-    e0,
-    lower_chance,
-    upper_chance,
-    y,
-)
-from qvi_audit.proofs.lower_bound.formulas import general_bound, general_constant, general_range, lower_bound
-from qvi_audit.proofs.lower_bound.hard_class import GAMMA_0, T, loop, padded_class, used
-from qvi_audit.proofs.lower_bound.hypercube import (
+from numeric.exact.minimax import two_point_error
+from proofs.arguments.families import NARROW, READING, WIDE, Family, chances, e0, lower_chance, upper_chance, y
+from proofs.arguments.hypercube import (
     HYPERCUBE,
     apart,
     errs_somewhere,
@@ -39,17 +19,20 @@ from qvi_audit.proofs.lower_bound.hypercube import (
     values_apart,
     within_budget,
 )
-from qvi_audit.proofs.lower_bound.instances import (
-    LEAST_GAMMA,
-    Draw,
-    budget_below,
-    each_loop,
-    exact,
-    halfway_test,
-    some_size,
-)
-from qvi_audit.proofs.symbols import N, a, b, beta, between, c, delta, epsilon, gamma, is_natural, s
-from qvi_audit.proofs.theory.scalars import rewritten
+from proofs.definitions.hard_class import GAMMA_0, T, loop, padded_class, used
+from proofs.definitions.lower_bounds import general_bound, general_constant, general_range, lower_bound
+from proofs.definitions.symbols import N, a, b, beta, between, c, delta, epsilon, gamma, is_natural, s
+from proofs.instances.hard_class import LEAST_GAMMA, Draw, budget_below, each_loop, exact, halfway_test, some_size
+from proofs.instances.mdps import Instances, drawn
+from proofs.theory.scalars import rewritten
+from qvi_engine.claims.claim import Claim
+from qvi_engine.evaluation.refutation import Witness, require
+from qvi_engine.evaluation.semantics import Instance
+from qvi_engine.statements.notation import Expr, variable
+from qvi_engine.statements.statement import Statement
+from qvi_engine.tactics.facts import Fact
+from qvi_engine.tactics.lemma import lemma
+from qvi_engine.tactics.proof import Proof
 
 
 def _placed(point: Instance, place: Fraction = Fraction(3, 4), width: Fraction = Fraction(1, 4)) -> Instance:

@@ -2,13 +2,14 @@
 
 from sympy import Eq, Min, sqrt
 
-from qvi_audit.proofs.kernel.signature import MODEL
-from qvi_audit.proofs.language.lemma import Statement, lemma
-from qvi_audit.proofs.language.notation import variable
-from qvi_audit.proofs.language.operators import all_of, expected, indicator, row_chance
-from qvi_audit.proofs.language.proof import Proof
-from qvi_audit.proofs.symbols import L, a, b, c, s
-from qvi_audit.proofs.theory.chances import any_law, indicator_value
+from proofs.definitions.symbols import L, a, b, c, s
+from proofs.theory.chances import any_law, indicator_value
+from qvi_engine.kernel.signature import MODEL
+from qvi_engine.statements.notation import variable
+from qvi_engine.statements.operators import all_of, expected, indicator, row_chance
+from qvi_engine.statements.statement import Statement
+from qvi_engine.tactics.lemma import lemma
+from qvi_engine.tactics.proof import Proof
 
 centred = variable("Y", on=MODEL)
 

@@ -1,17 +1,18 @@
 """Probabilities of events under any law: implication, intersection and the union bound."""
 
-from qvi_audit.proofs.kernel import rules
-from qvi_audit.proofs.kernel.rules import assume
-from qvi_audit.proofs.kernel.signature import MODEL, PAIR, PROP, law
-from qvi_audit.proofs.kernel.terms import Term, lam, make
-from qvi_audit.proofs.language.facts import Fact
-from qvi_audit.proofs.language.lemma import Statement, lemma
-from qvi_audit.proofs.language.notation import POINTS, Expr, closed, to_term, variable
-from qvi_audit.proofs.language.operators import chance, everywhere, indicator, negation, row_chance, total
-from qvi_audit.proofs.language.proof import Proof
-from qvi_audit.proofs.search.algebra import algebra
-from qvi_audit.proofs.search.logic import axiom, by_cases, conjuncts, detach
-from qvi_audit.proofs.symbols import N, d, z
+from proofs.definitions.symbols import N, d, z
+from qvi_engine.kernel import rules
+from qvi_engine.kernel.rules import assume
+from qvi_engine.kernel.signature import MODEL, PAIR, PROP, law
+from qvi_engine.kernel.terms import Term, lam, make
+from qvi_engine.provers.algebra import algebra
+from qvi_engine.provers.logic import axiom, by_cases, conjuncts, detach
+from qvi_engine.statements.notation import POINTS, Expr, closed, to_term, variable
+from qvi_engine.statements.operators import chance, everywhere, indicator, negation, row_chance, total
+from qvi_engine.statements.statement import Statement
+from qvi_engine.tactics.facts import Fact
+from qvi_engine.tactics.lemma import lemma
+from qvi_engine.tactics.proof import Proof
 
 any_law = variable("mu", r"\mu", kind=law(MODEL))
 any_event = variable("A", kind=PROP, on=[PAIR, MODEL])

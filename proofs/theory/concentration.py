@@ -2,14 +2,15 @@
 
 from sympy import Eq, exp, log, sqrt
 
-from qvi_audit.proofs.language.facts import Fact
-from qvi_audit.proofs.language.lemma import Statement, lemma
-from qvi_audit.proofs.language.notation import Expr, define
-from qvi_audit.proofs.language.operators import deviation, indicator, negation, row_chance, sampled, variance
-from qvi_audit.proofs.language.proof import Proof
-from qvi_audit.proofs.symbols import L, P, P_hat, V, a, b, c, is_counting, n, theta, within, z
-from qvi_audit.proofs.theory.chances import indicator_value, likely
-from qvi_audit.proofs.theory.scalars import exp_sum, exp_tangent, log_tangent
+from proofs.definitions.symbols import L, P, P_hat, V, a, b, c, is_counting, n, theta, within, z
+from proofs.theory.chances import indicator_value, likely
+from proofs.theory.scalars import exp_sum, exp_tangent, log_tangent
+from qvi_engine.statements.notation import Expr, define
+from qvi_engine.statements.operators import deviation, indicator, negation, row_chance, sampled, variance
+from qvi_engine.statements.statement import Statement
+from qvi_engine.tactics.facts import Fact
+from qvi_engine.tactics.lemma import lemma
+from qvi_engine.tactics.proof import Proof
 
 draws = define("draws", r"P^{\otimes n}", lambda: sampled(P, n))
 

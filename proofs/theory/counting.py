@@ -5,21 +5,22 @@ from contextlib import suppress
 
 from sympy import Eq
 
-from qvi_audit.proofs.kernel import rules
-from qvi_audit.proofs.kernel.rules import Theorem, assume
-from qvi_audit.proofs.kernel.signature import PAIR, PROP, REAL, KernelError
-from qvi_audit.proofs.kernel.terms import FALSE, Term, eq, fresh, lam, make
-from qvi_audit.proofs.language.facts import Fact
-from qvi_audit.proofs.language.lemma import Statement, lemma
-from qvi_audit.proofs.language.notation import Expr, operator, to_term, variable
-from qvi_audit.proofs.language.operators import all_of, argmax, at, for_all, implies, indicator, negation, total
-from qvi_audit.proofs.language.proof import Proof
-from qvi_audit.proofs.search.goals import establish
-from qvi_audit.proofs.search.logic import axiom, by_cases, conjuncts, detach, summed
-from qvi_audit.proofs.search.signs import Signs
-from qvi_audit.proofs.symbols import f, z
-from qvi_audit.proofs.theory.chances import indicator_range, indicator_value
-from qvi_audit.proofs.theory.dynamic import peak
+from proofs.definitions.symbols import f, z
+from proofs.theory.chances import indicator_range, indicator_value
+from proofs.theory.dynamic import peak
+from qvi_engine.kernel import rules
+from qvi_engine.kernel.rules import Theorem, assume
+from qvi_engine.kernel.signature import PAIR, PROP, REAL, KernelError
+from qvi_engine.kernel.terms import FALSE, Term, eq, fresh, lam, make
+from qvi_engine.provers.goals import establish
+from qvi_engine.provers.logic import axiom, by_cases, conjuncts, detach, summed
+from qvi_engine.provers.signs import Signs
+from qvi_engine.statements.notation import Expr, operator, to_term, variable
+from qvi_engine.statements.operators import all_of, argmax, at, for_all, implies, indicator, negation, total
+from qvi_engine.statements.statement import Statement
+from qvi_engine.tactics.facts import Fact
+from qvi_engine.tactics.lemma import lemma
+from qvi_engine.tactics.proof import Proof
 
 i, j = variable("i", kind=PAIR), variable("j", kind=PAIR)
 marked = variable("marked", "E", kind=PROP, on=PAIR)

@@ -6,16 +6,17 @@ The numbers below are decimals near that point; the kernel checks all that is us
 
 from sympy import Eq, Rational, exp, floor, log
 
-from qvi_audit.proofs.kernel.terms import lam
-from qvi_audit.proofs.language.facts import Fact
-from qvi_audit.proofs.language.lemma import Statement, lemma
-from qvi_audit.proofs.language.notation import Expr, to_term
-from qvi_audit.proofs.language.operators import all_of, for_some
-from qvi_audit.proofs.language.proof import Proof
-from qvi_audit.proofs.symbols import a, b, between, c, gamma, is_counting, s, t, within
-from qvi_audit.proofs.theory.quantifiers import exhibit, for_each
-from qvi_audit.proofs.theory.scalars import exp_sum, exp_tangent, log_exp, log_product, log_tangent, power_as_exp
-from qvi_audit.proofs.theory.unrolling import power_below_one
+from proofs.definitions.symbols import a, b, between, c, gamma, is_counting, s, t, within
+from proofs.theory.quantifiers import exhibit, for_each
+from proofs.theory.scalars import exp_sum, exp_tangent, log_exp, log_product, log_tangent, power_as_exp
+from proofs.theory.unrolling import power_below_one
+from qvi_engine.kernel.terms import lam
+from qvi_engine.statements.notation import Expr, to_term
+from qvi_engine.statements.operators import all_of, for_some
+from qvi_engine.statements.statement import Statement
+from qvi_engine.tactics.facts import Fact
+from qvi_engine.tactics.lemma import lemma
+from qvi_engine.tactics.proof import Proof
 
 BEST_TIME = Rational("1.256431208626")  # w
 BEST_REST = Rational("0.284668137041")  # just above exp(-w)

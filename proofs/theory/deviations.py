@@ -2,14 +2,15 @@
 
 from sympy import Eq, Rational, sqrt
 
-from qvi_audit.proofs.kernel.signature import STATE
-from qvi_audit.proofs.language.lemma import Statement, lemma
-from qvi_audit.proofs.language.notation import Expr, shorthand, variable
-from qvi_audit.proofs.language.operators import deviation, variance
-from qvi_audit.proofs.language.proof import Proof
-from qvi_audit.proofs.symbols import P, V, W, a, b, c, d, f, s, t, within
-from qvi_audit.proofs.theory.means import jensen_root
-from qvi_audit.proofs.theory.scalars import square
+from proofs.definitions.symbols import P, V, W, a, b, c, d, f, s, t, within
+from proofs.theory.means import jensen_root
+from proofs.theory.scalars import square
+from qvi_engine.kernel.signature import STATE
+from qvi_engine.statements.notation import Expr, shorthand, variable
+from qvi_engine.statements.operators import deviation, variance
+from qvi_engine.statements.statement import Statement
+from qvi_engine.tactics.lemma import lemma
+from qvi_engine.tactics.proof import Proof
 
 U = variable("U", on=STATE)
 

@@ -2,14 +2,15 @@
 
 from sympy import Eq, Rational, exp, log
 
-from qvi_audit.proofs.kernel.rules import generalise
-from qvi_audit.proofs.kernel.terms import lam
-from qvi_audit.proofs.language.facts import Fact
-from qvi_audit.proofs.language.lemma import Statement, lemma
-from qvi_audit.proofs.language.notation import Expr, embed, shorthand, to_term, variable
-from qvi_audit.proofs.language.proof import Proof
-from qvi_audit.proofs.symbols import a, b, c, delta, s, within
-from qvi_audit.proofs.theory.scalars import exp_log, exp_sum, log_product, log_tangent
+from proofs.definitions.symbols import a, b, c, delta, s, within
+from proofs.theory.scalars import exp_log, exp_sum, log_product, log_tangent
+from qvi_engine.kernel.rules import generalise
+from qvi_engine.kernel.terms import lam
+from qvi_engine.statements.notation import Expr, embed, shorthand, to_term, variable
+from qvi_engine.statements.statement import Statement
+from qvi_engine.tactics.facts import Fact
+from qvi_engine.tactics.lemma import lemma
+from qvi_engine.tactics.proof import Proof
 
 m = variable("m")
 

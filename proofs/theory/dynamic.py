@@ -2,23 +2,7 @@
 
 from sympy import Abs, Eq
 
-from qvi_audit.proofs.language.facts import Fact
-from qvi_audit.proofs.language.lemma import Statement, lemma
-from qvi_audit.proofs.language.notation import Expr, to_term
-from qvi_audit.proofs.language.operators import (
-    ahead,
-    argmax,
-    at,
-    best,
-    greedy,
-    is_policy,
-    norm,
-    optimal,
-    resolvent,
-    under,
-)
-from qvi_audit.proofs.language.proof import Proof
-from qvi_audit.proofs.symbols import (
+from proofs.definitions.symbols import (
     P,
     Q,
     Q_pi,
@@ -39,7 +23,13 @@ from qvi_audit.proofs.symbols import (
     x,
     z,
 )
-from qvi_audit.proofs.theory.scalars import abs_below, within_abs
+from proofs.theory.scalars import abs_below, within_abs
+from qvi_engine.statements.notation import Expr, to_term
+from qvi_engine.statements.operators import ahead, argmax, at, best, greedy, is_policy, norm, optimal, resolvent, under
+from qvi_engine.statements.statement import Statement
+from qvi_engine.tactics.facts import Fact
+from qvi_engine.tactics.lemma import lemma
+from qvi_engine.tactics.proof import Proof
 
 
 def bellman(proof: Proof, model: Expr) -> Fact:

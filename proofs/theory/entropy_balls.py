@@ -4,23 +4,7 @@ from collections.abc import Callable
 
 from sympy import Eq, exp, log, sqrt
 
-from qvi_audit.proofs.kernel.terms import Term, lam, make
-from qvi_audit.proofs.language.facts import Fact
-from qvi_audit.proofs.language.lemma import Statement, lemma
-from qvi_audit.proofs.language.notation import Expr, define, operator, point_of, shorthand, variable
-from qvi_audit.proofs.language.operators import (
-    best,
-    expected,
-    greedy,
-    iterate,
-    optimal,
-    resolvent,
-    series,
-    steps_ahead,
-    under,
-)
-from qvi_audit.proofs.language.proof import Proof
-from qvi_audit.proofs.symbols import (
+from proofs.definitions.symbols import (
     L,
     P,
     P_hat,
@@ -50,8 +34,8 @@ from qvi_audit.proofs.symbols import (
     within,
     z,
 )
-from qvi_audit.proofs.theory.concentration import tail
-from qvi_audit.proofs.theory.dynamic import (
+from proofs.theory.concentration import tail
+from proofs.theory.dynamic import (
     below_best,
     best_lipschitz,
     greedy_policy,
@@ -63,10 +47,10 @@ from qvi_audit.proofs.theory.dynamic import (
     resolvent_below,
     unfolded,
 )
-from qvi_audit.proofs.theory.root_series import root_sum
-from qvi_audit.proofs.theory.scalars import exp_log
-from qvi_audit.proofs.theory.tilting import note_rate, tilt_above, tilt_concave, tilted
-from qvi_audit.proofs.theory.unrolling import (
+from proofs.theory.root_series import root_sum
+from proofs.theory.scalars import exp_log
+from proofs.theory.tilting import note_rate, tilt_above, tilt_concave, tilted
+from proofs.theory.unrolling import (
     inductively,
     initially,
     j,
@@ -77,6 +61,23 @@ from qvi_audit.proofs.theory.unrolling import (
     truncated,
     unrolled,
 )
+from qvi_engine.kernel.terms import Term, lam, make
+from qvi_engine.statements.notation import Expr, define, operator, point_of, shorthand, variable
+from qvi_engine.statements.operators import (
+    best,
+    expected,
+    greedy,
+    iterate,
+    optimal,
+    resolvent,
+    series,
+    steps_ahead,
+    under,
+)
+from qvi_engine.statements.statement import Statement
+from qvi_engine.tactics.facts import Fact
+from qvi_engine.tactics.lemma import lemma
+from qvi_engine.tactics.proof import Proof
 
 rho = variable("rho", r"\rho")
 

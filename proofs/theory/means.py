@@ -2,11 +2,12 @@
 
 from sympy import Eq, sqrt
 
-from qvi_audit.proofs.language.lemma import Statement, lemma
-from qvi_audit.proofs.language.operators import deviation, variance
-from qvi_audit.proofs.language.proof import Proof
-from qvi_audit.proofs.symbols import P, V, W, a, b, c, within
-from qvi_audit.proofs.theory.scalars import square
+from proofs.definitions.symbols import P, V, W, a, b, c, within
+from proofs.theory.scalars import square
+from qvi_engine.statements.operators import deviation, variance
+from qvi_engine.statements.statement import Statement
+from qvi_engine.tactics.lemma import lemma
+from qvi_engine.tactics.proof import Proof
 
 
 @lemma("Jensen's inequality", lambda: Statement([], [P(V) ** 2 <= P(V**2)]))

@@ -4,12 +4,8 @@ from collections.abc import Callable
 
 from sympy import log, sqrt
 
-from qvi_audit.proofs.language.facts import Fact
-from qvi_audit.proofs.language.lemma import Lemma, Statement, lemma
-from qvi_audit.proofs.language.notation import Expr
-from qvi_audit.proofs.language.operators import deviation, resolvent, under
-from qvi_audit.proofs.language.proof import Proof
-from qvi_audit.proofs.symbols import (
+from proofs.arguments.confidence import surely
+from proofs.definitions.symbols import (
     P,
     P_hat,
     Q,
@@ -36,8 +32,7 @@ from qvi_audit.proofs.symbols import (
     sigma_hat_star,
     within,
 )
-from qvi_audit.proofs.theory.confidence import surely
-from qvi_audit.proofs.theory.dynamic import (
+from proofs.theory.dynamic import (
     bellman,
     below_best,
     best_lipschitz,
@@ -49,7 +44,13 @@ from qvi_audit.proofs.theory.dynamic import (
     resolvent_above,
     resolvent_below,
 )
-from qvi_audit.proofs.theory.means import deviation_shift
+from proofs.theory.means import deviation_shift
+from qvi_engine.statements.notation import Expr
+from qvi_engine.statements.operators import deviation, resolvent, under
+from qvi_engine.statements.statement import Statement
+from qvi_engine.tactics.facts import Fact
+from qvi_engine.tactics.lemma import Lemma, lemma
+from qvi_engine.tactics.proof import Proof
 
 
 def _given() -> list[Expr]:

@@ -2,10 +2,10 @@
 
 from collections.abc import Callable
 
-from qvi_audit.proofs.kernel import rules
-from qvi_audit.proofs.language.facts import Fact
-from qvi_audit.proofs.language.notation import Expr, Name, to_term
-from qvi_audit.proofs.language.proof import Proof
+from qvi_engine.kernel import rules
+from qvi_engine.statements.notation import Expr, Name, to_term
+from qvi_engine.tactics.facts import Fact
+from qvi_engine.tactics.proof import Proof
 
 
 def for_each(proof: Proof, goal: Expr, variable: Name, facts: Callable[[], object]) -> Fact:

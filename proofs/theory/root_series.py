@@ -8,15 +8,16 @@ from collections.abc import Callable
 import sympy
 from sympy import Eq, Rational, ceiling, exp, log, sqrt
 
-from qvi_audit.proofs.language.facts import Fact
-from qvi_audit.proofs.language.lemma import Statement, lemma
-from qvi_audit.proofs.language.notation import Expr, shorthand
-from qvi_audit.proofs.language.operators import all_of, for_some, series
-from qvi_audit.proofs.language.proof import Proof
-from qvi_audit.proofs.symbols import a, b, beta, between, c, d, gamma, is_natural, t
-from qvi_audit.proofs.theory.quantifiers import exhibit
-from qvi_audit.proofs.theory.scalars import exp_log, exp_sum, exp_tangent, log_tangent, power_as_exp, square
-from qvi_audit.proofs.theory.unrolling import inductively, initially, j, next_power, one_more
+from proofs.definitions.symbols import a, b, beta, between, c, d, gamma, is_natural, t
+from proofs.theory.quantifiers import exhibit
+from proofs.theory.scalars import exp_log, exp_sum, exp_tangent, log_tangent, power_as_exp, square
+from proofs.theory.unrolling import inductively, initially, j, next_power, one_more
+from qvi_engine.statements.notation import Expr, shorthand
+from qvi_engine.statements.operators import all_of, for_some, series
+from qvi_engine.statements.statement import Statement
+from qvi_engine.tactics.facts import Fact
+from qvi_engine.tactics.lemma import lemma
+from qvi_engine.tactics.proof import Proof
 
 Factor = Callable[[Expr], Expr]
 

@@ -2,15 +2,16 @@
 
 from sympy import Abs, Eq, Rational, exp, log, sqrt
 
-from qvi_audit.proofs.kernel.terms import lam
-from qvi_audit.proofs.language.facts import Fact
-from qvi_audit.proofs.language.lemma import Statement, lemma
-from qvi_audit.proofs.language.notation import Expr, Name, embed, to_term
-from qvi_audit.proofs.language.operators import all_of
-from qvi_audit.proofs.language.proof import Proof
-from qvi_audit.proofs.search import basics
-from qvi_audit.proofs.search.inequalities import laws
-from qvi_audit.proofs.symbols import a, b, c
+from proofs.definitions.symbols import a, b, c
+from qvi_engine.kernel.terms import lam
+from qvi_engine.provers import basics
+from qvi_engine.provers.inequalities import laws
+from qvi_engine.statements.notation import Expr, Name, embed, to_term
+from qvi_engine.statements.operators import all_of
+from qvi_engine.statements.statement import Statement
+from qvi_engine.tactics.facts import Fact
+from qvi_engine.tactics.lemma import lemma
+from qvi_engine.tactics.proof import Proof
 
 _THREE_QUARTERS = Rational(3, 4)
 

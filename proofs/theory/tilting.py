@@ -2,18 +2,19 @@
 
 from sympy import Eq, exp, log
 
-from qvi_audit.proofs.kernel.rules import generalise
-from qvi_audit.proofs.kernel.signature import PROP
-from qvi_audit.proofs.kernel.terms import FALSE, TRUE, lam
-from qvi_audit.proofs.language.facts import Fact
-from qvi_audit.proofs.language.lemma import Statement, lemma
-from qvi_audit.proofs.language.notation import Expr, embed, shorthand, to_term, variable
-from qvi_audit.proofs.language.operators import coin, indicator
-from qvi_audit.proofs.language.proof import Proof
-from qvi_audit.proofs.symbols import L, P, P_hat, V, a, b, c, n, theta, within
-from qvi_audit.proofs.theory.chances import indicator_range
-from qvi_audit.proofs.theory.concentration import chernoff, chernoff_event, consequence, tail
-from qvi_audit.proofs.theory.scalars import exp_convex, exp_log, exp_tangent, log_exp
+from proofs.definitions.symbols import L, P, P_hat, V, a, b, c, n, theta, within
+from proofs.theory.chances import indicator_range
+from proofs.theory.concentration import chernoff, chernoff_event, consequence, tail
+from proofs.theory.scalars import exp_convex, exp_log, exp_tangent, log_exp
+from qvi_engine.kernel.rules import generalise
+from qvi_engine.kernel.signature import PROP
+from qvi_engine.kernel.terms import FALSE, TRUE, lam
+from qvi_engine.statements.notation import Expr, embed, shorthand, to_term, variable
+from qvi_engine.statements.operators import coin, indicator
+from qvi_engine.statements.statement import Statement
+from qvi_engine.tactics.facts import Fact
+from qvi_engine.tactics.lemma import lemma
+from qvi_engine.tactics.proof import Proof
 
 
 @shorthand(r"H(#1)")

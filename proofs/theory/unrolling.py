@@ -4,15 +4,16 @@ from collections.abc import Callable
 
 from sympy import Eq, exp, log, sqrt
 
-from qvi_audit.proofs.language.facts import Fact
-from qvi_audit.proofs.language.lemma import Statement, lemma
-from qvi_audit.proofs.language.notation import Expr, to_term, variable
-from qvi_audit.proofs.language.operators import ahead, resolvent, series, steps_ahead, under
-from qvi_audit.proofs.language.proof import Proof
-from qvi_audit.proofs.symbols import P, V, a, b, between, c, f, is_counting, is_natural, pi, s, t, within
-from qvi_audit.proofs.theory.dynamic import unfolded
-from qvi_audit.proofs.theory.means import jensen
-from qvi_audit.proofs.theory.scalars import log_tangent, power_as_exp, power_product, power_sum, square
+from proofs.definitions.symbols import P, V, a, b, between, c, f, is_counting, is_natural, pi, s, t, within
+from proofs.theory.dynamic import unfolded
+from proofs.theory.means import jensen
+from proofs.theory.scalars import log_tangent, power_as_exp, power_product, power_sum, square
+from qvi_engine.statements.notation import Expr, to_term, variable
+from qvi_engine.statements.operators import ahead, resolvent, series, steps_ahead, under
+from qvi_engine.statements.statement import Statement
+from qvi_engine.tactics.facts import Fact
+from qvi_engine.tactics.lemma import lemma
+from qvi_engine.tactics.proof import Proof
 
 j = variable("j")  # the index of every sum and induction
 

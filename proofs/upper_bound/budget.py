@@ -5,24 +5,11 @@ from fractions import Fraction
 from mpmath import mp
 from sympy import Eq, Le, Rational, log
 
-from qvi_audit.numeric.mdp import MDP, subtract, sup_norm
-from qvi_audit.numeric.qvi import qvi
-from qvi_audit.numeric.values import optimal_q
-from qvi_audit.proofs.checking.measured import LEAKY, real, require_rare
-from qvi_audit.proofs.checking.refutation import Witness, first_witness
-from qvi_audit.proofs.checking.semantics import Instance
-from qvi_audit.proofs.language.facts import Fact
-from qvi_audit.proofs.language.lemma import Lemma, Statement, lemma
-from qvi_audit.proofs.language.notation import Expr, define, shorthand, substituted
-from qvi_audit.proofs.language.operators import (
-    all_of,
-    chance,
-    norm,
-    sampled,
-)
-from qvi_audit.proofs.language.proof import Proof
-from qvi_audit.proofs.sharper.qvi_bound import errors_add
-from qvi_audit.proofs.symbols import (
+from numeric.exact.mdp import MDP, subtract, sup_norm
+from numeric.exact.qvi import qvi
+from numeric.exact.values import optimal_q
+from proofs.arguments.confidence import level_parts
+from proofs.definitions.symbols import (
     Q_0,
     N,
     P,
@@ -42,18 +29,19 @@ from qvi_audit.proofs.symbols import (
     s,
     within,
 )
-from qvi_audit.proofs.theory.confidence import level_parts
-from qvi_audit.proofs.theory.scalars import (
-    log_product,
-    log_tangent,
-)
-from qvi_audit.proofs.upper_bound import choice_of_k, rounding
-from qvi_audit.proofs.upper_bound.formulas import (
-    iteration_error,
-    level,
-    samples_per_pair,
-    total_samples,
-)
+from proofs.definitions.upper_bounds import iteration_error, level, samples_per_pair, total_samples
+from proofs.instances.measured import LEAKY, real, require_rare
+from proofs.sharper.qvi_bound import errors_add
+from proofs.theory.scalars import log_product, log_tangent
+from proofs.upper_bound import choice_of_k, rounding
+from qvi_engine.evaluation.refutation import Witness, first_witness
+from qvi_engine.evaluation.semantics import Instance
+from qvi_engine.statements.notation import Expr, define, shorthand, substituted
+from qvi_engine.statements.operators import all_of, chance, norm, sampled
+from qvi_engine.statements.statement import Statement
+from qvi_engine.tactics.facts import Fact
+from qvi_engine.tactics.lemma import Lemma, lemma
+from qvi_engine.tactics.proof import Proof
 
 
 @shorthand(r"\mathbb{P}_{#1}(#2)")

@@ -5,33 +5,16 @@ from fractions import Fraction
 from mpmath import mp
 from sympy import Rational, exp, log
 
-from qvi_audit.proofs.checking.claim import Claim
-from qvi_audit.proofs.checking.instances import (
-    numbers,
-    small_instance,
-)
-from qvi_audit.proofs.checking.refutation import Witness, first_witness, require
-from qvi_audit.proofs.checking.semantics import Instance
-from qvi_audit.proofs.language.lemma import Statement
-from qvi_audit.proofs.language.notation import Expr, define
-from qvi_audit.proofs.language.proof import Proof
-from qvi_audit.proofs.symbols import (
-    a,
-    beta,
-    between,
-    epsilon,
-    gamma,
-    is_natural,
-)
-from qvi_audit.proofs.theory.scalars import (
-    exp_minus_log,
-    log_inverse,
-    power_as_exp,
-)
-from qvi_audit.proofs.upper_bound.formulas import (
-    iteration_error,
-    iterations,
-)
+from proofs.definitions.symbols import a, beta, between, epsilon, gamma, is_natural
+from proofs.definitions.upper_bounds import iteration_error, iterations
+from proofs.instances.mdps import numbers, small_instance
+from proofs.theory.scalars import exp_minus_log, log_inverse, power_as_exp
+from qvi_engine.claims.claim import Claim
+from qvi_engine.evaluation.refutation import Witness, first_witness, require
+from qvi_engine.evaluation.semantics import Instance
+from qvi_engine.statements.notation import Expr, define
+from qvi_engine.statements.statement import Statement
+from qvi_engine.tactics.proof import Proof
 
 claim = Claim(
     "choice-of-k",

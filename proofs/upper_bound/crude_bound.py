@@ -3,13 +3,7 @@
 from mpmath import mp
 from sympy import sqrt
 
-from qvi_audit.proofs.checking.claim import Claim
-from qvi_audit.proofs.checking.instances import small_instance, with_sampling
-from qvi_audit.proofs.checking.measured import LEAKY_SAMPLES, leaky_error, require_rare
-from qvi_audit.proofs.language.lemma import Statement
-from qvi_audit.proofs.language.operators import norm
-from qvi_audit.proofs.language.proof import Proof
-from qvi_audit.proofs.symbols import (
+from proofs.definitions.symbols import (
     N,
     P,
     P_hat,
@@ -26,11 +20,17 @@ from qvi_audit.proofs.symbols import (
     n,
     sampling,
 )
-from qvi_audit.proofs.theory.chances import likely
-from qvi_audit.proofs.theory.concentration import draws, hoeffding, hoeffding_event
-from qvi_audit.proofs.theory.dynamic import close_in_norm, within_norm
-from qvi_audit.proofs.theory.perturbation import both_tails, error_spreads
-from qvi_audit.proofs.upper_bound.formulas import crude_error, level
+from proofs.definitions.upper_bounds import crude_error, level
+from proofs.instances.mdps import small_instance, with_sampling
+from proofs.instances.measured import LEAKY_SAMPLES, leaky_error, require_rare
+from proofs.theory.chances import likely
+from proofs.theory.concentration import draws, hoeffding, hoeffding_event
+from proofs.theory.dynamic import close_in_norm, within_norm
+from proofs.theory.perturbation import both_tails, error_spreads
+from qvi_engine.claims.claim import Claim
+from qvi_engine.statements.operators import norm
+from qvi_engine.statements.statement import Statement
+from qvi_engine.tactics.proof import Proof
 
 claim = Claim(
     "crude-bound",

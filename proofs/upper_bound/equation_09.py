@@ -1,16 +1,10 @@
 """Equation (9), the first half of Lemma 6: the one-step variances add up to the return's variance."""
 
-from qvi_audit.numeric import variances
-from qvi_audit.numeric.values import resolvent as exact_resolvent
-from qvi_audit.proofs.checking.claim import Claim
-from qvi_audit.proofs.checking.instances import SMALL, SMALL_POLICY, small_instance, with_policy
-from qvi_audit.proofs.checking.refutation import require
-from qvi_audit.proofs.language.lemma import Statement
-from qvi_audit.proofs.language.notation import Expr
-from qvi_audit.proofs.language.operators import ahead, is_policy, norm, resolvent, second_moment
-from qvi_audit.proofs.language.proof import Proof
-from qvi_audit.proofs.symbols import P, Q_pi, beta, c, f, g, gamma, mdp, pi, r, return_variance, sigma
-from qvi_audit.proofs.theory.dynamic import (
+from numeric.exact import variances
+from numeric.exact.values import resolvent as exact_resolvent
+from proofs.definitions.symbols import P, Q_pi, beta, c, f, g, gamma, mdp, pi, r, return_variance, sigma
+from proofs.instances.mdps import SMALL, SMALL_POLICY, small_instance, with_policy
+from proofs.theory.dynamic import (
     close_in_norm,
     maximum_principle,
     moments,
@@ -18,8 +12,14 @@ from qvi_audit.proofs.theory.dynamic import (
     resolvent_above,
     resolvent_below,
 )
-from qvi_audit.proofs.theory.scalars import square
-from qvi_audit.proofs.upper_bound import lemma_05
+from proofs.theory.scalars import square
+from proofs.upper_bound import lemma_05
+from qvi_engine.claims.claim import Claim
+from qvi_engine.evaluation.refutation import require
+from qvi_engine.statements.notation import Expr
+from qvi_engine.statements.operators import ahead, is_policy, norm, resolvent, second_moment
+from qvi_engine.statements.statement import Statement
+from qvi_engine.tactics.proof import Proof
 
 claim = Claim(
     "eq-9",

@@ -5,18 +5,18 @@ from typing import Any
 from mpmath import mp
 from sympy import Eq, sqrt
 
-from qvi_audit.numeric.variances import step_variance
-from qvi_audit.proofs.checking.claim import Claim
-from qvi_audit.proofs.checking.instances import SMALL, SMALL_POLICY, small_instance, with_policy
-from qvi_audit.proofs.checking.measured import accumulated_deviation, real
-from qvi_audit.proofs.checking.refutation import require
-from qvi_audit.proofs.language.lemma import Statement
-from qvi_audit.proofs.language.notation import Expr
-from qvi_audit.proofs.language.operators import is_policy, norm, resolvent
-from qvi_audit.proofs.language.proof import Proof
-from qvi_audit.proofs.symbols import P, a, b, c, f, gamma, is_counting, mdp, pi, sigma, t
-from qvi_audit.proofs.theory.dynamic import close_in_norm, within_norm
-from qvi_audit.proofs.theory.unrolling import later, later_within, power_below_one, truncated, unrolled
+from numeric.exact.variances import step_variance
+from proofs.definitions.symbols import P, a, b, c, f, gamma, is_counting, mdp, pi, sigma, t
+from proofs.instances.mdps import SMALL, SMALL_POLICY, small_instance, with_policy
+from proofs.instances.measured import accumulated_deviation, real
+from proofs.theory.dynamic import close_in_norm, within_norm
+from proofs.theory.unrolling import later, later_within, power_below_one, truncated, unrolled
+from qvi_engine.claims.claim import Claim
+from qvi_engine.evaluation.refutation import require
+from qvi_engine.statements.notation import Expr
+from qvi_engine.statements.operators import is_policy, norm, resolvent
+from qvi_engine.statements.statement import Statement
+from qvi_engine.tactics.proof import Proof
 
 claim = Claim(
     "eq-11",

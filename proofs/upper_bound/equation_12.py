@@ -3,18 +3,18 @@
 from mpmath import mp
 from sympy import sqrt
 
-from qvi_audit.proofs.checking.claim import Claim
-from qvi_audit.proofs.checking.instances import SMALL, small_instance, with_policy
-from qvi_audit.proofs.checking.measured import real
-from qvi_audit.proofs.checking.refutation import require
-from qvi_audit.proofs.language.lemma import Statement
-from qvi_audit.proofs.language.operators import norm, resolvent
-from qvi_audit.proofs.language.proof import Proof
-from qvi_audit.proofs.symbols import P, b, beta, c, f, g, gamma, pi, sigma, t
-from qvi_audit.proofs.theory.dynamic import close_in_norm, resolvent_above, within_norm
-from qvi_audit.proofs.theory.unrolling import cauchy_schwarz, later_above, truncated, unrolled
-from qvi_audit.proofs.upper_bound import equation_09
-from qvi_audit.proofs.upper_bound.equation_11 import first_terms, measured_first_terms, setting
+from proofs.definitions.symbols import P, b, beta, c, f, g, gamma, pi, sigma, t
+from proofs.instances.mdps import SMALL, small_instance, with_policy
+from proofs.instances.measured import real
+from proofs.theory.dynamic import close_in_norm, resolvent_above, within_norm
+from proofs.theory.unrolling import cauchy_schwarz, later_above, truncated, unrolled
+from proofs.upper_bound import equation_09
+from proofs.upper_bound.equation_11 import first_terms, measured_first_terms, setting
+from qvi_engine.claims.claim import Claim
+from qvi_engine.evaluation.refutation import require
+from qvi_engine.statements.operators import norm, resolvent
+from qvi_engine.statements.statement import Statement
+from qvi_engine.tactics.proof import Proof
 
 claim = Claim(
     "eq-12",

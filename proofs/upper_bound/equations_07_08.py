@@ -3,16 +3,8 @@
 from mpmath import mp
 from sympy import Rational, sqrt
 
-from qvi_audit.numeric.variances import optimal_step_variance
-from qvi_audit.proofs.checking.claim import Claim
-from qvi_audit.proofs.checking.instances import extreme_levels, small_instance, with_levels, with_sampling
-from qvi_audit.proofs.checking.measured import LEAKY, LEAKY_SAMPLES, leaky_noise, real, require_rare
-from qvi_audit.proofs.checking.refutation import Witness, first_witness, require
-from qvi_audit.proofs.language.lemma import Statement
-from qvi_audit.proofs.language.notation import Expr
-from qvi_audit.proofs.language.operators import variance
-from qvi_audit.proofs.language.proof import Proof
-from qvi_audit.proofs.symbols import (
+from numeric.exact.variances import optimal_step_variance
+from proofs.definitions.symbols import (
     L,
     N,
     P,
@@ -29,10 +21,18 @@ from qvi_audit.proofs.symbols import (
     v_star,
     xi,
 )
-from qvi_audit.proofs.theory.chances import likely
-from qvi_audit.proofs.theory.concentration import bernstein, bernstein_event, draws
-from qvi_audit.proofs.theory.perturbation import both_tails
-from qvi_audit.proofs.upper_bound.formulas import level
+from proofs.definitions.upper_bounds import level
+from proofs.instances.mdps import extreme_levels, small_instance, with_levels, with_sampling
+from proofs.instances.measured import LEAKY, LEAKY_SAMPLES, leaky_noise, real, require_rare
+from proofs.theory.chances import likely
+from proofs.theory.concentration import bernstein, bernstein_event, draws
+from proofs.theory.perturbation import both_tails
+from qvi_engine.claims.claim import Claim
+from qvi_engine.evaluation.refutation import Witness, first_witness, require
+from qvi_engine.statements.notation import Expr
+from qvi_engine.statements.operators import variance
+from qvi_engine.statements.statement import Statement
+from qvi_engine.tactics.proof import Proof
 
 
 def constants() -> dict[str, Expr]:

@@ -2,18 +2,10 @@
 
 from sympy import Eq
 
-from qvi_audit.numeric.mdp import subtract, sup_norm
-from qvi_audit.numeric.qvi import qvi
-from qvi_audit.numeric.values import optimal_q
-from qvi_audit.proofs.checking.claim import OMITTED, Claim
-from qvi_audit.proofs.checking.instances import SMALL_SAMPLE, small_instance, with_sample
-from qvi_audit.proofs.checking.refutation import require
-from qvi_audit.proofs.language.facts import Fact
-from qvi_audit.proofs.language.lemma import Statement
-from qvi_audit.proofs.language.notation import Expr
-from qvi_audit.proofs.language.operators import best, norm
-from qvi_audit.proofs.language.proof import Proof
-from qvi_audit.proofs.symbols import (
+from numeric.exact.mdp import subtract, sup_norm
+from numeric.exact.qvi import qvi
+from numeric.exact.values import optimal_q
+from proofs.definitions.symbols import (
     Q_0,
     P,
     P_hat,
@@ -32,9 +24,17 @@ from qvi_audit.proofs.symbols import (
     mdp,
     within,
 )
-from qvi_audit.proofs.theory.dynamic import bellman, best_lipschitz, close_in_norm, iteration, optimal_range
-from qvi_audit.proofs.theory.scalars import power_sum
-from qvi_audit.proofs.upper_bound.formulas import iteration_error
+from proofs.definitions.upper_bounds import iteration_error
+from proofs.instances.mdps import SMALL_SAMPLE, small_instance, with_sample
+from proofs.theory.dynamic import bellman, best_lipschitz, close_in_norm, iteration, optimal_range
+from proofs.theory.scalars import power_sum
+from qvi_engine.claims.claim import OMITTED, Claim
+from qvi_engine.evaluation.refutation import require
+from qvi_engine.statements.notation import Expr
+from qvi_engine.statements.operators import best, norm
+from qvi_engine.statements.statement import Statement
+from qvi_engine.tactics.facts import Fact
+from qvi_engine.tactics.proof import Proof
 
 claim = Claim(
     "lemma-1",

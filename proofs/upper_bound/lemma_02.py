@@ -1,15 +1,15 @@
 """Lemma 2, equations (1) and (2): the error of the empirical solution, between two resolvents."""
 
-from qvi_audit.numeric import values
-from qvi_audit.numeric.mdp import subtract
-from qvi_audit.proofs.checking.claim import OMITTED, Claim
-from qvi_audit.proofs.checking.instances import SMALL, SMALL_SAMPLE, small_instance, with_sample
-from qvi_audit.proofs.checking.refutation import require
-from qvi_audit.proofs.language.lemma import Statement
-from qvi_audit.proofs.language.operators import ahead, resolvent
-from qvi_audit.proofs.language.proof import Proof
-from qvi_audit.proofs.symbols import P, P_hat, Q_hat, Q_star, c, f, g, gamma, mdp, pi, pi_hat, pi_star, xi
-from qvi_audit.proofs.theory.dynamic import bellman, below_best, resolvent_above, resolvent_below
+from numeric.exact import values
+from numeric.exact.mdp import subtract
+from proofs.definitions.symbols import P, P_hat, Q_hat, Q_star, c, f, g, gamma, mdp, pi, pi_hat, pi_star, xi
+from proofs.instances.mdps import SMALL, SMALL_SAMPLE, small_instance, with_sample
+from proofs.theory.dynamic import bellman, below_best, resolvent_above, resolvent_below
+from qvi_engine.claims.claim import OMITTED, Claim
+from qvi_engine.evaluation.refutation import require
+from qvi_engine.statements.operators import ahead, resolvent
+from qvi_engine.statements.statement import Statement
+from qvi_engine.tactics.proof import Proof
 
 claim = Claim(
     "lemma-2",

@@ -6,38 +6,18 @@ from math import isqrt
 
 from sympy import sqrt
 
-from qvi_audit.numeric.generative import from_counts
-from qvi_audit.numeric.mdp import MDP
-from qvi_audit.proofs.checking.claim import OMITTED, Claim
-from qvi_audit.proofs.checking.instances import (
-    small_instance,
-    with_sampling,
-)
-from qvi_audit.proofs.checking.refutation import NotConfirmed, Witness, require
-from qvi_audit.proofs.checking.semantics import Evaluator, Instance
-from qvi_audit.proofs.language.lemma import Statement
-from qvi_audit.proofs.language.notation import Expr, as_written, define
-from qvi_audit.proofs.language.operators import (
-    all_of,
-    everywhere,
-)
-from qvi_audit.proofs.symbols import (
-    Pr,
-    beta,
-    delta,
-    gamma,
-    n,
-    sampling,
-    sigma_hat_pi,
-    sigma_hat_star,
-    v_star,
-)
-from qvi_audit.proofs.upper_bound import lemma_03_fork as fork
-from qvi_audit.proofs.upper_bound.formulas import (
-    lemma_3_constants,
-    lemma_3_remainder,
-    level,
-)
+from numeric.exact.generative import from_counts
+from numeric.exact.mdp import MDP
+from proofs.definitions.symbols import Pr, beta, delta, gamma, n, sampling, sigma_hat_pi, sigma_hat_star, v_star
+from proofs.definitions.upper_bounds import lemma_3_constants, lemma_3_remainder, level
+from proofs.instances.mdps import small_instance, with_sampling
+from proofs.upper_bound import lemma_03_fork as fork
+from qvi_engine.claims.claim import OMITTED, Claim
+from qvi_engine.evaluation.refutation import NotConfirmed, Witness, require
+from qvi_engine.evaluation.semantics import Evaluator, Instance
+from qvi_engine.statements.notation import Expr, as_written, define
+from qvi_engine.statements.operators import all_of, everywhere
+from qvi_engine.statements.statement import Statement
 
 claim = Claim(
     "lemma-3",

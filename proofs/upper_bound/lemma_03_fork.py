@@ -2,14 +2,7 @@
 
 from sympy import Eq, Rational, sqrt
 
-from qvi_audit.proofs.kernel.signature import PAIR, STATE
-from qvi_audit.proofs.kernel.terms import FALSE
-from qvi_audit.proofs.language.facts import Fact
-from qvi_audit.proofs.language.lemma import Statement, lemma
-from qvi_audit.proofs.language.notation import Expr, mean, to_term, variable
-from qvi_audit.proofs.language.operators import all_of, at, coin, greedy, implies, indicator, negation, state_of, under
-from qvi_audit.proofs.language.proof import Derivation, Proof
-from qvi_audit.proofs.symbols import (
+from proofs.definitions.symbols import (
     P,
     P_hat,
     Pr,
@@ -37,10 +30,18 @@ from qvi_audit.proofs.symbols import (
     x,
     z,
 )
-from qvi_audit.proofs.theory.chances import indicator_range, likely
-from qvi_audit.proofs.theory.concentration import draws
-from qvi_audit.proofs.theory.dynamic import greedy_policy, unfolded
-from qvi_audit.proofs.theory.scalars import product_below, rewritten, square
+from proofs.theory.chances import indicator_range, likely
+from proofs.theory.concentration import draws
+from proofs.theory.dynamic import greedy_policy, unfolded
+from proofs.theory.scalars import product_below, rewritten, square
+from qvi_engine.kernel.signature import PAIR, STATE
+from qvi_engine.kernel.terms import FALSE
+from qvi_engine.statements.notation import Expr, mean, to_term, variable
+from qvi_engine.statements.operators import all_of, at, coin, greedy, implies, indicator, negation, state_of, under
+from qvi_engine.statements.statement import Statement
+from qvi_engine.tactics.facts import Fact
+from qvi_engine.tactics.lemma import lemma
+from qvi_engine.tactics.proof import Derivation, Proof
 
 paying, absorbing = variable("x_1", kind=STATE), variable("x_2", kind=STATE)
 z_0, z_1, z_2 = (variable(f"z_{place}", kind=PAIR) for place in range(3))

@@ -5,22 +5,10 @@ from typing import Any
 from mpmath import mp
 from sympy import sqrt
 
-from qvi_audit.numeric.mdp import MDP
-from qvi_audit.numeric.variances import optimal_step_variance
-from qvi_audit.proofs.checking.claim import Claim
-from qvi_audit.proofs.checking.instances import (
-    small_instance,
-    with_sampling,
-)
-from qvi_audit.proofs.checking.measured import LEAKY, LEAKY_SAMPLES, real, require_rare
-from qvi_audit.proofs.language.lemma import Statement
-from qvi_audit.proofs.language.notation import Expr, define
-from qvi_audit.proofs.language.operators import (
-    all_of,
-    deviation,
-)
-from qvi_audit.proofs.language.proof import Proof
-from qvi_audit.proofs.symbols import (
+from numeric.exact.mdp import MDP
+from numeric.exact.variances import optimal_step_variance
+from proofs.arguments.confidence import surely
+from proofs.definitions.symbols import (
     N,
     P,
     Pr,
@@ -37,13 +25,17 @@ from qvi_audit.proofs.symbols import (
     sigma_hat_star,
     v_star,
 )
-from qvi_audit.proofs.theory.chances import likely
-from qvi_audit.proofs.theory.concentration import draws, hoeffding, hoeffding_event, spread, spread_event
-from qvi_audit.proofs.theory.confidence import surely
-from qvi_audit.proofs.theory.perturbation import both_tails, spread_transfers, value_range
-from qvi_audit.proofs.upper_bound.formulas import (
-    level,
-)
+from proofs.definitions.upper_bounds import level
+from proofs.instances.mdps import small_instance, with_sampling
+from proofs.instances.measured import LEAKY, LEAKY_SAMPLES, real, require_rare
+from proofs.theory.chances import likely
+from proofs.theory.concentration import draws, hoeffding, hoeffding_event, spread, spread_event
+from proofs.theory.perturbation import both_tails, spread_transfers, value_range
+from qvi_engine.claims.claim import Claim
+from qvi_engine.statements.notation import Expr, define
+from qvi_engine.statements.operators import all_of, deviation
+from qvi_engine.statements.statement import Statement
+from qvi_engine.tactics.proof import Proof
 
 claim = Claim(
     "lemma-3-repaired",

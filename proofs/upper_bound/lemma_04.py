@@ -3,42 +3,21 @@
 from mpmath import mp
 from sympy import Rational, sqrt
 
-from qvi_audit.numeric.mdp import MDP
-from qvi_audit.numeric.variances import optimal_step_variance
-from qvi_audit.proofs.checking.claim import Claim
-from qvi_audit.proofs.checking.instances import (
-    small_instance,
-    with_sampling,
-)
-from qvi_audit.proofs.checking.measured import LEAKY_SAMPLES, leaky_noise, real, require_rare
-from qvi_audit.proofs.language.lemma import Statement
-from qvi_audit.proofs.language.notation import Expr, define
-from qvi_audit.proofs.language.proof import Proof
-from qvi_audit.proofs.symbols import (
-    Pr,
-    a,
-    b,
-    beta,
-    c,
-    delta,
-    gamma,
-    n,
-    sampling,
-    sigma_hat_pi,
-    sigma_hat_star,
-)
-from qvi_audit.proofs.theory.chances import likely
-from qvi_audit.proofs.theory.concentration import draws
-from qvi_audit.proofs.theory.scalars import (
-    three_quarters,
-)
-from qvi_audit.proofs.upper_bound import lemma_04_repaired
-from qvi_audit.proofs.upper_bound.formulas import (
-    lemma_4_constants,
-    lemma_4_terms,
-    level,
-)
-from qvi_audit.proofs.upper_bound.lemma_04_repaired import noise_event
+from numeric.exact.mdp import MDP
+from numeric.exact.variances import optimal_step_variance
+from proofs.definitions.symbols import Pr, a, b, beta, c, delta, gamma, n, sampling, sigma_hat_pi, sigma_hat_star
+from proofs.definitions.upper_bounds import lemma_4_constants, lemma_4_terms, level
+from proofs.instances.mdps import small_instance, with_sampling
+from proofs.instances.measured import LEAKY_SAMPLES, leaky_noise, real, require_rare
+from proofs.theory.chances import likely
+from proofs.theory.concentration import draws
+from proofs.theory.scalars import three_quarters
+from proofs.upper_bound import lemma_04_repaired
+from proofs.upper_bound.lemma_04_repaired import noise_event
+from qvi_engine.claims.claim import Claim
+from qvi_engine.statements.notation import Expr, define
+from qvi_engine.statements.statement import Statement
+from qvi_engine.tactics.proof import Proof
 
 claim = Claim(
     "lemma-4",

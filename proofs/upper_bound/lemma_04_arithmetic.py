@@ -3,16 +3,16 @@
 from mpmath import mp
 from sympy import Rational, sqrt
 
-from qvi_audit.proofs.checking.claim import Claim
-from qvi_audit.proofs.checking.instances import extreme_levels, with_levels
-from qvi_audit.proofs.checking.refutation import Witness, first_witness, require
-from qvi_audit.proofs.language.lemma import Statement
-from qvi_audit.proofs.language.notation import Expr
-from qvi_audit.proofs.language.proof import Proof
-from qvi_audit.proofs.symbols import L, a, b, beta, between, gamma, is_counting, n, s
-from qvi_audit.proofs.theory.confidence import level_ratio
-from qvi_audit.proofs.theory.scalars import by_fourth_powers, product_below, root_of_sum
-from qvi_audit.proofs.upper_bound.formulas import lemma_3_remainder, lemma_4_constants, lemma_4_terms, split_level
+from proofs.arguments.confidence import level_ratio
+from proofs.definitions.symbols import L, a, b, beta, between, gamma, is_counting, n, s
+from proofs.definitions.upper_bounds import lemma_3_remainder, lemma_4_constants, lemma_4_terms, split_level
+from proofs.instances.mdps import extreme_levels, with_levels
+from proofs.theory.scalars import by_fourth_powers, product_below, root_of_sum
+from qvi_engine.claims.claim import Claim
+from qvi_engine.evaluation.refutation import Witness, first_witness, require
+from qvi_engine.statements.notation import Expr
+from qvi_engine.statements.statement import Statement
+from qvi_engine.tactics.proof import Proof
 
 claim = Claim(
     "lemma-4-arithmetic",

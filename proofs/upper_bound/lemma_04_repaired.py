@@ -3,17 +3,10 @@
 from mpmath import mp
 from sympy import Eq, Rational, log, sqrt
 
-from qvi_audit.numeric.mdp import MDP
-from qvi_audit.numeric.variances import optimal_step_variance
-from qvi_audit.proofs.checking.claim import Claim
-from qvi_audit.proofs.checking.instances import small_instance, with_sampling
-from qvi_audit.proofs.checking.measured import LEAKY_SAMPLES, leaky_noise, real, require_rare
-from qvi_audit.proofs.language.facts import Fact
-from qvi_audit.proofs.language.lemma import Statement, lemma
-from qvi_audit.proofs.language.notation import Expr, define, variable
-from qvi_audit.proofs.language.operators import all_of, deviation, variance
-from qvi_audit.proofs.language.proof import Proof
-from qvi_audit.proofs.symbols import (
+from numeric.exact.mdp import MDP
+from numeric.exact.variances import optimal_step_variance
+from proofs.arguments.confidence import level_above, surely
+from proofs.definitions.symbols import (
     L,
     N,
     P,
@@ -36,13 +29,21 @@ from qvi_audit.proofs.symbols import (
     within,
     xi,
 )
-from qvi_audit.proofs.theory.chances import likely
-from qvi_audit.proofs.theory.concentration import bernstein, bernstein_event, draws, spread, spread_event
-from qvi_audit.proofs.theory.confidence import level_above, surely
-from qvi_audit.proofs.theory.means import variance_bound
-from qvi_audit.proofs.theory.perturbation import both_tails, spread_transfers, value_range
-from qvi_audit.proofs.theory.scalars import log_product, log_tangent, power_power, square
-from qvi_audit.proofs.upper_bound.formulas import level
+from proofs.definitions.upper_bounds import level
+from proofs.instances.mdps import small_instance, with_sampling
+from proofs.instances.measured import LEAKY_SAMPLES, leaky_noise, real, require_rare
+from proofs.theory.chances import likely
+from proofs.theory.concentration import bernstein, bernstein_event, draws, spread, spread_event
+from proofs.theory.means import variance_bound
+from proofs.theory.perturbation import both_tails, spread_transfers, value_range
+from proofs.theory.scalars import log_product, log_tangent, power_power, square
+from qvi_engine.claims.claim import Claim
+from qvi_engine.statements.notation import Expr, define, variable
+from qvi_engine.statements.operators import all_of, deviation, variance
+from qvi_engine.statements.statement import Statement
+from qvi_engine.tactics.facts import Fact
+from qvi_engine.tactics.lemma import lemma
+from qvi_engine.tactics.proof import Proof
 
 claim = Claim(
     "lemma-4-repaired",

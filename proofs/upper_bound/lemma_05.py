@@ -2,15 +2,15 @@
 
 from sympy import Eq
 
-from qvi_audit.numeric import variances
-from qvi_audit.proofs.checking.claim import Claim
-from qvi_audit.proofs.checking.instances import SMALL, SMALL_POLICY, small_instance, with_policy
-from qvi_audit.proofs.checking.refutation import require
-from qvi_audit.proofs.language.lemma import Statement
-from qvi_audit.proofs.language.operators import ahead, is_policy
-from qvi_audit.proofs.language.proof import Proof
-from qvi_audit.proofs.symbols import P, Q_pi, gamma, mdp, pi, r, return_variance, sigma
-from qvi_audit.proofs.theory.dynamic import moments
+from numeric.exact import variances
+from proofs.definitions.symbols import P, Q_pi, gamma, mdp, pi, r, return_variance, sigma
+from proofs.instances.mdps import SMALL, SMALL_POLICY, small_instance, with_policy
+from proofs.theory.dynamic import moments
+from qvi_engine.claims.claim import Claim
+from qvi_engine.evaluation.refutation import require
+from qvi_engine.statements.operators import ahead, is_policy
+from qvi_engine.statements.statement import Statement
+from qvi_engine.tactics.proof import Proof
 
 claim = Claim(
     "lemma-5",

@@ -5,18 +5,18 @@ from fractions import Fraction
 from mpmath import mp
 from sympy import Rational, log, sqrt
 
-from qvi_audit.proofs.checking.claim import Claim
-from qvi_audit.proofs.checking.instances import SMALL, small_instance, with_policy
-from qvi_audit.proofs.checking.measured import accumulated_deviation, real
-from qvi_audit.proofs.checking.refutation import require
-from qvi_audit.proofs.checking.semantics import Evaluator, Instance
-from qvi_audit.proofs.language.lemma import Statement
-from qvi_audit.proofs.language.notation import Expr, to_term
-from qvi_audit.proofs.language.operators import is_policy, norm, resolvent
-from qvi_audit.proofs.language.proof import Proof
-from qvi_audit.proofs.sharper import lemma_6_example, lemma_6_half, lemma_6_limit
-from qvi_audit.proofs.symbols import P, beta, gamma, mdp, pi, sigma
-from qvi_audit.proofs.upper_bound import equation_09
+from proofs.definitions.symbols import P, beta, gamma, mdp, pi, sigma
+from proofs.instances.mdps import SMALL, small_instance, with_policy
+from proofs.instances.measured import accumulated_deviation, real
+from proofs.sharper import lemma_6_example, lemma_6_half, lemma_6_limit
+from proofs.upper_bound import equation_09
+from qvi_engine.claims.claim import Claim
+from qvi_engine.evaluation.refutation import require
+from qvi_engine.evaluation.semantics import Evaluator, Instance
+from qvi_engine.statements.notation import Expr, to_term
+from qvi_engine.statements.operators import is_policy, norm, resolvent
+from qvi_engine.statements.statement import Statement
+from qvi_engine.tactics.proof import Proof
 
 claim = Claim(
     "lemma-6",

@@ -7,19 +7,20 @@ from typing import Any
 from mpmath import mp
 from sympy import Rational, log, sqrt
 
-from qvi_audit.proofs.checking.claim import Claim
-from qvi_audit.proofs.checking.instances import Instances, drawn
-from qvi_audit.proofs.checking.refutation import Witness, require
-from qvi_audit.proofs.checking.semantics import Evaluator, Instance
-from qvi_audit.proofs.kernel.rules import generalise
-from qvi_audit.proofs.language.lemma import Statement, lemma
-from qvi_audit.proofs.language.notation import Expr, to_term
-from qvi_audit.proofs.language.operators import all_of, any_of, for_some, negation
-from qvi_audit.proofs.language.proof import Proof
-from qvi_audit.proofs.symbols import beta, between, c, gamma, is_counting, t
-from qvi_audit.proofs.theory.cutting import BEST_TIME, SQUARE_ABOVE, SQUARE_BELOW, every_cut, good_cut, some_cut
-from qvi_audit.proofs.theory.quantifiers import exhibit, whichever
-from qvi_audit.proofs.theory.unrolling import power_below_one
+from proofs.definitions.symbols import beta, between, c, gamma, is_counting, t
+from proofs.instances.mdps import Instances, drawn
+from proofs.theory.cutting import BEST_TIME, SQUARE_ABOVE, SQUARE_BELOW, every_cut, good_cut, some_cut
+from proofs.theory.quantifiers import exhibit, whichever
+from proofs.theory.unrolling import power_below_one
+from qvi_engine.claims.claim import Claim
+from qvi_engine.evaluation.refutation import Witness, require
+from qvi_engine.evaluation.semantics import Evaluator, Instance
+from qvi_engine.kernel.rules import generalise
+from qvi_engine.statements.notation import Expr, to_term
+from qvi_engine.statements.operators import all_of, any_of, for_some, negation
+from qvi_engine.statements.statement import Statement
+from qvi_engine.tactics.lemma import lemma
+from qvi_engine.tactics.proof import Proof
 
 PLACE = "Section 4.1, proof of Lemma 6, after (12)"
 DISCOUNTS = (Fraction(3, 4), *(1 - Fraction(1, 10**digits) for digits in range(1, 15)))  # tried as witnesses

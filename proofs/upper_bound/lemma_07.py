@@ -4,37 +4,19 @@ import sympy
 from mpmath import mp
 from sympy import Rational, sqrt
 
-from qvi_audit.proofs.checking.claim import Claim
-from qvi_audit.proofs.checking.instances import (
-    small_instance,
-    with_sampling,
-)
-from qvi_audit.proofs.checking.measured import LEAKY_SAMPLES, leaky_error, require_rare
-from qvi_audit.proofs.language.lemma import Statement
-from qvi_audit.proofs.language.notation import Expr, define
-from qvi_audit.proofs.language.operators import (
-    norm,
-)
-from qvi_audit.proofs.language.proof import Proof
-from qvi_audit.proofs.sharper import error_bound, error_limit
-from qvi_audit.proofs.symbols import (
-    Q_hat,
-    Q_star,
-    a,
-    beta,
-    gamma,
-    n,
-)
-from qvi_audit.proofs.theory.chances import widened
-from qvi_audit.proofs.theory.concentration import draws
-from qvi_audit.proofs.theory.confidence import level_parts
-from qvi_audit.proofs.upper_bound.formulas import (
-    lemma_7_constants,
-    lemma_7_error,
-    level,
-    limit_error,
-    sharp_error,
-)
+from proofs.arguments.confidence import level_parts
+from proofs.definitions.symbols import Q_hat, Q_star, a, beta, gamma, n
+from proofs.definitions.upper_bounds import lemma_7_constants, lemma_7_error, level, limit_error, sharp_error
+from proofs.instances.mdps import small_instance, with_sampling
+from proofs.instances.measured import LEAKY_SAMPLES, leaky_error, require_rare
+from proofs.sharper import error_bound, error_limit
+from proofs.theory.chances import widened
+from proofs.theory.concentration import draws
+from qvi_engine.claims.claim import Claim
+from qvi_engine.statements.notation import Expr, define
+from qvi_engine.statements.operators import norm
+from qvi_engine.statements.statement import Statement
+from qvi_engine.tactics.proof import Proof
 
 claim = Claim(
     "lemma-7",

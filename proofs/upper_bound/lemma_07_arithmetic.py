@@ -3,23 +3,23 @@
 from mpmath import mp
 from sympy import Rational, log, sqrt
 
-from qvi_audit.proofs.checking.claim import Claim
-from qvi_audit.proofs.checking.instances import extreme_levels, with_levels
-from qvi_audit.proofs.checking.refutation import Witness, first_witness, require
-from qvi_audit.proofs.language.lemma import Statement
-from qvi_audit.proofs.language.notation import Expr
-from qvi_audit.proofs.language.proof import Proof
-from qvi_audit.proofs.symbols import L, a, b, beta, between, c, gamma, is_counting, n
-from qvi_audit.proofs.theory.confidence import level_ratio
-from qvi_audit.proofs.theory.scalars import three_quarters
-from qvi_audit.proofs.upper_bound.formulas import (
+from proofs.arguments.confidence import level_ratio
+from proofs.definitions.symbols import L, a, b, beta, between, c, gamma, is_counting, n
+from proofs.definitions.upper_bounds import (
     lemma_4_constants,
     lemma_4_terms,
     lemma_7_constants,
     lemma_7_error,
     split_level,
 )
-from qvi_audit.proofs.upper_bound.lemma_07_deduction import deduced_error
+from proofs.instances.mdps import extreme_levels, with_levels
+from proofs.theory.scalars import three_quarters
+from proofs.upper_bound.lemma_07_deduction import deduced_error
+from qvi_engine.claims.claim import Claim
+from qvi_engine.evaluation.refutation import Witness, first_witness, require
+from qvi_engine.statements.notation import Expr
+from qvi_engine.statements.statement import Statement
+from qvi_engine.tactics.proof import Proof
 
 claim = Claim(
     "lemma-7-arithmetic",

@@ -4,17 +4,9 @@ from dataclasses import replace
 
 from sympy import Rational, log, sqrt
 
-from qvi_audit.numeric.mdp import subtract, sup_norm
-from qvi_audit.numeric.values import optimal_q, optimal_v
-from qvi_audit.proofs.checking.claim import Claim
-from qvi_audit.proofs.checking.instances import SMALL, SMALL_SAMPLE, small_instance, with_sample
-from qvi_audit.proofs.checking.refutation import require
-from qvi_audit.proofs.checking.semantics import Evaluator, Instance
-from qvi_audit.proofs.language.lemma import Statement
-from qvi_audit.proofs.language.notation import Expr, as_written
-from qvi_audit.proofs.language.operators import norm, resolvent
-from qvi_audit.proofs.language.proof import Proof
-from qvi_audit.proofs.symbols import (
+from numeric.exact.mdp import subtract, sup_norm
+from numeric.exact.values import optimal_q, optimal_v
+from proofs.definitions.symbols import (
     P,
     P_hat,
     Q,
@@ -36,16 +28,17 @@ from qvi_audit.proofs.symbols import (
     sigma_hat_star,
     xi,
 )
-from qvi_audit.proofs.theory.dynamic import (
-    close_in_norm,
-    greedy_policy,
-    resolvent_above,
-    resolvent_below,
-    unfolded,
-    within_norm,
-)
-from qvi_audit.proofs.upper_bound import lemma_02, lemma_06
-from qvi_audit.proofs.upper_bound.lemma_04_repaired import noise_event
+from proofs.instances.mdps import SMALL, SMALL_SAMPLE, small_instance, with_sample
+from proofs.theory.dynamic import close_in_norm, greedy_policy, resolvent_above, resolvent_below, unfolded, within_norm
+from proofs.upper_bound import lemma_02, lemma_06
+from proofs.upper_bound.lemma_04_repaired import noise_event
+from qvi_engine.claims.claim import Claim
+from qvi_engine.evaluation.refutation import require
+from qvi_engine.evaluation.semantics import Evaluator, Instance
+from qvi_engine.statements.notation import Expr, as_written
+from qvi_engine.statements.operators import norm, resolvent
+from qvi_engine.statements.statement import Statement
+from qvi_engine.tactics.proof import Proof
 
 claim = Claim(
     "lemma-7-deduction",

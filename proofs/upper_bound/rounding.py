@@ -6,22 +6,14 @@ from itertools import product
 
 from sympy import ceiling
 
-from qvi_audit.proofs.checking.claim import Claim
-from qvi_audit.proofs.checking.instances import (
-    SMALL,
-    drawn,
-)
-from qvi_audit.proofs.checking.refutation import require
-from qvi_audit.proofs.checking.semantics import Instance
-from qvi_audit.proofs.language.lemma import Statement
-from qvi_audit.proofs.language.proof import Proof
-from qvi_audit.proofs.symbols import (
-    N,
-    s,
-)
-from qvi_audit.proofs.upper_bound.formulas import (
-    samples_per_pair,
-)
+from proofs.definitions.symbols import N, s
+from proofs.definitions.upper_bounds import samples_per_pair
+from proofs.instances.mdps import SMALL, drawn
+from qvi_engine.claims.claim import Claim
+from qvi_engine.evaluation.refutation import require
+from qvi_engine.evaluation.semantics import Instance
+from qvi_engine.statements.statement import Statement
+from qvi_engine.tactics.proof import Proof
 
 claim = Claim(
     "rounding",

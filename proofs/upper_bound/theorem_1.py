@@ -1,16 +1,14 @@
 """Theorem 1: QVI's sample complexity. It is true, though its printed proof inherits the gaps of Lemma 7."""
 
-from qvi_audit.proofs.checking.claim import Claim
-from qvi_audit.proofs.checking.instances import small_instance, with_accuracy
-from qvi_audit.proofs.checking.refutation import require
-from qvi_audit.proofs.language.lemma import Statement
-from qvi_audit.proofs.language.notation import Expr
-from qvi_audit.proofs.language.proof import Proof, StepFailed
-from qvi_audit.proofs.sharper import theorem_1_limit, theorem_1_sharp
-from qvi_audit.proofs.upper_bound import budget
-from qvi_audit.proofs.upper_bound.formulas import (
-    theorem_1_constants,
-)
+from proofs.definitions.upper_bounds import theorem_1_constants
+from proofs.instances.mdps import small_instance, with_accuracy
+from proofs.sharper import theorem_1_limit, theorem_1_sharp
+from proofs.upper_bound import budget
+from qvi_engine.claims.claim import Claim
+from qvi_engine.evaluation.refutation import require
+from qvi_engine.statements.notation import Expr
+from qvi_engine.statements.statement import Statement
+from qvi_engine.tactics.proof import Proof, StepFailed
 
 claim = Claim(
     "theorem-1",

@@ -9,38 +9,19 @@ from typing import Any
 from mpmath import mp
 from sympy import Rational, sqrt
 
-from qvi_audit.proofs.checking.claim import Claim
-from qvi_audit.proofs.checking.instances import (
-    drawn,
-)
-from qvi_audit.proofs.checking.refutation import Witness, first_witness, require
-from qvi_audit.proofs.checking.semantics import Evaluator, Instance
-from qvi_audit.proofs.checking.values import rational_ends
-from qvi_audit.proofs.language.lemma import Statement, lemma
-from qvi_audit.proofs.language.notation import Expr, as_written
-from qvi_audit.proofs.language.proof import Proof
-from qvi_audit.proofs.symbols import (
-    L,
-    a,
-    b,
-    beta,
-    between,
-    epsilon,
-    gamma,
-    is_counting,
-    n,
-)
-from qvi_audit.proofs.theory.confidence import level_ratio
-from qvi_audit.proofs.theory.scalars import (
-    by_fourth_powers,
-    product_below,
-)
-from qvi_audit.proofs.upper_bound.formulas import (
-    lemma_7_constants,
-    lemma_7_error,
-    split_level,
-    theorem_1_constants,
-)
+from proofs.arguments.confidence import level_ratio
+from proofs.definitions.symbols import L, a, b, beta, between, epsilon, gamma, is_counting, n
+from proofs.definitions.upper_bounds import lemma_7_constants, lemma_7_error, split_level, theorem_1_constants
+from proofs.instances.mdps import drawn
+from proofs.theory.scalars import by_fourth_powers, product_below
+from qvi_engine.claims.claim import Claim
+from qvi_engine.evaluation.refutation import Witness, first_witness, require
+from qvi_engine.evaluation.semantics import Evaluator, Instance
+from qvi_engine.evaluation.values import rational_ends
+from qvi_engine.statements.notation import Expr, as_written
+from qvi_engine.statements.statement import Statement
+from qvi_engine.tactics.lemma import lemma
+from qvi_engine.tactics.proof import Proof
 
 claim = Claim(
     "theorem-1-arithmetic",

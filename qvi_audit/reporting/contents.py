@@ -4,11 +4,19 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
-from qvi_audit.auditing import Audit
-from qvi_audit.constant_table import Constant
-from qvi_audit.documents.blocks import Block, Bullets, Display, Entry, Figure, Heading, Paragraph, References, Table
-from qvi_audit.documents.constants import constants_table
-from qvi_audit.documents.exposition import (
+from qvi_audit.render.documents.blocks import (
+    Block,
+    Bullets,
+    Display,
+    Entry,
+    Figure,
+    Heading,
+    Paragraph,
+    References,
+    Table,
+)
+from qvi_audit.render.documents.constants import constants_table
+from qvi_audit.render.documents.exposition import (
     CHAINS,
     Account,
     Exposition,
@@ -17,17 +25,19 @@ from qvi_audit.documents.exposition import (
     replacements,
     status,
 )
-from qvi_audit.documents.glossary import MEANINGS
-from qvi_audit.documents.overview import verdict_table
-from qvi_audit.documents.prose import KINDS, links, listed, printed_name, sentence
-from qvi_audit.proofs.checking.claim import Claim
-from qvi_audit.proofs.checking.verdicts import Verdict
-from qvi_audit.proofs.kernel.axioms.registry import FACTS
-from qvi_audit.proofs.language.lemma import Lemma
-from qvi_audit.proofs.language.proof import Derivation
+from qvi_audit.render.documents.glossary import MEANINGS
+from qvi_audit.render.documents.overview import verdict_table
+from qvi_audit.render.documents.prose import KINDS, links, listed, printed_name, sentence
+from qvi_audit.render.typeset import Typesetter
 from qvi_audit.reporting.figures import Plot
 from qvi_audit.reporting.sources import LEAN, PAPER, bibliography, cited
-from qvi_audit.typeset import Typesetter
+from qvi_audit.results.auditing import Audit
+from qvi_audit.verdicts.constant_table import Constant
+from qvi_audit.verdicts.verdict import Verdict
+from qvi_engine.claims.claim import Claim
+from qvi_engine.kernel.axioms.registry import FACTS
+from qvi_engine.tactics.lemma import Lemma
+from qvi_engine.tactics.proof import Derivation
 
 TITLE = "An audit of Azar, Munos and Kappen’s sample-complexity bounds"
 THEOREMS = ("theorem-1", "theorem-2")
@@ -45,7 +55,7 @@ _CONVENTIONS = (
     "them. Indented lines hold under the supposition above them."
 )
 _TRUSTED = (
-    "A claim is **proved** when a small kernel, in `proofs/kernel`, accepts a derivation of it from the textbook facts "
+    "A claim is **proved** when a small kernel accepts a derivation of it from the textbook facts "
     "below, and an example shows that its hypotheses can hold. The provers that find the derivations are not trusted. "
     "A claim is **refuted** when its hypotheses hold and its conclusion fails at a given point, in exact or interval "
     "arithmetic. What must be trusted is therefore the kernel, these facts as it states them, the evaluation of "

@@ -14,26 +14,26 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
-from qvi_audit.auditing import Audit
-from qvi_audit.constant_table import Constant, constants
-from qvi_audit.documents.exposition import constant_name
-from qvi_audit.documents.prose import printed_name
-from qvi_audit.images import image
-from qvi_audit.numeric import binomial
-from qvi_audit.numeric.generative import from_counts
-from qvi_audit.proofs import symbols
-from qvi_audit.proofs.checking import registry
-from qvi_audit.proofs.checking.refutation import NotConfirmed
-from qvi_audit.proofs.checking.semantics import Evaluator, Instance
-from qvi_audit.proofs.checking.values import rounded_down
-from qvi_audit.proofs.checking.verdicts import Verdict
-from qvi_audit.proofs.language.notation import as_written
-from qvi_audit.proofs.lower_bound.hard_class import p
-from qvi_audit.proofs.lower_bound.lemma_09 import typical
-from qvi_audit.proofs.upper_bound.formulas import lemma_3_remainder
-from qvi_audit.scaling import measure_scaling
-from qvi_audit.scaling_figure import scaling_figure
-from qvi_audit.typeset import text
+from numeric.exact import binomial
+from numeric.exact.generative import from_counts
+from proofs.definitions import symbols
+from proofs.definitions.hard_class import p
+from proofs.definitions.upper_bounds import lemma_3_remainder
+from proofs.lower_bound.lemma_09 import typical
+from qvi_audit.experiments.scaling import measure_scaling
+from qvi_audit.experiments.scaling_figure import scaling_figure
+from qvi_audit.output.images import image
+from qvi_audit.render.documents.exposition import constant_name
+from qvi_audit.render.documents.prose import printed_name
+from qvi_audit.render.typeset import text
+from qvi_audit.results.auditing import Audit
+from qvi_audit.verdicts import registry
+from qvi_audit.verdicts.constant_table import Constant, constants
+from qvi_audit.verdicts.verdict import Verdict
+from qvi_engine.evaluation.refutation import NotConfirmed
+from qvi_engine.evaluation.semantics import Evaluator, Instance
+from qvi_engine.evaluation.values import rounded_down
+from qvi_engine.statements.notation import as_written
 
 TRIALS = 1000  # sampled models for each measured point
 

@@ -5,12 +5,12 @@ from html import escape
 from itertools import pairwise
 from textwrap import wrap
 
-from qvi_audit.documents import terminal
-from qvi_audit.documents.exposition import status
-from qvi_audit.documents.prose import printed_name
-from qvi_audit.documents.web import tag
-from qvi_audit.proofs.checking.verdicts import Verdict
+from qvi_audit.render.documents import terminal
+from qvi_audit.render.documents.exposition import status
+from qvi_audit.render.documents.prose import printed_name
+from qvi_audit.render.documents.web import tag
 from qvi_audit.reporting.layout import Edge, Point, arrange
+from qvi_audit.verdicts.verdict import Verdict
 
 NODES = {
     "refuted": "false",

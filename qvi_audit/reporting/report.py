@@ -8,15 +8,15 @@ from string import Template
 
 from joblib import Parallel, delayed
 
-from qvi_audit.atomic import replacing
-from qvi_audit.auditing import audit
-from qvi_audit.constant_table import constants
-from qvi_audit.documents import terminal, tex, web
-from qvi_audit.documents.blocks import Heading
-from qvi_audit.numeric.inputs import InputError
+from numeric.inputs import InputError
+from qvi_audit.output.atomic import replacing
+from qvi_audit.render.documents import terminal, tex, web
+from qvi_audit.render.documents.blocks import Heading
 from qvi_audit.reporting.contents import HALVES, TITLE, Contents
 from qvi_audit.reporting.figures import constants_plot, plots
 from qvi_audit.reporting.graph import graph, legend
+from qvi_audit.results.auditing import audit
+from qvi_audit.verdicts.constant_table import constants
 
 NOTE_ROOM = 44  # ems in a line of the note
 

@@ -1,6 +1,6 @@
 """The works that the report cites."""
 
-from qvi_audit.documents.blocks import SOURCE
+from qvi_audit.render.documents.blocks import SOURCE
 
 PAPER, LEAN = f"[[{SOURCE}paper]]", f"[[{SOURCE}lean]]"
 

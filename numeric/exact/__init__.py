@@ -1,0 +1,1 @@
+"""MDPs, QVI and tail probabilities in rational arithmetic. Counterexamples are evaluated with these."""

@@ -1,0 +1,79 @@
+"""Adaptive algorithms that draw from a generative model, and the exact laws of their runs."""
+
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import lru_cache
+from typing import NamedTuple, Protocol
+
+from numeric.exact.binomial import weights
+
+Row = Sequence[tuple[Fraction, int]]  # probabilities and next states; a state may be listed twice
+
+
+class Round(NamedTuple):
+    pair: int | None  # None in a last round, which draws nothing
+    draws: int
+    kept: Hashable  # what the algorithm remembers of the round
+    state: int | None = None  # the state drawn, where the run records it
+
+
+Run = tuple[Round, ...]
+Runs = Iterator[tuple[Fraction, Run]]
+
+
+class Algorithm(Protocol):
+    def runs(self, rows: Sequence[Row], state_of: Sequence[int]) -> Runs:
+        """Each run of positive probability, after that probability."""
+
+
+@dataclass(frozen=True)
+class Sequential:
+    """`choose(run)` lists the chances of the next moves: a pair to draw once, or None to stop."""
+
+    choose: Callable[[Run], Sequence[tuple[Fraction, int | None]]]
+
+    def runs(self, rows: Sequence[Row], state_of: Sequence[int], past: Run = ()) -> Runs:
+        for move, (chance, pair) in enumerate(self.choose(past)):
+            if chance and pair is None:
+                yield chance, (*past, Round(None, 0, move))
+            elif chance and pair is not None:
+                for probability, state in rows[pair]:
+                    later = self.runs(rows, state_of, (*past, Round(pair, 1, move, state))) if probability else ()
+                    yield from ((chance * probability * rest, run) for rest, run in later)
+
+
+class Batch(NamedTuple):
+    pair: int
+    draws: int
+    keep: Callable[[int], Hashable]  # a function of how many of the draws stay in the pair's own state
+
+
+@dataclass(frozen=True)
+class Batched:
+    """`plan(run)` is the next batch, or None to stop. Runs that agree in all that is kept are merged."""
+
+    plan: Callable[[Run], Batch | None]
+
+    def runs(self, rows: Sequence[Row], state_of: Sequence[int], past: Run = ()) -> Runs:
+        batch = self.plan(past)
+        if batch is None:
+            yield Fraction(1), past
+            return
+        stay = sum((p for p, state in rows[batch.pair] if state == state_of[batch.pair]), Fraction(0))
+        for chance, kept in _kept_law(batch.draws, stay, batch.keep):
+            later = self.runs(rows, state_of, (*past, Round(batch.pair, batch.draws, kept)))
+            yield from ((chance * rest, run) for rest, run in later)
+
+
+def in_turn(batches: Sequence[Batch]) -> Batched:
+    return Batched(lambda run: batches[len(run)] if len(run) < len(batches) else None)
+
+
+@lru_cache(maxsize=64)
+def _kept_law(draws: int, stay: Fraction, keep: Callable[[int], Hashable]) -> list[tuple[Fraction, Hashable]]:
+    totals: Counter[Hashable] = Counter()
+    for count, weight in enumerate(weights(draws, stay)):
+        totals[keep(count)] += weight
+    return [(Fraction(weight, stay.denominator**draws), kept) for kept, weight in totals.items() if weight]

@@ -1,1 +1,0 @@
-"""From claims to verdicts: evaluation on finite models, searches, and the audit itself."""

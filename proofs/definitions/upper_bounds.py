@@ -1,0 +1,96 @@
+"""The bounds and budgets of the upper-bound claims. The statements and `qvi-audit samples` share these."""
+
+from collections.abc import Callable
+
+from sympy import Rational, ceiling, floor, log, pi, sqrt
+
+from proofs.definitions.symbols import L, N, beta, delta, epsilon, gamma, n
+from qvi_engine.statements.notation import Expr
+
+Level = Callable[[Expr], Expr]
+
+
+def theorem_1_constants() -> dict[str, Expr]:
+    return {"c": Rational(68), "c0": Rational(12)}
+
+
+def limit_theorem_1_constants() -> dict[str, Expr]:
+    return {"c": 9 * pi / 50, "c0": Rational(2)}
+
+
+def sharp_theorem_1_constants() -> dict[str, Expr]:
+    return {"c": Rational(18, 25), "c0": Rational(2)}
+
+
+def lemma_7_constants() -> dict[str, Expr]:
+    printed = {"c7_root": 17, "c7_root_log": 4, "c7_power": 6, "c7_linear": 5, "c7_log": 12}
+    return {name: Rational(value) for name, value in printed.items()}
+
+
+def total_samples(c: Expr, c0: Expr, pairs: Expr = N) -> Expr:
+    return ceiling(c * beta**3 * pairs / epsilon**2 * level(c0, pairs))
+
+
+def samples_per_pair(total: Expr, pairs: Expr = N) -> Expr:
+    return floor(total / pairs)
+
+
+def iterations(ck: Expr = 6) -> Expr:
+    return ceiling(log(ck * beta / epsilon) / log(1 / gamma))
+
+
+def iteration_error(count: Expr) -> Expr:
+    return gamma**count * beta
+
+
+def level(events: Expr, pairs: Expr = N) -> Expr:
+    """log(events N/delta): the tail that lets that many events at each pair share the probability delta."""
+    return log(events * pairs / delta)
+
+
+def split_level(events: Expr) -> Expr:
+    """The same, with L for log(N/delta), so that a witness can take it astronomically large."""
+    return log(events) + L
+
+
+def lemma_3_constants() -> dict[str, Expr]:
+    return {"bv_root": Rational(18), "bv_linear": Rational(4), "bv_log": Rational(3)}
+
+
+def lemma_3_remainder(bv_root: Expr, bv_linear: Expr, bv_log: Expr, level: Level = level) -> Expr:
+    return sqrt(bv_root * gamma**4 * beta**4 * level(bv_log) / n) + bv_linear * gamma**2 * beta**4 * level(bv_log) / n
+
+
+def lemma_4_constants() -> dict[str, Expr]:
+    printed = {"cpv": 2, "cpv_log": 2, "bpv_power": 6, "bpv_linear": 5, "bpv_log": 6}
+    return {name: Rational(value) for name, value in printed.items()}
+
+
+def lemma_4_terms(
+    cpv: Expr, cpv_log: Expr, bpv_power: Expr, bpv_linear: Expr, bpv_log: Expr, level: Level = level
+) -> tuple[Expr, Expr]:
+    """c_pv and b_pv."""
+    power = (bpv_power * (gamma * beta) ** Rational(4, 3) * level(bpv_log) / n) ** Rational(3, 4)
+    return cpv * level(cpv_log), power + bpv_linear * gamma * beta**2 * level(bpv_log) / n
+
+
+def lemma_7_error(
+    c7_root: Expr, c7_root_log: Expr, c7_power: Expr, c7_linear: Expr, c7_log: Expr, level: Level = level
+) -> Expr:
+    return (
+        sqrt(c7_root * beta**3 * level(c7_root_log) / n)
+        + (c7_power * (gamma * beta**2) ** Rational(4, 3) * level(c7_log) / n) ** Rational(3, 4)
+        + c7_linear * gamma * beta**3 * level(c7_log) / n
+    )
+
+
+def crude_error(pairs: Expr = N) -> Expr:
+    return gamma * beta**2 * sqrt(level(2, pairs) / (2 * n))
+
+
+def sharp_error(pairs: Expr = N) -> Expr:
+    return sqrt(gamma * beta**3 * level(2, pairs) / (2 * n))
+
+
+def limit_error(pairs: Expr = N) -> Expr:
+    return sqrt(pi * gamma * beta**3 * level(2, pairs) / (8 * n))

@@ -1,0 +1,1 @@
+"""Concrete MDPs and algorithms, for the claims' examples, numeric checks and searches."""

@@ -1,1 +1,0 @@
-"""The notation in which claims and derivations are written, and its translation for the kernel."""

@@ -1,0 +1,1 @@
+"""The proved bounds, evaluated at a user's numbers."""

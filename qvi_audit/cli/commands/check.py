@@ -1,0 +1,20 @@
+"""`qvi-audit check`: replay a certificate with the kernel alone."""
+
+import json
+from argparse import ArgumentParser, Namespace
+from dataclasses import asdict
+
+from qvi_audit.inequalities.checking import check
+from qvi_engine.kernel.certificates import SECONDS
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("file", metavar="FILE", help="a certificate")
+    parser.add_argument("--timeout", metavar="S", default=SECONDS, help=f"seconds allowed (default: {SECONDS:g})")
+    parser.add_argument("--json", action="store_true", help="print the result as one JSON object")
+
+
+def run(arguments: Namespace) -> int:
+    checked = check(arguments.file, timeout=arguments.timeout)
+    print(json.dumps({"valid": True, **asdict(checked)}) if arguments.json else checked)
+    return 0

@@ -1,0 +1,21 @@
+"""`qvi-audit latex`: statements, derivations, counterexamples and the constants, to paste into a paper."""
+
+import argparse
+
+from qvi_audit.render.documents.tex import ROOM
+from qvi_audit.results.writing import CONSTANTS, PARTS, latex_of
+from qvi_audit.verdicts.settings import read_assignments
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("ids", nargs="*", metavar="ID", help=f"claims, or `{CONSTANTS}` for the table (default: all)")
+    parser.add_argument("--set", action="append", default=[], metavar="NAME=VALUE", help="a constant or a parameter")
+    parser.add_argument("--only", choices=PARTS, help="one part of each claim; evidence is its proof or counterexample")
+    parser.add_argument("--width", default=ROOM, metavar="EMS", help="of a line (default: %(default)s; a column is 23)")
+    parser.add_argument("--standalone", action="store_true", help="print a whole document")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    values = read_assignments(arguments.set)
+    print(latex_of(arguments.ids, values, arguments.only, arguments.standalone, arguments.width))
+    return 0

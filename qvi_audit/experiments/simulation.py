@@ -1,0 +1,147 @@
+"""QVI on sampled models, with its measured errors beside the proved bounds."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+
+import numpy as np
+
+from numeric.floating.action_sets import Array
+from numeric.floating.discount import Discount, read_gamma
+from numeric.floating.model import Model
+from numeric.floating.sampling import MAX_SAMPLES
+from numeric.inputs import InputError, Number, read_integer, read_number, read_unit
+from numeric.readers.loading import Source, load_model
+from qvi_audit.experiments.solving import read_iterations
+from qvi_audit.experiments.trials import Progress, run_trials
+
+BUDGETS = ("paper", "sharp", "longer")
+BOUNDS = ("paper", "sharp", "crude")
+CONFIDENCE = 0.95
+DEFAULT_DELTA = "0.05"
+DEFAULT_TRIALS = 200
+MAX_TRIALS = 10**7
+
+
+@dataclass(frozen=True)
+class FailureRate:
+    """How often the error exceeded `threshold`, with the Clopper-Pearson 95% interval for that probability."""
+
+    threshold: float
+    failures: int
+    rate: float
+    low: float
+    high: float
+    undecided: int  # trials too near the threshold to tell; they count towards `high` alone
+
+
+@dataclass(frozen=True, eq=False)
+class Simulation:
+    model: Model
+    gamma: Fraction
+    samples: int  # a pair
+    iterations: int | None  # None if QVI ran to its limit
+    epsilon: Fraction | None
+    delta: Fraction
+    errors: Array  # ‖Q* − Q_k‖ in each trial
+    resolution: float  # floating point has moved no error by more than this
+
+    def quantile(self, level: float) -> float:
+        return float(np.quantile(self.errors, level, method="inverted_cdf"))
+
+    def failure_rate(self, threshold: float) -> FailureRate:
+        near = abs(self.errors - threshold) < self.resolution
+        trials, undecided = len(self.errors), int(np.count_nonzero(near))
+        failures = int(np.count_nonzero((self.errors > threshold) & ~near))
+        low, high = 1 - _upper_limit(trials - failures, trials), _upper_limit(failures + undecided, trials)
+        return FailureRate(threshold, failures, failures / trials, low, high, undecided)
+
+    @cached_property
+    def bounds(self) -> dict[str, float]:
+        """The proved `paper`, `sharp` and `crude` bounds, each of which an error exceeds with probability ≤ δ."""
+        if self.gamma == 0:
+            return {}  # the theorems are stated for γ > 0
+        from qvi_audit.bounds.budgets import accuracy
+
+        low, high = reward_range(self.model)
+        proved = accuracy(self.model.pairs, self.gamma, self.samples, self.delta, (low, high))
+        unfinished = 0.0
+        if self.iterations is not None:  # Lemma 1
+            discount = Discount.of(self.gamma)
+            unfinished = discount.power(self.iterations) * float(high - low) / discount.complement
+        return {name: float(getattr(proved, name)) + unfinished for name in BOUNDS}
+
+
+def simulate(
+    model: Source,
+    gamma: Number,
+    *,
+    samples: Number | None = None,
+    epsilon: Number | None = None,
+    delta: Number = DEFAULT_DELTA,
+    budget: str | None = None,
+    iterations: Number | None = None,
+    trials: Number = DEFAULT_TRIALS,
+    seed: Number = 0,
+    jobs: Number = 1,
+    progress: Progress | None = None,
+) -> Simulation:
+    """Draw `samples` next states of each pair, run QVI from 0 on the empirical model, and repeat `trials` times.
+
+    Without `samples`, the "paper" (default), "sharp" or "longer" `budget` for `epsilon` and `delta` gives n and,
+    unless `iterations` is given, k. With `samples` and no `iterations`, QVI runs to its limit. `jobs` never changes a
+    result.
+    """
+    gamma, delta, iterations = read_gamma(gamma), read_unit(delta, "delta"), read_iterations(iterations)
+    trials, seed, jobs = read_trials(trials), read_integer(seed, "seed", 0), read_integer(jobs, "jobs", 1)
+    discount, epsilon = Discount.of(gamma), None if epsilon is None else read_number(epsilon, "epsilon")
+    if epsilon is not None and not 0 < epsilon < 1e200:
+        raise InputError("epsilon must be positive and below 1e200")
+    if budget not in (None, *BUDGETS):
+        raise InputError(f"the budget must be one of {', '.join(BUDGETS)}, not {budget!r}")
+    if samples is not None and budget is not None:
+        raise InputError("a budget chooses the samples, so give only one of the two")
+    model = load_model(model)
+    if samples is None:
+        if epsilon is None:
+            raise InputError("give the samples a pair, or an epsilon to take them from a proved budget")
+        low, high = reward_range(model)
+        if epsilon >= high - low:
+            raise InputError(f"a budget needs an epsilon below {float(high - low):g}, the width of the reward range")
+        from qvi_audit.bounds import budgets
+
+        plan = getattr(budgets.samples(model.pairs, gamma, epsilon, delta, (low, high)), budget or "paper")
+        samples, iterations = plan.per_pair, plan.iterations if iterations is None else iterations
+    samples = read_samples(samples)
+    errors, resolution = run_trials(model, discount, samples, iterations, trials, (seed,), jobs, progress)
+    return Simulation(model, gamma, samples, iterations, epsilon, delta, errors, resolution)
+
+
+def reward_range(model: Model) -> tuple[Fraction, Fraction]:
+    """The paper's [0, 1] if the rewards lie there; else the least interval that holds them and 0, where QVI starts."""
+    low, high = min(model.dynamics.rewards.min(), 0.0), max(model.dynamics.rewards.max(), 0.0)
+    return Fraction(low), Fraction(max(high, 1) if low == 0 else high)
+
+
+def read_samples(value: Number) -> int:
+    samples = read_integer(value, "samples", 1)
+    if samples > MAX_SAMPLES:
+        raise InputError(f"a simulation takes at most 1e24 samples a pair, and this n has {len(str(samples))} digits")
+    return samples
+
+
+def read_trials(value: Number, least: int = 1) -> int:
+    trials = read_integer(value, "trials", least)
+    if trials > MAX_TRIALS:
+        raise InputError(f"trials may be at most {MAX_TRIALS:,}")
+    return trials
+
+
+def _upper_limit(failures: int, trials: int) -> float:
+    """The probability at which so few failures have the chance (1 − CONFIDENCE)/2."""
+    tail = (1 - CONFIDENCE) / 2
+    if failures in (0, trials):
+        return 1.0 if failures else 1 - float(tail ** (1 / trials))
+    from scipy.special import betaincinv
+
+    return float(betaincinv(failures + 1, trials - failures, 1 - tail))

@@ -1,0 +1,1 @@
+"""Deciding an inequality, and replaying a certificate."""

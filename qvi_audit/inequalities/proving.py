@@ -1,0 +1,155 @@
+"""Decide an inequality over the reals: `prove`, and its result."""
+
+from collections.abc import Iterable
+from fractions import Fraction
+from functools import cached_property
+from os import PathLike
+from pathlib import Path
+from time import monotonic
+from typing import Any
+
+from numeric.inputs import InputError, Number
+from qvi_audit.output.atomic import replacing
+from qvi_engine.kernel import certificates
+from qvi_engine.kernel.terms import Term, eq
+from qvi_engine.provers.inequalities.decide import Outcome, decide
+from qvi_engine.provers.inequalities.engine import Reason
+from qvi_engine.provers.inequalities.explain import Line, outline, sentence
+from qvi_engine.provers.inequalities.problem import Problem, read_problem
+from qvi_engine.provers.inequalities.readout import exact_text, sides
+from qvi_engine.provers.time_limit import DEFAULT_SECONDS, read_seconds
+
+
+class Decision:
+    """The verdict on a claim. It is true in an `if` only when the claim is proved."""
+
+    def __init__(self, problem: Problem, outcome: Outcome) -> None:
+        self._problem, self._outcome = problem, outcome
+        self.verdict = outcome.verdict
+        self.notes = problem.notes
+
+    def __bool__(self) -> bool:
+        return self.verdict == "proved"
+
+    def _point(self, *verdicts: str) -> dict[str, Fraction | str] | None:
+        if self._outcome.point is None or self.verdict not in verdicts:
+            return None
+        values = {x.data: self._outcome.point[x] for x in self._problem.variables}
+        return {name: value.data if value.op == "num" else repr(value) for name, value in values.items()}
+
+    @property
+    def witness(self) -> dict[str, Fraction | str] | None:
+        """Where the claim is false or undefined. An irrational value is a formula."""
+        return self._point("refuted", "undefined")
+
+    @property
+    def example(self) -> dict[str, Fraction | str] | None:
+        """For a proved claim, a point where the givens hold."""
+        return self._point("proved")
+
+    @property
+    def tightest(self) -> dict[str, Fraction | str] | None:
+        """For an unknown claim, the point that came closest to refuting it."""
+        return self._point("unknown")
+
+    @property
+    def theorem(self) -> str | None:
+        """What the kernel checked."""
+        return repr(self._outcome.theorems[0].conclusion) if self._outcome.theorems else None
+
+    @property
+    def axioms(self) -> list[str]:
+        return sorted({name for theorem in self._outcome.theorems for name in theorem.axioms})
+
+    @cached_property
+    def sides(self) -> tuple[str, str] | None:
+        """The two sides, smaller first, of the comparison that fails or is tightest."""
+        point, culprit = self._outcome.point, self._outcome.culprit
+        return None if point is None or culprit is None or self.verdict == "undefined" else sides(culprit, point)
+
+    def certificate(self) -> str:
+        """The JSON text that `check` replays."""
+        if not self:
+            raise InputError(f"only a proved claim has a certificate, and this one is {self.verdict}")
+        return certificates.write(*self._outcome.theorems)
+
+    def save_certificate(self, path: str | PathLike[str]) -> None:
+        with replacing(Path(path)) as file:
+            file.write(f"{self.certificate()}\n".encode())
+
+    def as_json(self) -> dict[str, Any]:
+        points = {"witness": self.witness, "example": self.example, "tightest": self.tightest}
+        culprit = None if self._outcome.culprit is None else repr(self._outcome.culprit)
+        return {
+            "verdict": self.verdict,
+            **{key: point and {name: exact_text(x) for name, x in point.items()} for key, point in points.items()},
+            "subterm" if self.verdict == "undefined" else "comparison": culprit,
+            "sides": self.sides,
+            "theorem": self.theorem,
+            "axioms": self.axioms,
+            "notes": [*self.notes, *filter(None, [self._outcome.remark])],
+        }
+
+    def _summary(self) -> list[Line]:
+        outcome, problem = self._outcome, self._problem
+        at = _listed(eq(x, outcome.point[x]) for x in problem.variables) if outcome.point else ()
+        where: Reason = ("At", *at, ",") if at else ("Here",)
+        givens: Reason = ("Given", *_listed(problem.givens), ",") if problem.givens else ()
+        lines: list[Reason] = []
+        if self.verdict == "proved":
+            lines += [
+                (*givens, "the claim" if givens else "The claim", *_listed(problem.claims), "is defined and true.")
+            ]
+            lines += [("The givens hold at", *at, ", for example.")] * bool(at and givens)
+        elif self.verdict == "vacuous":
+            lines += [("No point satisfies", *_listed(problem.givens), ".")]
+        elif self.verdict == "undefined" and outcome.culprit is not None:
+            lines += [(*where, outcome.culprit, "is undefined.")]
+        elif self.verdict == "unknown":
+            lines += [(outcome.remark,)]
+        if outcome.culprit is not None and self.verdict == "refuted":
+            lines += [(*where, outcome.culprit, "is false.")]
+        elif outcome.culprit is not None and self.verdict == "unknown":
+            lines += [("The tightest point found for", outcome.culprit, "is", *at, ".")] * bool(at)
+        if self.sides is not None:
+            lines += [(f"Its left side is {self.sides[0]}, and its right side is {self.sides[1]}.",)]
+        return [Line(0, words) for words in (*lines, *((note,) for note in self.notes))]
+
+    def explain(self, latex: bool = False) -> str:
+        """The verdict with an outline of its proof, as text or as LaTeX that needs only amsmath and amssymb."""
+        from qvi_audit.inequalities.outlines import as_latex, as_text
+
+        steps = [] if self._outcome.proof is None else outline(self._outcome.proof)
+        return (as_latex if latex else as_text)(self.verdict, self._summary(), steps)
+
+    def __repr__(self) -> str:
+        return "\n".join([self.verdict, *(f"  {sentence(line.words, repr)}" for line in self._summary())])
+
+    def _repr_latex_(self) -> str:
+        from qvi_audit.inequalities.outlines import as_formula
+
+        return as_formula(self.verdict, self._summary())
+
+
+def _listed(terms: Iterable[Term]) -> Reason:
+    return tuple(piece for term in terms for piece in (term, ","))[:-1]
+
+
+def prove(claim: Any, given: Any = (), *, timeout: Number = DEFAULT_SECONDS) -> Decision:
+    """Decide a claim for all real values that satisfy the givens, within `timeout` seconds.
+
+    The claim and each given is a text or a SymPy relation.
+
+    >>> prove("log(1/gamma) >= 1 - gamma", ["0 < gamma < 1"]).verdict
+    'proved'
+    """
+    deadline = monotonic() + read_seconds(timeout)
+    problem = read_problem(claim, [given] if isinstance(given, str) or not isinstance(given, Iterable) else list(given))
+    outcome = decide(problem, deadline - monotonic())
+    other = problem.with_e_as_a_number() if outcome.verdict in ("refuted", "undefined") else None
+    if other is not None and decide(other, deadline - monotonic()).verdict == "proved":
+        raise InputError(
+            "e is ambiguous: the claim holds for the number and fails for a variable. "
+            "Write exp(1) for the number, or give the variable another name"
+        )
+    return Decision(problem, outcome)

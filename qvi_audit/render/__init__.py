@@ -1,0 +1,1 @@
+"""Formulas and documents, for a terminal, LaTeX and a web page."""

@@ -1,0 +1,106 @@
+"""The LaTeX of symbols and numbers."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator
+from decimal import Decimal
+from itertools import count
+
+import sympy
+
+from qvi_engine.statements.notation import Expr, Name, to_term
+
+PLACEHOLDER = "placeholder"  # the name of an argument in a definition, whose letter is free again after it
+CIRCLE = r"\boldsymbol{\pi}"  # the number, where a policy is called pi too
+
+_GREEK = (
+    "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau upsilon phi chi psi "
+    "omega Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega"
+)
+_LETTERS = {name: "\\" + name for name in _GREEK.split()} | {"epsilon": r"\varepsilon"}
+_LETTERS |= {
+    unicodedata.lookup(f"GREEK {'SMALL' if name.islower() else 'CAPITAL'} LETTER {name.replace('mbd', 'md')}"): command
+    for name, command in _LETTERS.items()
+}
+
+
+def verbatim(words: str) -> str:
+    """Any text, as mathematics in which it stays text."""
+
+    def escaped(match: re.Match[str]) -> str:
+        code = ord(match[0])
+        return rf"\char{code} " if 32 <= code < 127 else f"U+{code:04X}"
+
+    return r"\texttt{" + re.sub("[^A-Za-z0-9]", escaped, words) + "}"
+
+
+def _letter(name: str) -> str | None:
+    if name.isascii() and (name.isdigit() or (len(name) == 1 and name.isalpha())):
+        return name
+    return _LETTERS.get(name) or (rf"\mathrm{{{name}}}" if re.fullmatch("[A-Za-z]+", name) else None)
+
+
+def usual(symbol: Expr) -> str:
+    if isinstance(symbol, Name):
+        return symbol.latex
+    if symbol is sympy.pi:
+        return r"\pi"
+    match = re.fullmatch(r"([^\W\d_]+)(?:_([^\W_]+)|(\d+))?", symbol.name)
+    letters = [_letter(piece) for piece in match.groups() if piece] if match else [None]
+    if None in letters:
+        return verbatim(symbol.name)
+    return "{}_{{{}}}".format(*letters) if len(letters) == 2 else str(letters[0])
+
+
+def is_word(latex: str) -> bool:
+    return latex.startswith((r"\mathrm", r"\texttt"))
+
+
+def _candidates(symbol: Expr) -> Iterator[str]:
+    yield (first := usual(symbol))
+    if symbol is sympy.pi:
+        yield CIRCLE
+    elif not isinstance(symbol, Name):
+        yield verbatim(symbol.name)
+    yield from ((f"({first})" if "^" in first else first) + "'" * primes for primes in count(1))
+
+
+def appearance(latex: str) -> str:
+    """Equal for two ways of typing one symbol."""
+    return re.sub(r"[{}\s]|\\mathrm|wide", "", latex)
+
+
+def spellings(symbols: Iterable[Expr]) -> dict[Expr, str]:
+    """LaTeX for each symbol. Of two that differ in meaning and would look alike, the later one is marked."""
+    taken: dict[str, Expr] = {}
+    chosen = {}
+    for symbol in sorted(dict.fromkeys(symbols), key=lambda symbol: symbol is sympy.pi):
+        free = (latex for latex in _candidates(symbol) if _same(taken.setdefault(appearance(latex), symbol), symbol))
+        chosen[symbol] = next(free)
+    return chosen
+
+
+def _same(one: Expr, other: Expr) -> bool:
+    if isinstance(one, Name) and isinstance(other, Name):
+        return one.name == other.name == PLACEHOLDER or to_term(one) is to_term(other)
+    return bool(one == other)
+
+
+def whole(value: int) -> str:
+    """A natural number, exactly; a long run of zeros becomes a power of ten."""
+    digits = f"{Decimal(value):f}"
+    leading = digits.rstrip("0")
+    if len(digits) - len(leading) < 6 + (leading != "1"):
+        return digits
+    return (rf"{leading} \cdot " if leading != "1" else "") + f"10^{{{len(digits) - len(leading)}}}"
+
+
+def exact_decimal(value: Expr) -> str | None:
+    """A non-negative fraction's digits, if they soon end."""
+    units, rest = divmod(value.p * 10**15 // value.q, 10**15)
+    return None if 10**15 % value.q else f"{units}.{rest:015}".rstrip("0").removesuffix(".")
+
+
+def decimal(value: Expr) -> str | None:
+    """A positive fraction such as 99/100 as a decimal; None where the fraction reads better."""
+    return None if value.p == 1 or value.q % 5 or max(value.p, value.q) < 100 else exact_decimal(value)

@@ -1,0 +1,1 @@
+"""What `audit`, `claims`, `show` and `latex` return: verdicts that can display themselves."""

@@ -1,0 +1,1 @@
+"""A claim with its evidence, and the search for counterexamples. Neither is trusted."""

@@ -1,0 +1,85 @@
+"""A claim of the audit: a lemma with its place in the paper and its evidence."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import KW_ONLY, dataclass, field
+from typing import TYPE_CHECKING, Any, Literal
+
+from qvi_engine.evaluation.semantics import Instance
+from qvi_engine.statements.notation import as_written
+from qvi_engine.statements.statement import Statement
+from qvi_engine.tactics.lemma import Function, Lemma
+
+if TYPE_CHECKING:
+    from hypothesis.strategies import SearchStrategy
+
+Kind = Literal["printed", "repair", "sharper"]
+OMITTED = "omitted"
+
+
+@dataclass(eq=False)
+class Claim(Lemma):
+    """Text fields are prose, with $...$ for mathematics. docs/adding-a-lemma.md describes the decorators."""
+
+    _: KW_ONLY
+    place: str  # in the paper; for a claim of ours, the place of what it replaces
+    kind: Kind = "printed"
+    replaces: Sequence[str] = ()  # the printed claims that it repairs or sharpens
+    rests_on: Sequence[str] | Literal["omitted"] = ()  # the claims that the paper's proof of it uses
+    expected: tuple[str, str | None]  # the verdicts; a change fails the run, and nothing is reported from this
+    expected_axioms: frozenset[str] | None = None
+    reading: str = ""  # where the text is uncertain, the reading taken
+    finding: str = ""  # what a reader should learn from it
+    example: Callable[[], Instance]  # a point at which the hypotheses hold
+    search_budget: int = 25  # examples in the quick search
+
+    find_witness: Callable[..., Any] | None = field(default=None, init=False)
+    other_readings: dict[str, Callable[..., Any]] = field(default_factory=dict, init=False)
+    false_variant: Callable[[], Any] | None = field(default=None, init=False)
+    numeric_check: Callable[[], object] | None = field(default=None, init=False)
+    strategy: "Callable[[], SearchStrategy[Instance]] | None" = field(default=None, init=False)
+
+    @property
+    def module(self) -> str:
+        """The path of its source file in the repository."""
+        return str(self._statement.__module__).replace(".", "/") + ".py"
+
+    def refutation(self, find: Function) -> Function:
+        """`find(**constants)` returns a Witness, or None where it knows of none for those constants."""
+        self.find_witness = find
+        return find
+
+    def reading_too(self, description: str) -> Callable[[Function], Function]:
+        """Another reading, refuted as well: the function returns its Statement and a Witness."""
+
+        def register(refute: Function) -> Function:
+            self.other_readings[description] = refute
+            return refute
+
+        return register
+
+    def control(self, write: Function) -> Function:
+        """A nearby false statement, as a Statement or a dict of constants.
+
+        Return it in a pair with a Witness where the search cannot find one.
+        """
+        self.false_variant = write
+        return write
+
+    def check(self, compute: Function) -> Function:
+        """An exact or mpmath computation that does not go through the statement. It raises if it disagrees."""
+        self.numeric_check = compute
+        return compute
+
+    def search(self, strategy: Function) -> Function:
+        """A function that returns a hypothesis strategy for Instances."""
+        self.strategy = strategy  # type: ignore[assignment]
+        return strategy
+
+    def controlled(self) -> tuple[Statement, dict[str, Any], Any]:
+        """The control's statement, its changes to the constants, and its witness or None."""
+        if self.false_variant is None:
+            raise TypeError(f"{self.id} has no negative control")
+        with as_written():
+            written = self.false_variant()
+        variant, witness = written if isinstance(written, tuple) else (written, None)
+        return (self.stated(variant), variant, witness) if isinstance(variant, dict) else (variant, {}, witness)

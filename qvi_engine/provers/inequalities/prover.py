@@ -1,0 +1,115 @@
+"""Prove a claim about real numbers with log, exp, powers, roots, maxima and rounding."""
+
+from collections.abc import Callable, Sequence
+from itertools import count
+
+from flint import ctx
+
+from qvi_engine.kernel import rules
+from qvi_engine.kernel.polynomials import as_term, normal
+from qvi_engine.kernel.rules import Theorem
+from qvi_engine.kernel.signature import PROP, REAL, KernelError
+from qvi_engine.kernel.terms import Term, make, var
+from qvi_engine.provers.inequalities.balls import ARITHMETIC, PRECISION
+from qvi_engine.provers.inequalities.context import Scope, effort
+from qvi_engine.provers.inequalities.engine import Proof, Search
+from qvi_engine.provers.inequalities.methods import choose
+from qvi_engine.provers.inequalities.ring import binary, is_atom, parts
+from qvi_engine.provers.logic import ProofNotFound, conjuncts, detach, instance
+from qvi_engine.provers.signs import is_relation
+from qvi_engine.provers.time_limit import OutOfTime, time_limit
+
+MAX_BUDGET = 40
+MAX_VISITS = 20_000  # of subgoals; this limit, unlike one on time, ends a search at the same place on every machine
+
+
+def assuming(search: Search, claims: Sequence[Term]) -> Scope:
+    """Enter the claims in an order in which each can be simplified. One that never can is left out."""
+
+    def order(claim: Term) -> tuple[object, ...]:
+        plain = not any(
+            (is_atom(node) and node.args) or (node.op == "div" and node.args[1].free)
+            for node in parts(claim)
+            if node.type == REAL
+        )
+        return not plain, claim.op == "not", claim.op == "eq", effort(claim)
+
+    scope, waiting = search.context([]).here, sorted(dict.fromkeys(claims), key=order)
+    while waiting:
+        for claim in waiting:
+            try:
+                scope = scope.assuming(claim)
+            except (ProofNotFound, KernelError):
+                continue
+            waiting.remove(claim)
+            break
+        else:
+            break
+    return scope
+
+
+def deepen(scope: Scope, goal: Term, budget: int = MAX_BUDGET) -> Proof:
+    search = scope.context.search
+    search.stated.update(goal.args if goal.op == "and" else [goal])
+    for allowed in range(budget + 1):
+        if (proof := search.solve(scope, goal, allowed)) is not None:
+            return proof
+    raise ProofNotFound(f"no proof of {goal} was found")
+
+
+def visit_limit(visits: int) -> Callable[[], None]:
+    counter = count()
+
+    def pause() -> None:
+        if next(counter) > visits:
+            raise OutOfTime
+
+    return pause
+
+
+class _Abstraction:
+    """Replaces each real subterm that is not arithmetic by a variable."""
+
+    def __init__(self) -> None:
+        self.names: dict[Term, Term] = {}
+
+    def __call__(self, node: Term) -> Term:
+        if node.type == PROP or node.op in ARITHMETIC:
+            return make(node.op, *map(self, node.args)) if node.args else node
+        if node.op == "var":
+            return node
+        if (linear := as_term(normal(node))) is not node:
+            return self(linear)
+        return self.names.setdefault(node, var(f"_opaque{len(self.names)}"))
+
+
+def _is_arithmetic(claim: Term) -> bool:
+    if claim.op in ("and", "or", "not"):
+        return all(map(_is_arithmetic, claim.args))
+    return claim.op == "integer" or is_relation(claim)
+
+
+def prove_goal(goal: Term, facts: Sequence[Theorem] = (), seconds: float | None = None) -> Theorem:
+    """Prove a relation, or a conjunction of them, or false. Raises ProofNotFound.
+
+    A mean, an application or another term that is not arithmetic counts as a variable. The facts must show that
+    denominators are not 0, and that the arguments of logs and roots are in range.
+    """
+    if not _is_arithmetic(goal):
+        raise ProofNotFound(f"{goal} is not about numbers")
+    abstract = _Abstraction()
+    known = {binary(abstract(fact.conclusion)): fact for fact in conjuncts(*facts) if _is_arithmetic(fact.conclusion)}
+    claim = binary(abstract(goal))
+    try:
+        with time_limit(seconds), ctx.workprec(PRECISION):
+            theorem = deepen(assuming(Search(choose, visit_limit(MAX_VISITS)), list(known)), claim).theorem()
+    except (OutOfTime, KernelError, RecursionError) as error:
+        raise ProofNotFound(f"no proof of {goal} was found within the limits") from error
+    values = {name: node for node, name in abstract.names.items()}
+    used = [hypothesis for hypothesis in known if hypothesis in theorem.hypotheses]
+    for hypothesis in used:
+        theorem = rules.discharge(hypothesis, theorem)
+    theorem = instance(theorem, dict(values))
+    for hypothesis in reversed(used):
+        theorem = detach(theorem, rules.restate(theorem.conclusion.args[0], known[hypothesis]))
+    return rules.restate(goal, theorem)

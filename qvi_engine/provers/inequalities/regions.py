@@ -1,0 +1,272 @@
+"""Coordinates on the set where some claims hold, so that points can be drawn from it at every scale."""
+
+from collections.abc import Callable, Sequence
+from functools import cache, lru_cache
+from math import inf, isinf
+from random import Random
+from typing import NamedTuple
+
+from flint import arb
+
+from qvi_engine.kernel.terms import Term
+from qvi_engine.provers.inequalities.balls import Point
+from qvi_engine.provers.inequalities.ring import coefficients, denominators, is_polynomial_in, solutions
+from qvi_engine.provers.inequalities.ring import variables as variables_of
+from qvi_engine.provers.logic import RELATIONS, ProofNotFound, gap_term
+
+SAMPLES = 44
+NEAR_END = 30.0  # the coordinate that stands in for an end that cannot be reached
+
+
+class End(NamedTuple):
+    value: arb
+    closed: bool
+    formula: Term
+
+
+class Span(NamedTuple):
+    """An interval; a missing end is infinite."""
+
+    low: End | None = None
+    high: End | None = None
+
+    def meet(self, other: "Span") -> "Span | None":
+        low, high = _tighter(self.low, other.low, 1), _tighter(self.high, other.high, -1)
+        if low is None or high is None or low.value < high.value:
+            return Span(low, high)
+        return Span(low, high) if low.closed and high.closed and not low.value > high.value else None
+
+    def end(self, coordinate: float) -> End | None:
+        """The end that a coordinate sits on, if any."""
+        if self.low is not None and self.high is not None and not self.low.value < self.high.value:
+            return self.low
+        end = self.low if coordinate < 0 else self.high
+        return end if isinf(coordinate) and end is not None and end.closed else None
+
+    def at(self, coordinate: float) -> arb:
+        """The coordinate is the log of the distance from an end."""
+        if (end := self.end(coordinate)) is not None:
+            return end.value
+        z = arb(coordinate if not isinf(coordinate) else NEAR_END if coordinate > 0 else -NEAR_END)
+        if self.low is None:
+            return z.sinh() if self.high is None else self.high.value - (-z).exp() * abs(self.high.value).max(_UNIT)
+        low = self.low.value
+        if self.high is None:
+            return low + z.exp() * abs(low).max(_UNIT)
+        width = self.high.value - low
+        return low + width / (1 + (-z).exp() * (width / abs(low).max(_UNIT) / 4).max(_UNIT))
+
+
+_UNIT = arb(1)
+
+
+def _tighter(first: End | None, second: End | None, side: int) -> End | None:
+    if first is None or second is None:
+        return second if first is None else first
+    difference = (first.value - second.value) * side
+    return first if difference > 0 or (not difference < 0 and not first.closed) else second
+
+
+@cache
+def _slope(gap: Term, variable: Term) -> Term | None:
+    """The coefficient of a variable in which a term is plainly linear."""
+    if not is_polynomial_in(gap, variable) or any(below.free for below in denominators(gap)):
+        return None
+    try:
+        by_degree = coefficients(gap, variable)
+    except ProofNotFound:
+        return None
+    return by_degree[1] if max(by_degree, default=0) == 1 and not denominators(gap) else None
+
+
+class _Limit:
+    """One relation, solved for one variable."""
+
+    def __init__(self, claim: Term, variable: Term) -> None:
+        self.claim, self.variable, self.gap = claim, variable, gap_term(claim)
+        self.zeros = solutions(self.gap, variable)
+        below = [d for d in denominators(self.gap) if variable in d.free and claim.op != "eq"]
+        self.poles = tuple(dict.fromkeys(pole for d in below for pole in solutions(d, variable)))
+        self.slope = _slope(self.gap, variable)
+
+    def spans(self, point: Point) -> list[Span]:
+        ends = [End(point[zero], self.claim.op != "lt", zero) for zero in self.zeros if point[zero].is_finite()]
+        if self.claim.op == "eq" and ends:
+            return [Span(end, end) for end in ends]
+        ends += [End(point[pole], False, pole) for pole in self.poles if point[pole].is_finite()]
+        if len(ends) > 1:
+            ends.sort(key=lambda end: end.value.mid())
+        spans, start, inside = [], None, True
+        for place, end in enumerate(ends):
+            if self.slope is not None:
+                inside = bool(point[self.slope] > 0)
+                before = not inside
+            else:
+                step = (abs(end.value) + 1e-20) * 1e-20
+                inside = self._holds(point, end.value + step)
+                before = start is not None if place else self._holds(point, end.value - step)
+            if before and not inside:
+                spans.append(Span(start, end))
+            start = (start if before else end) if inside else None
+        return [*spans, Span(start, None)] if inside else spans
+
+    def _holds(self, point: Point, value: arb) -> bool:
+        probe = Point({variable: point[variable] for variable in self.gap.free if variable is not self.variable})
+        probe[self.variable] = value
+        return bool(probe[self.gap] > 0)
+
+
+_limit = cache(_Limit)
+
+
+class Axis(NamedTuple):
+    variable: Term
+    limits: tuple[_Limit, ...]
+    checks: tuple[Term, ...]  # the claims that can be tested once the variable has its value
+    whole: bool
+
+
+class Chart:
+    """The variables in an order in which each is limited by the earlier ones."""
+
+    def __init__(
+        self, claims: Sequence[Term], variables: Sequence[Term], random: Random, disorder: float = 2.5
+    ) -> None:
+        self.axes: list[Axis] = []
+        self.branch = random.randrange(6)  # which piece of a union of intervals is used
+        self.cautious = random.random() < 0.15  # a formula's zeros may be incomplete, so some charts only test it
+        claims, waiting = list(claims), list(variables)
+        while waiting:
+            options = [self._axis(variable, claims) for variable in waiting]
+            axis = min(options, key=lambda option: _awkwardness(option) + disorder * random.random())
+            self.axes.insert(0, axis)
+            waiting.remove(axis.variable)
+            claims = [claim for claim in claims if axis.variable not in claim.free]
+        self.constants = claims
+
+    def _axis(self, variable: Term, claims: list[Term]) -> Axis:
+        own = [claim for claim in claims if variable in claim.free]
+        limits = [limit for claim in own if claim.op in RELATIONS and (limit := _limit(claim, variable)).zeros]
+        if self.cautious:
+            limits = [limit for limit in limits if limit.slope is not None or limit.claim.op == "eq"]
+        settled = [limit.claim for limit in limits if limit.slope is not None and not limit.slope.free]
+        whole = any(claim.op == "integer" and claim.args[0] is variable for claim in own)
+        return Axis(variable, tuple(limits), tuple(claim for claim in own if whole or claim not in settled), whole)
+
+    def walk(self, choose: Callable[[int, Span], arb | None], point: Point) -> bool:
+        """Give each variable the value that `choose` picks from its interval. False if the claims then fail."""
+        for place, axis in enumerate(self.axes):
+            spans = [Span()]
+            for limit in axis.limits:
+                spans = [both for new in limit.spans(point) for old in spans if (both := old.meet(new)) is not None]
+            value = choose(place, spans[self.branch % len(spans)]) if spans else None
+            if value is None or not value.is_finite():
+                return False
+            point[axis.variable] = (value + 0.5).mid().floor() if axis.whole else value
+            if not all(map(point.allows, axis.checks)):
+                return False
+        return all(map(point.allows, self.constants))
+
+    def place(self, coordinates: Sequence[float], point: Point) -> bool:
+        return self.walk(lambda index, span: span.at(coordinates[index]), point)
+
+
+def _awkwardness(axis: Axis) -> float:
+    """How likely it is that choosing this variable last leads to a dead end."""
+    solved = {limit.claim for limit in axis.limits}
+    unsolved = sum(30 if c.op == "eq" else 4 for c in axis.checks if c.op in RELATIONS and c not in solved)
+    equations = [limit for limit in axis.limits if limit.claim.op == "eq"]
+    coupled = sum(len(limit.claim.free) > 1 for limit in axis.limits)
+    defined = any(axis.variable in limit.claim.args for limit in equations)
+    pinned = 30 * max(0, len(equations) - 1) + 20 * (axis.whole and bool(equations))
+    return unsolved + pinned + (len(axis.limits) - 1) * bool(coupled) - 2 * defined
+
+
+def coordinate(random: Random, scales: Sequence[float]) -> float:
+    """A random coordinate: at an end, in the middle, or spread over one of the scales."""
+    kind = random.random()
+    if kind < 0.35:
+        return -inf if kind < 0.17 else inf if kind < 0.27 else 0.0
+    return random.gauss(0, random.choice(scales))
+
+
+class Sample(Point):
+    """A point of a region. A variable that the region leaves free gets a value when it is first needed."""
+
+    def __init__(self, seed: int, moderate: bool, definitions: dict[Term, Term]) -> None:
+        self.seed, self.definitions = seed, definitions
+        self.moderate = moderate  # not so extreme that rounding could fake a tie
+
+    def defining(self, definitions: dict[Term, Term]) -> "Sample":
+        copy = Sample(self.seed, self.moderate, definitions)
+        copy.update((node, value) for node, value in self.items() if node.op == "var" and node not in definitions)
+        return copy
+
+    def unassigned(self, variable: Term) -> arb:
+        if variable in self.definitions:
+            return self[self.definitions[variable]]
+        return _free_value(self.seed, variable, self.moderate)
+
+
+_MODERATE, _EXTREME = (0.5, 1.2), (0.02, 1.0, 2.5, 5.0, 12.0)
+
+
+@cache
+def _free_value(seed: int, variable: Term, moderate: bool) -> arb:
+    random = Random(f"{seed} {variable.data}")
+    return (
+        arb(0)
+        if seed == 0 or random.random() < 0.1
+        else Span().at(random.gauss(0, random.choice(_MODERATE if moderate else _EXTREME)))
+    )
+
+
+def linked(claims: Sequence[Term], variables: frozenset[Term]) -> list[Term]:
+    """The claims that are tied to the variables, directly or through other claims."""
+    while more := [c.free for c in claims if not variables.isdisjoint(c.free) and not c.free <= variables]:
+        variables = variables.union(*more)
+    return [claim for claim in claims if not variables.isdisjoint(claim.free)]
+
+
+def samples(claims: Sequence[Term]) -> list[Sample]:
+    """Points that satisfy the claims, always the same ones. Unrelated claims are sampled apart."""
+    blocks = [_draw(block) for block in dict.fromkeys(tuple(linked(claims, c.free) or [c]) for c in claims)]
+    found = []
+    for seed in range(SAMPLES * all(map(any, blocks))):
+        place, kind = divmod(seed, 2)
+        pools = [block[kind] or block[not kind] for block in blocks]
+        if pools and all(place >= len(block[kind]) for block in blocks):
+            continue
+        chosen = [pool[place % len(pool)] for pool in pools]
+        found.append(Sample(seed, not kind and all(piece.moderate for piece in chosen), {}))
+        for piece in chosen:
+            found[-1].update(piece)
+    return found
+
+
+@lru_cache(maxsize=5000)
+def _draw(claims: tuple[Term, ...]) -> tuple[list[Sample], list[Sample]]:
+    """Moderate points, and extreme ones."""
+    random = Random(repr(claims))
+    variables = list(dict.fromkeys(variable for claim in claims for variable in variables_of(claim)))
+    charts = [Chart(claims, variables, random) for _ in range(2 if len(variables) < 2 else 4)]
+    found: list[Sample] = []
+    for attempt in range(7 * SAMPLES):
+        chart, moderate = random.choice(charts), attempt % 2 == 0
+        chart.branch = random.randrange(6)
+        point = Sample(attempt, moderate, {})
+
+        def choose(_: int, span: Span, attempt: int = attempt, moderate: bool = moderate) -> arb:
+            z = coordinate(random, _MODERATE if moderate else _EXTREME)
+            if attempt < 4 or attempt % 6 < 2:  # corners
+                z = (-inf, inf)[attempt // 2] if attempt < 4 else random.choice((-inf, -inf, inf, z))
+            if moderate and isinf(z) and span.end(z) is None:
+                z = 0.0 if attempt < 4 or random.random() < 0.3 else random.gauss(0, 1)
+            return span.at(z)
+
+        if chart.walk(choose, point):
+            found.append(point)
+            charts.append(chart)
+        if len(found) == SAMPLES or (not found and attempt > 3 * SAMPLES):
+            break
+    return [point for point in found if point.moderate], [point for point in found if not point.moderate]

@@ -1,0 +1,1 @@
+"""Trusted: what a statement written in SymPy means to the kernel."""

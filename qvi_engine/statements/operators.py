@@ -1,0 +1,186 @@
+"""The operators of the notation: logic, probability and dynamic programming."""
+
+from sympy import sqrt
+
+from qvi_engine.kernel.signature import PAIR, STATE, TABLE
+from qvi_engine.kernel.terms import Term, forall, fresh, lam, make, substitute
+from qvi_engine.statements.notation import POINTS, Expr, closed, mean, operator, point_of, shorthand
+
+_z, _x = POINTS[PAIR], POINTS[STATE]
+
+
+@operator("#*", r" \text{ and } ")
+def all_of(*claims: Term) -> Term:
+    return make("and", *claims)
+
+
+@operator("#*", r" \text{ or } ")
+def any_of(*claims: Term) -> Term:
+    return make("or", *claims)
+
+
+@operator(r"#1 \Rightarrow #2")
+def implies(condition: Term, claim: Term) -> Term:
+    return condition >> claim
+
+
+@operator(r"\text{not } #1")
+def negation(claim: Term) -> Term:
+    return ~claim
+
+
+@operator(r"\forall #1\colon #2")
+def for_all(variable: Term, claim: Term) -> Term:
+    """`variable` may be a function of the pair or state."""
+    return forall(variable.args[0] if variable.op == "app" else variable, claim)
+
+
+@operator(r"\exists #1\colon #2")
+def for_some(variable: Term, claim: Term) -> Term:
+    if not claim.free.isdisjoint((_z, _x)):
+        raise TypeError("the value could depend on the pair or the state; say `everywhere` inside")
+    return ~forall(variable.args[0] if variable.op == "app" else variable, ~claim)
+
+
+@operator("#1")
+def everywhere(claim: Term) -> Term:
+    return closed(claim)
+
+
+@operator(r"#1 \in \mathbb{Z}")
+def is_integer(value: Term) -> Term:
+    return make("integer", value)
+
+
+@operator(r"\mathbf{1}\{#1\}")
+def indicator(event: Term) -> Term:
+    return make("indicator", event)
+
+
+@operator(r"\sum_{z} #1")
+def total(value: Term) -> Term:
+    return make("total", lam(_z, value))
+
+
+@operator(r"\sum_{0 \le #1 < #2} #3")
+def series(index: Term, count: Term, value: Term) -> Term:
+    return make("series", lam(index, value), count)
+
+
+@operator(r"#[1](#2)")
+def at(value: Term, point: Term) -> Term:
+    """A function of the pair, or of the state, at a given one."""
+    return substitute(value, {POINTS[point.type]: point})
+
+
+@operator(r"#[2]_{#1}")
+def under(policy: Term, value: Term) -> Term:
+    """The function x -> value(x, policy(x)) of the state."""
+    return substitute(value, {_z: policy})
+
+
+@operator(r"x(#1)")
+def state_of(pair: Term) -> Term:
+    return make("state", pair)
+
+
+@operator(r"#1 \text{ is a policy}")
+def is_policy(policy: Term) -> Term:
+    return forall(_x, make("eq", make("state", policy), _x))
+
+
+@operator(r"\pi_{#1}")
+def greedy(q: Term) -> Term:
+    return make("greedy", lam(_z, q), _x)
+
+
+@shorthand(r"\max\nolimits_a #[1]")
+def best(q: Expr) -> Expr:
+    return under(greedy(q), q)
+
+
+@operator(r"\operatorname{argmax} #[1]")
+def argmax(value: Term) -> Term:
+    return make("argmax", lam(_z, value))
+
+
+@operator(r"\lVert #1 \rVert")
+def norm(value: Term) -> Term:
+    """The largest absolute value over the pairs."""
+    if _x in value.free:
+        raise TypeError("the norm is that of a function of the pair")
+    size = lam(_z, make("abs", value))
+    return size(make("argmax", size))
+
+
+@shorthand(r"#1^{#2}#[3]")
+def ahead(model: Expr, policy: Expr, value: Expr) -> Expr:
+    """The paper's P^pi applied to a function of the pair."""
+    return mean(model, under(policy, value))
+
+
+@shorthand(r"\operatorname{Var}_{#1}(#2)")
+def variance(law: Expr, value: Expr) -> Expr:
+    return mean(law, (value - mean(law, value)) ** 2)
+
+
+@shorthand(r"\operatorname{sd}_{#1}(#2)")
+def deviation(law: Expr, value: Expr) -> Expr:
+    return sqrt(variance(law, value))
+
+
+@operator(r"(I - #3 #1^{#2})^{-1}#[4]")
+def resolvent(model: Term, policy: Term, factor: Term, value: Term) -> Term:
+    return make("discounted", lam(_z, model), lam(_x, policy), lam(_z, value), factor, _z)
+
+
+@operator(r"\mathbb{E}_{#1}^{#2}\bigl[(\textstyle\sum_t #3^t #4(Z_t))^2\bigr]")
+def second_moment(model: Term, policy: Term, factor: Term, reward: Term) -> Term:
+    return make("second_moment", lam(_z, model), lam(_x, policy), lam(_z, reward), factor, _z)
+
+
+@operator(r"Q^*_{#1}")
+def optimal(model: Term, reward: Term, discount: Term) -> Term:
+    return make("optimal", lam(_z, model), lam(_z, reward), discount, _z)
+
+
+@operator(r"(#1 \mapsto #2)^{#3}#[4]")
+def iterate(table: Term, update: Term, count: Term, start: Term) -> Term:
+    """Replace `table`, a variable function of the pair, by `update`, `count` times over."""
+    return make("iterate", lam(_z, start), lam(table.args[0], lam(_z, update)), count, _z)
+
+
+@operator(r"(#1^{#2})^{#3}#[4]")
+def steps_ahead(model: Term, policy: Term, count: Term, value: Term) -> Term:
+    table = fresh(TABLE, model, policy)
+    return make("iterate", lam(_z, value), lam(table, lam(_z, make("mean", model, lam(_x, table(policy))))), count, _z)
+
+
+@operator(r"#1\,\delta_{#2} + (1 - #1)\,\delta_{#3}")
+def coin(p: Term, heads: Term, tails: Term) -> Term:
+    return make("coin", p, heads, tails)
+
+
+@operator(r"#1^{\otimes #2}")
+def sampled(model: Term, samples: Term) -> Term:
+    """The law of the empirical model."""
+    return make("sampled", lam(_z, model), samples)
+
+
+@operator(r"\mathbb{E}_{#1}[#2]")
+def expected(law: Term, value: Term) -> Term:
+    return make("mean", law, lam(point_of(law), value))
+
+
+@operator(r"\mathbb{P}_{#1}(#2)")
+def chance(law: Term, event: Term) -> Term:
+    """The probability that the event holds at every pair and state at once."""
+    if point_of(law) in (_z, _x):
+        raise TypeError("a law of the pair or the state has no event at every pair and state; use row_chance")
+    return make("mean", law, lam(point_of(law), make("indicator", closed(event))))
+
+
+@operator(r"\mathbb{P}_{#1}(#2)")
+def row_chance(law: Term, event: Term) -> Term:
+    """The probability of the event at the current pair."""
+    return make("mean", law, lam(point_of(law), make("indicator", event)))
