@@ -76,6 +76,26 @@ def test_the_reward_range_scales_epsilon():
     )
 
 
+@pytest.mark.parametrize("low, high", [(100, 101), (-101, -100), (1, 2), (-1, 1)])
+def test_the_iterations_suffice_from_zero(low, high):
+    budgets = qvi_audit.samples(1, 0.9, 0.1, 0.05, (low, high))
+    reward = max(low, high, key=abs)
+    for budget in (budgets.paper, budgets.sharp, budgets.longer):
+        reached = qvi_audit.solve(qvi_audit.from_arrays([[[1]]], [reward]), 0.9, iterations=budget.iterations)
+        unfinished = abs(reached.values[0] - 10 * reward)
+        assert unfinished <= 0.1 / 6
+        assert unfinished + qvi_audit.accuracy(1, 0.9, budget.per_pair, 0.05, (low, high)).sharp <= 0.1
+
+
+def test_json_stays_on_the_safe_side_beyond_the_range_of_floats(capsys):
+    line = "samples --pairs=3 --delta=0.01 --json"
+    assert main(f"{line} --gamma=0.9 --samples=1e700".split()) == 0
+    output = json.loads(capsys.readouterr().out)
+    assert output["lower"]["epsilon"] == 0 < output["sharp"]["epsilon"] < 1e-300
+    assert main(f"{line} --gamma=0.{'9' * 300} --samples=1".split()) == 2
+    assert "too large for a JSON number" in capsys.readouterr().err
+
+
 def test_the_inverse_rounds_to_the_safe_side():
     errors = qvi_audit.accuracy(300, "0.99", "1e9", "1e-4")
     exact = mp.sqrt(mp.pi * 990000 * mp.log(6 * 10**6) / (8 * 10**9))

@@ -14,6 +14,7 @@ from proofs.definitions import symbols
 from proofs.definitions import upper_bounds as formulas
 from proofs.definitions.lower_bounds import general_bound, general_range
 from qvi_audit.bounds.enclosures import Values, integer, upper_bound
+from qvi_engine.kernel.intervals import Intervals
 
 _MAX_TIE = 10_000  # a tie in the formula for k needs gamma^k to be as short as the numbers typed
 
@@ -55,8 +56,10 @@ ACCURACY_THEOREMS = {"paper": "lemma-7", "sharp": "limit-error", "crude": "crude
 def samples(
     pairs: Number, gamma: Number, epsilon: Number, delta: Number, reward_range: tuple[Number, Number] = (0, 1)
 ) -> Budgets:
-    """How many samples and iterations give the accuracy epsilon. QVI must start inside the range of the values."""
+    """How many samples and iterations give the accuracy epsilon, if QVI starts at 0 or in the range of the values."""
     count, discount, risk, width = _read(pairs, gamma, delta, reward_range)
+    # In units of beta times the width, how far Q_0 can be from the solution: over 1 if 0 is outside the reward range.
+    distance = max(width, *map(abs, _read_range(reward_range))) / width
     target = read_number(epsilon, "epsilon") / width
     if not 0 < target < 1:
         raise InputError(
@@ -65,9 +68,9 @@ def samples(
     values: Values = {symbols.gamma: discount, symbols.epsilon: target, symbols.delta: risk}
 
     def exactly_enough(rounds: int) -> bool:
-        return 0 < rounds < _MAX_TIE and 6 * discount**rounds == target * (1 - discount)
+        return 0 < rounds < _MAX_TIE and 6 * distance * discount**rounds == target * (1 - discount)
 
-    rounds = integer(formulas.iterations, values, exactly_enough)
+    rounds = integer(formulas.iterations, {**values, symbols.epsilon: target / distance}, exactly_enough)
 
     def from_constants(constants: dict[str, object], theorem: str) -> Budget:
         total = integer(partial(formulas.total_samples, **constants, pairs=count), values)
@@ -75,9 +78,8 @@ def samples(
 
     def from_error_bound(iterations: int) -> Budget:
         def least_samples() -> object:  # the error bound is its value at n = 1 over the root of n
-            return ceiling(
-                (formulas.limit_error(count) / (symbols.epsilon - formulas.iteration_error(iterations))) ** 2
-            )
+            left_for_sampling = symbols.epsilon - Rational(distance) * formulas.iteration_error(iterations)
+            return ceiling((formulas.limit_error(count) / left_for_sampling) ** 2)
 
         per_pair = integer(least_samples, {**values, symbols.n: 1})
         return Budget(per_pair * count, per_pair, iterations, "limit-qvi")
@@ -101,7 +103,7 @@ def samples(
 def accuracy(
     pairs: Number, gamma: Number, per_pair: Number, delta: Number, reward_range: tuple[Number, Number] = (0, 1)
 ) -> Accuracy:
-    """The error that `per_pair` samples guarantee with probability 1 - delta. k iterations add gamma^k/(1 - gamma)."""
+    """The error of the empirical solution that `per_pair` samples guarantee with probability 1 - delta."""
     count, discount, risk, width = _read(pairs, gamma, delta, reward_range)
     draws = read_integer(per_pair, "the number of samples a pair", 1)
     values: Values = {symbols.gamma: discount, symbols.n: draws, symbols.delta: risk}
@@ -118,12 +120,17 @@ def accuracy(
 def _read(
     pairs: Number, gamma: Number, delta: Number, reward_range: tuple[Number, Number]
 ) -> tuple[int, Fraction, Fraction, Fraction]:
-    if not isinstance(reward_range, Sized) or len(reward_range) != 2:
+    low, high = _read_range(reward_range)
+    return read_integer(pairs, "pairs", 1), read_unit(gamma, "gamma"), read_unit(delta, "delta"), high - low
+
+
+def _read_range(reward_range: tuple[Number, Number]) -> tuple[Fraction, Fraction]:
+    if isinstance(reward_range, str) or not isinstance(reward_range, Sized) or len(reward_range) != 2:
         raise InputError(f"the reward range must be two numbers, not {reward_range!r}")
     low, high = (read_number(end, "an end of the reward range") for end in reward_range)
     if low >= high:
         raise InputError(f"the reward range must run from a smaller number to a larger one, not from {low} to {high}")
-    return read_integer(pairs, "pairs", 1), read_unit(gamma, "gamma"), read_unit(delta, "delta"), high - low
+    return low, high
 
 
 def _why_no_lower_bound(pairs: int, delta: Fraction) -> str:
@@ -157,7 +164,7 @@ def _unreachable_accuracy(pairs: int, gamma: Fraction, total: int, delta: Fracti
     """An epsilon, near the largest, at which the lower bound exceeds this budget."""
 
     def at(exponent: float) -> Fraction:
-        return gamma / (2 * (1 - gamma)) * Fraction(Decimal(10) ** Decimal(exponent))
+        return gamma / (2 * (1 - gamma)) * Fraction(Intervals(28).down.power(10, Decimal.from_float(exponent)))
 
     def unreachable(exponent: float) -> bool:
         return (_lower_bound(pairs, gamma, at(exponent), delta) or 0) > total

@@ -1,7 +1,9 @@
 """Rigorous values of the proved formulas at exact numbers, to whatever precision that takes."""
 
+import math
+import sys
 from collections.abc import Callable
-from decimal import Context, Decimal
+from decimal import ROUND_CEILING, Decimal
 from fractions import Fraction
 
 from numeric.inputs import InputError
@@ -36,11 +38,26 @@ def integer(formula: Formula, values: Values, settle: Callable[[int], bool] | No
 
 def upper_bound(formula: Formula, values: Values) -> Fraction:
     """A decimal of SHOWN_DIGITS digits, just above a positive value."""
-    _, high = _enclose(formula, values, lambda low, high: low > 0 and high / low < 1 + Decimal("1e-20"))
+
+    def narrow(low: Decimal, high: Decimal) -> bool:
+        return low > 0 and Intervals(30).up.divide(high, low) < 1 + Fraction(1, 10**20)
+
+    _, high = _enclose(formula, values, narrow)
     return Fraction(Intervals(SHOWN_DIGITS).up.plus(high))
 
 
 def decimal(value: Fraction, rounding: str, digits: int = 6) -> str:
-    """A number to a few digits, rounded in a direction of the decimal module."""
-    short = Context(digits, rounding).divide(*value.as_integer_ratio()).normalize()
+    """A number to a few digits, with ROUND_CEILING or ROUND_FLOOR. The caller's decimal context plays no part."""
+    context = Intervals(digits).up if rounding == ROUND_CEILING else Intervals(digits).down
+    short = context.normalize(context.divide(*value.as_integer_ratio()))
     return f"{short:f}" if -5 < short.adjusted() < 10 else f"{short:e}"
+
+
+def safe_float(value: Fraction, rounding: str) -> float:
+    """A float for JSON, which prints as a number on the side of `value` that `rounding` names."""
+    nearest = float(decimal(value, rounding, SHOWN_DIGITS))
+    if math.isinf(nearest):
+        raise InputError(f"the result {decimal(value, rounding)} is too large for a JSON number; leave out --json")
+    if value > 0 and nearest < sys.float_info.min:  # smaller floats lack the digits
+        return sys.float_info.min if rounding == ROUND_CEILING else 0.0
+    return nearest

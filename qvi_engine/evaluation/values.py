@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from decimal import Decimal
+from decimal import ROUND_HALF_EVEN, localcontext
 from fractions import Fraction
 from math import floor
 from typing import TypeAlias
@@ -113,4 +113,5 @@ def approximately(value: Real, digits: int = 6) -> str:
     """A short fraction exactly, anything else to a few digits."""
     if isinstance(value, Fraction) and max(map(abs, value.as_integer_ratio())) < 10**6:
         return str(value)
-    return f"{Decimal(ends(value)[0]):.{digits}g}"
+    with localcontext(rounding=ROUND_HALF_EVEN):
+        return f"{ends(value)[0]:.{digits}g}"

@@ -9,7 +9,7 @@ from decimal import ROUND_CEILING, ROUND_FLOOR
 from fractions import Fraction
 
 from qvi_audit.bounds.budgets import ACCURACY_THEOREMS, Accuracy, Budgets, accuracy, samples
-from qvi_audit.bounds.enclosures import SHOWN_DIGITS, decimal
+from qvi_audit.bounds.enclosures import decimal, safe_float
 from qvi_audit.output.tables import aligned
 
 
@@ -48,16 +48,15 @@ def _budget_lines(budgets: Budgets) -> Iterator[str]:
         yield f"No lower bound applies: {budgets.lower_bound_note}."
 
 
-def _shown(errors: Accuracy, name: str, digits: int) -> str | None:
-    value = getattr(errors, name)
-    return None if value is None else decimal(value, ROUND_FLOOR if name == "lower" else ROUND_CEILING, digits)
+def _rounding(name: str) -> str:
+    return ROUND_FLOOR if name == "lower" else ROUND_CEILING
 
 
 def _accuracy_json(errors: Accuracy) -> str:
-    shown = {name: _shown(errors, name, SHOWN_DIGITS) for name in ACCURACY_THEOREMS}
-    entries = {
-        name: text and {"epsilon": float(text), "theorem": ACCURACY_THEOREMS[name]} for name, text in shown.items()
-    }
+    entries: dict[str, object] = {}
+    for name, theorem in ACCURACY_THEOREMS.items():
+        value = getattr(errors, name)
+        entries[name] = None if value is None else {"epsilon": safe_float(value, _rounding(name)), "theorem": theorem}
     return json.dumps({**entries, "lower_note": errors.lower_note}, indent=2)
 
 
@@ -69,9 +68,12 @@ def _accuracy_lines(errors: Accuracy) -> Iterator[str]:
         "lower": "out of any algorithm's reach",
     }
     rows = [
-        [label, text, ACCURACY_THEOREMS[name]] for name, label in names.items() if (text := _shown(errors, name, 6))
+        [label, decimal(value, _rounding(name)), ACCURACY_THEOREMS[name]]
+        for name, label in names.items()
+        if (value := getattr(errors, name)) is not None
     ]
     yield from aligned([["", "epsilon", "theorem"], *rows])
-    yield "\nThese bound the error of the empirical solution. k iterations add gamma^k/(1 - gamma) of the reward range."
+    yield "\nThese bound the error of the empirical solution."
+    yield "k iterations from 0 add gamma^k/(1 - gamma) times the largest |reward|."
     if errors.lower is None:
         yield f"No lower bound applies: {errors.lower_note}."
