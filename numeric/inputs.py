@@ -5,11 +5,21 @@ from fractions import Fraction
 
 MAX_DIGITS = 1000  # of a typed number, and the largest decimal exponent
 
+_CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")  # they move the cursor or reorder text
+
 Number = int | float | str | Fraction
 
 
 class InputError(ValueError):
     """Input that is refused; the message names the cause."""
+
+    def __str__(self) -> str:
+        return "\n".join(map(printable, super().__str__().split("\n")))
+
+
+def printable(text: str) -> str:
+    """A user's text with its control characters spelled out, so that a terminal shows them and does not obey them."""
+    return _CONTROLS.sub(lambda control: ascii(control[0])[1:-1], text)
 
 
 def read_number(value: Number, name: str) -> Fraction:

@@ -34,9 +34,18 @@ def main(argv: Sequence[str] | None = None) -> int:
     atexit.register(gc.freeze)  # and the last collection a tenth of a second
     if isinstance(sys.stdout, TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
-    # Searches cache beside the bytecode, not in the user's folder.
-    os.environ.setdefault("HYPOTHESIS_STORAGE_DIRECTORY", os.path.join(os.path.dirname(__file__), "__pycache__"))
-    words = list(sys.argv[1:] if argv is None else argv)
+    try:
+        try:
+            return _run(list(sys.argv[1:] if argv is None else argv))
+        finally:
+            print(end="", flush=True)  # a closed pipe shows here, and not as Python exits
+    except BrokenPipeError:
+        for descriptor in (1, 2):
+            os.dup2(os.open(os.devnull, os.O_WRONLY), descriptor)  # so that the flush at exit stays quiet
+        return 141
+
+
+def _run(words: list[str]) -> int:
     if not words or (words[0].startswith("-") and words[0] not in ("-h", "--help", "--version")):
         words.insert(0, "audit")
     parser = argparse.ArgumentParser(
@@ -54,8 +63,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         return int(arguments.run(arguments))
     except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # so that the flush at exit stays quiet
-        return 141
+        raise
     except (InputError, OSError) as error:
         print(f"qvi-audit: {error}", file=sys.stderr)
         return 2

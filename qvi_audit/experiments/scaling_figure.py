@@ -3,12 +3,9 @@
 from os import PathLike
 from pathlib import Path
 
-from matplotlib.axes import Axes
-from matplotlib.figure import Figure
-
 from qvi_audit.experiments.scaling import Scaling, Sweep
 from qvi_audit.output.atomic import replacing
-from qvi_audit.output.images import figure_format, image
+from qvi_audit.output.images import Axes, Figure, figure_format, image, own_style
 
 _BOUNDS = {  # label, colour and dashes, which stay distinct in greyscale and to the colour-blind
     "crude": (r"crude $\beta^2$ bound", "#999999", ":"),
@@ -25,6 +22,7 @@ def save_scaling_figure(scaling: Scaling, path: str | PathLike[str]) -> None:
         file.write(image(scaling_figure(scaling), kind))
 
 
+@own_style()
 def scaling_figure(scaling: Scaling) -> Figure:
     figure = Figure(figsize=(9, 4.2), layout="constrained")
     left, right = figure.subplots(1, 2)

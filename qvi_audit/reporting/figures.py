@@ -10,10 +10,6 @@ from math import isqrt, nan
 from statistics import NormalDist
 from typing import Any
 
-from matplotlib.axes import Axes
-from matplotlib.figure import Figure
-from matplotlib.lines import Line2D
-
 from numeric.exact import binomial
 from numeric.exact.generative import from_counts
 from proofs.definitions import symbols
@@ -22,7 +18,7 @@ from proofs.definitions.upper_bounds import lemma_3_remainder
 from proofs.lower_bound.lemma_09 import typical
 from qvi_audit.experiments.scaling import measure_scaling
 from qvi_audit.experiments.scaling_figure import scaling_figure
-from qvi_audit.output.images import image
+from qvi_audit.output.images import Axes, Figure, Line2D, image, own_style
 from qvi_audit.render.documents.exposition import constant_name
 from qvi_audit.render.documents.prose import printed_name
 from qvi_audit.render.typeset import text
@@ -53,6 +49,7 @@ class Plot:
     images: dict[str, bytes]
 
 
+@own_style()
 def plots(audit: Audit) -> list[Plot]:
     return [_scaling(), _lemma_3(audit["lemma-3"]), _lemma_9(audit["lemma-9"])]
 
@@ -141,6 +138,7 @@ def _lemma_9(verdict: Verdict) -> Plot:
     return Plot("audit-lemma-9", verdict.id, caption, _images(figure))
 
 
+@own_style()
 def constants_plot(table: list[Constant]) -> Plot:
     """Those that a sharper theorem improves."""
     rows = [row for row in table if row.best_claim and registry.claim(row.best_claim).kind == "sharper"]

@@ -1,12 +1,13 @@
 """A hypothesis search for a counterexample, steered towards the points where the statement is tightest."""
 
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from math import asinh
+from pathlib import Path
 from warnings import catch_warnings, filterwarnings
 
-from hypothesis import HealthCheck, Phase, Verbosity, given, seed, settings, target
+from hypothesis import HealthCheck, Phase, Verbosity, configuration, given, seed, settings, target
 from hypothesis.strategies import SearchStrategy
 
 from qvi_engine.evaluation.refutation import NotConfirmed
@@ -30,6 +31,18 @@ class _Found(Exception):
     pass
 
 
+@contextmanager
+def _own_cache() -> Iterator[None]:
+    """Hypothesis caches beside our bytecode, and not in the user's folder."""
+    users_choice = vars(configuration)["__hypothesis_home_directory"]  # it has no getter
+    configuration.set_hypothesis_home_dir(Path(__file__).with_name("__pycache__"))
+    try:
+        yield
+    finally:
+        configuration.set_hypothesis_home_dir(users_choice)
+
+
+@_own_cache()
 def search(
     statement: Statement,
     instances: SearchStrategy[Instance],
