@@ -26,7 +26,7 @@ from qvi_engine.provers.inequalities.parser import parse
 from qvi_engine.provers.inequalities.problem import read_problem
 from qvi_engine.provers.inequalities.prover import prove_goal
 from qvi_engine.provers.logic import ProofNotFound
-from qvi_engine.provers.time_limit import OutOfTime, time_limit
+from qvi_engine.provers.limits import OutOfTime, limited
 
 # A time limit can strike inside the garbage collector's callbacks, where it is dropped; it then strikes again.
 pytestmark = pytest.mark.filterwarnings("ignore:Exception ignored in.*gc_callback")
@@ -222,7 +222,7 @@ def test_the_time_limit_ends_an_endless_loop_in_any_thread_even_if_it_is_once_ig
     ended = []
 
     def spin():
-        with pytest.raises(OutOfTime), time_limit(0.01):
+        with pytest.raises(OutOfTime), limited(0.01):
             with suppress(OutOfTime):
                 sum(_ for _ in count())
             sum(_ for _ in count())

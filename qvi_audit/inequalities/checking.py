@@ -9,7 +9,7 @@ from qvi_engine.kernel import certificates
 from qvi_engine.kernel.axioms import FACTS
 from qvi_engine.kernel.printing import type_name
 from qvi_engine.kernel.rules import Theorem
-from qvi_engine.provers.time_limit import OutOfTime, read_seconds, time_limit
+from qvi_engine.provers.limits import OutOfTime, limited, read_seconds
 
 
 def _described(theorem: Theorem) -> dict[str, Any]:
@@ -51,7 +51,7 @@ def check(path: str | PathLike[str], *, timeout: Number = int(certificates.SECON
     try:
         with open(path, encoding="utf-8") as file:
             text = file.read(certificates.MAX_CHARACTERS + 1)
-        with time_limit(seconds):
+        with limited(seconds):
             theorems = certificates.read(text, seconds)
             return Checked(list(map(_described, theorems)), sorted({name for t in theorems for name in t.axioms}))
     except OSError as error:

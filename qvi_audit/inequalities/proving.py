@@ -17,7 +17,7 @@ from qvi_engine.provers.inequalities.engine import Reason
 from qvi_engine.provers.inequalities.explain import Line, outline, sentence
 from qvi_engine.provers.inequalities.problem import Problem, read_problem
 from qvi_engine.provers.inequalities.readout import exact_text, sides
-from qvi_engine.provers.time_limit import DEFAULT_SECONDS, read_seconds
+from qvi_engine.provers.limits import DEFAULT_SECONDS, read_seconds
 
 
 class Decision:

@@ -9,6 +9,7 @@ from decimal import MAX_EMAX, MIN_EMIN, ROUND_CEILING, ROUND_FLOOR, Context, Dec
 from fractions import Fraction
 from functools import cache, reduce
 
+from .limits import checkpoint
 from .signature import KernelError
 from .terms import Term
 
@@ -107,6 +108,7 @@ class Intervals:
 
         def visit(node: Term) -> Interval:
             if node not in done:
+                checkpoint()
                 low, high = self._operation(node, visit)
                 floor, ceiling = known.get(node, EVERYTHING)
                 done[node] = max(low, floor), min(high, ceiling)

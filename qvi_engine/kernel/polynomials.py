@@ -8,21 +8,31 @@ from collections.abc import Iterable
 from fractions import Fraction
 from functools import cache, reduce
 
+from .limits import checkpoint
 from .signature import REAL, KernelError
-from .terms import BY_SERIAL, MAX_BITS, Term, domain, fresh, lam, make, num
+from .terms import MAX_BITS, Term, domain, fresh, lam, make, num
 
 MAX_PRODUCTS = 500_000  # of monomials, in one multiplication
 MAX_DEGREE = 2000
 
-Monomial = tuple[int, ...]  # the serial numbers of its atoms, sorted, with repeats
+
+class Serial(int):
+    """An atom's serial number. It holds the atom, which so lives as long as any polynomial in it."""
+
+    atom: Term
+
+
+Monomial = tuple[Serial, ...]  # sorted, with repeats
 Polynomial = dict[Monomial, Fraction]  # no zero coefficients; never changed once built
 
-ONE: Polynomial = {(): Fraction(1)}
+UNIT = Fraction(1)
+ONE: Polynomial = {(): UNIT}
 
 
 def plus(polynomials: Iterable[Polynomial]) -> Polynomial:
     result: Polynomial = {}
     for polynomial in polynomials:
+        checkpoint()
         for monomial, coefficient in polynomial.items():
             result[monomial] = result[monomial] + coefficient if monomial in result else coefficient
     return {monomial: coefficient for monomial, coefficient in result.items() if coefficient}
@@ -32,12 +42,19 @@ def scaled(polynomial: Polynomial, factor: Fraction | int) -> Polynomial:
     return {monomial: coefficient * factor for monomial, coefficient in polynomial.items()} if factor else {}
 
 
+def negated(polynomial: Polynomial) -> Polynomial:
+    return {monomial: -coefficient for monomial, coefficient in polynomial.items()}
+
+
 def times(left: Polynomial, right: Polynomial) -> Polynomial:
     if left is ONE or right is ONE:
         return right if left is ONE else left
     if len(left) * len(right) > MAX_PRODUCTS:
         raise KernelError("a polynomial is too large")
-    result = plus({tuple(sorted(a + b)): c * d for b, d in right.items()} for a, c in left.items())
+    result = plus(  # most coefficients are 1, and a product of fractions is slow
+        {tuple(sorted(a + b)): d if c is UNIT else c if d is UNIT else c * d for b, d in right.items()}
+        for a, c in left.items()
+    )
     for monomial, coefficient in result.items():
         if len(monomial) > MAX_DEGREE or max(map(int.bit_length, coefficient.as_integer_ratio())) > MAX_BITS:
             raise KernelError("a polynomial's degree or coefficient is too large")
@@ -61,13 +78,15 @@ def whole_exponent(exponent: Term) -> int | None:
 def as_term(polynomial: Polynomial) -> Term:
     summands = []
     for monomial, coefficient in polynomial.items():
-        factors = [BY_SERIAL[atom] for atom in monomial] + [num(coefficient)] * (coefficient != 1 or not monomial)
+        factors = [serial.atom for serial in monomial] + [num(coefficient)] * (coefficient != 1 or not monomial)
         summands.append(factors[0] if len(factors) == 1 else make("product", *factors))
     return make("sum", *summands) if len(summands) > 1 else summands[0] if summands else num(0)
 
 
 def _atom(atom: Term) -> Polynomial:
-    return {(atom.serial,): Fraction(1)}
+    serial = Serial(atom.serial)
+    serial.atom = atom
+    return {(serial,): UNIT}
 
 
 @cache
@@ -76,13 +95,13 @@ def normal(term: Term) -> Polynomial:
     if term.type != REAL:
         raise KernelError(f"{term} is not a number")
     if op == "num":
-        return scaled(ONE, term.data)
+        return ONE if term.data == 1 else {(): term.data} if term.data else {}
     if op in ("add", "sum"):
         return plus(map(normal, args))
     if op == "sub":
-        return plus([normal(args[0]), scaled(normal(args[1]), -1)])
+        return plus([normal(args[0]), negated(normal(args[1]))])
     if op == "neg":
-        return scaled(normal(args[0]), -1)
+        return negated(normal(args[0]))
     if op in ("mul", "product"):
         return reduce(times, map(normal, args), ONE)
     if op == "div":
@@ -110,7 +129,7 @@ def _inverse(term: Term) -> Polynomial:
     unit = 1 / polynomial[leading]
     if len(polynomial) > 1:
         return scaled(_atom(1 / as_term(scaled(polynomial, unit))), unit)
-    atoms = [BY_SERIAL[serial] for serial in leading]
+    atoms = [serial.atom for serial in leading]
     return scaled(reduce(times, (normal(a.args[1]) if a.op == "div" else _atom(1 / a) for a in atoms), ONE), unit)
 
 
@@ -120,8 +139,8 @@ def _linear(term: Term) -> Polynomial:
     point = fresh(domain(function), term)
     pieces = []
     for monomial, coefficient in normal(function(point)).items():
-        inside = tuple(atom for atom in monomial if point in BY_SERIAL[atom].free)
-        piece = {tuple(atom for atom in monomial if atom not in inside): coefficient}
+        inside = tuple(serial for serial in monomial if point in serial.atom.free)
+        piece = {tuple(serial for serial in monomial if serial not in inside): coefficient}
         if inside or term.op == "total":  # the mean of 1 is 1
             integrand = lam(point, as_term({inside: Fraction(1)}))
             piece = times(piece, _atom(make(term.op, *map(canonical, weights), integrand)))
@@ -154,7 +173,7 @@ def gap(relation: Term) -> Polynomial:
     """The right side less the left side."""
     if relation.op not in ("le", "lt", "eq"):
         raise KernelError(f"{relation} does not compare two numbers")
-    return plus([normal(relation.args[1]), scaled(normal(relation.args[0]), -1)])
+    return plus([normal(relation.args[1]), negated(normal(relation.args[0]))])
 
 
 def cleared(polynomial: Polynomial, denominator: Term, times_over: int = 0) -> Polynomial:
@@ -167,3 +186,6 @@ def cleared(polynomial: Polynomial, denominator: Term, times_over: int = 0) -> P
         by_power.setdefault(monomial.count(atom), {})[tuple(a for a in monomial if a != atom)] = coefficient
     highest = max([times_over, *by_power])
     return plus(times(part, power(normal(denominator), highest - degree)) for degree, part in by_power.items())
+
+
+CACHED = (normal, _inverse, canonical, gap)  # emptying these caches changes no result

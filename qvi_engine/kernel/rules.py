@@ -9,7 +9,8 @@ from typing import Any, NoReturn, ParamSpec
 
 from .axioms import SCHEMAS
 from .intervals import EVERYTHING, Interval, Intervals
-from .polynomials import canonical, cleared, gap, normal, plus, scaled, times
+from .limits import checkpoint
+from .polynomials import canonical, cleared, gap, negated, normal, plus, times
 from .signature import KernelError
 from .terms import FALSE, Term, forall, num, proposition, substitute, term
 
@@ -134,6 +135,7 @@ def logic(goal: Term, *facts: Theorem) -> Term:
     Signed = tuple[Term, bool]
 
     def impossible(pending: list[Signed], known: dict[Term, bool], choices: list[list[Signed]]) -> bool:
+        checkpoint()
         if next(branches) > MAX_BRANCHES:
             raise KernelError("a propositional step is too large")
         while pending:
@@ -174,7 +176,7 @@ def combine(goal: Term, parts: tuple[tuple[Term, tuple[Theorem, ...]], ...], non
     which counts as 0 < 0. Denominators d are cleared, in order, for the theorems `not d == 0` in `nonzero`.
     """
     relation = num(0) < 0 if goal is FALSE else goal
-    summands, positive = [scaled(gap(relation), -1)], False
+    summands, positive = [negated(gap(relation))], False
     for weight, facts in parts:
         kinds = {fact.conclusion.op for fact in facts}
         if "eq" not in kinds:

@@ -9,14 +9,19 @@ from collections.abc import Callable
 from fractions import Fraction
 from functools import lru_cache
 from itertools import count
+from threading import RLock
 from typing import Any, NoReturn, TypeAlias
+from weakref import WeakValueDictionary
 
+from .limits import checkpoint
 from .signature import PROP, REAL, KernelError, Type, check_type, fn, result_type
 
 MAX_DEPTH = 200
 MAX_BITS = 200_000  # of a numerator or denominator
 
 _BLANK_LETTERS = frozenset("\u115f\u1160\u3164\uffa0")  # Hangul fillers: a name with one would print as two words
+
+_FIELDS = ("args", "data", "depth", "free", "loose", "op", "serial", "type")
 
 Operand: TypeAlias = "Term | int | Fraction"
 
@@ -28,7 +33,7 @@ def _operator(symbol: str, swapped: bool = False) -> Callable[[Term, Operand], T
 class Term:
     """`op` is a symbol of the signature, or one of num, var, bound, lam and app."""
 
-    __slots__ = ("args", "data", "depth", "free", "loose", "op", "serial", "type")
+    __slots__ = (*_FIELDS, "__weakref__")
     op: str
     args: tuple[Term, ...]
     data: Any  # the value of a num, the name of a var, the index of a bound variable
@@ -36,7 +41,7 @@ class Term:
     free: frozenset[Term]  # its free variables
     loose: int  # how many enclosing binders it refers to
     depth: int
-    serial: int
+    serial: int  # no other term ever has it
 
     def __init__(self) -> None:
         raise KernelError("terms are built by num, var, lam, apply and make")
@@ -74,9 +79,9 @@ class Term:
     __and__, __or__, __rshift__ = _operator("and"), _operator("or"), _operator("implies")
 
 
-_interned: dict[tuple[object, ...], Term] = {}
+_interned: WeakValueDictionary[tuple[object, ...], Term] = WeakValueDictionary()  # a term that nothing uses is freed
+_interning = RLock()
 _serials = count()
-BY_SERIAL: dict[int, Term] = {}
 
 
 def _node(op: str, args: tuple[Term, ...], data: object, kind: Type) -> Term:
@@ -86,6 +91,7 @@ def _node(op: str, args: tuple[Term, ...], data: object, kind: Type) -> Term:
     known = _interned.get(key)
     if known is not None:
         return known
+    checkpoint()
     depth, loose = 1, data + 1 if op == "bound" and isinstance(data, int) else 0
     node = object.__new__(Term)
     free = frozenset([node] if op == "var" else [])
@@ -95,10 +101,10 @@ def _node(op: str, args: tuple[Term, ...], data: object, kind: Type) -> Term:
             free = argument.free if free <= argument.free else free | argument.free
     if depth > MAX_DEPTH:
         raise KernelError(f"a term is nested more than {MAX_DEPTH} deep")
-    for name, value in zip(Term.__slots__, (args, data, depth, free, loose, op, next(_serials), kind), strict=True):
+    for name, value in zip(_FIELDS, (args, data, depth, free, loose, op, next(_serials), kind), strict=True):
         object.__setattr__(node, name, value)
-    BY_SERIAL[node.serial] = node
-    return _interned.setdefault(key, node)
+    with _interning:
+        return _interned.setdefault(key, node)
 
 
 @lru_cache(maxsize=4096, typed=True)

@@ -4,20 +4,33 @@ The goal is negated, and facts are multiplied by monomials of known sign that ma
 are cleared, and a power of a root is replaced by its radicand.
 """
 
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
-from functools import cache, reduce
-from itertools import combinations_with_replacement
+from functools import reduce
+from itertools import combinations_with_replacement, islice
 from typing import NamedTuple
 
 from qvi_engine.kernel import rules
 from qvi_engine.kernel.intervals import Intervals
-from qvi_engine.kernel.polynomials import ONE, Monomial, Polynomial, as_term, cleared, gap, normal, plus, times
+from qvi_engine.kernel.polynomials import (
+    UNIT,
+    Monomial,
+    Polynomial,
+    Serial,
+    as_term,
+    cleared,
+    gap,
+    negated,
+    normal,
+    plus,
+    scaled,
+    times,
+)
 from qvi_engine.kernel.rules import Theorem, assume
-from qvi_engine.kernel.terms import BY_SERIAL, FALSE, Term, num
-from qvi_engine.provers.logic import ProofNotFound, axiom, by_contradiction, conjuncts, detach, negation, part
-from qvi_engine.provers.signs import Signs, atoms, is_relation, is_strict
+from qvi_engine.kernel.terms import FALSE, Term, num
+from qvi_engine.provers.limits import remembered
+from qvi_engine.provers.logic import ProofNotFound, axiom, conjuncts, detach, negation, part
+from qvi_engine.provers.signs import Promise, Signs, atoms, from_weights, is_relation, is_strict, promised
 from qvi_engine.provers.simplex import vanishing_combination
 
 MAX_EFFORT = 4
@@ -29,7 +42,7 @@ _DIGITS = 12
 class _Column(NamedTuple):
     """`weight` times the facts' gaps. The weight is 1 unless one of the facts is an equation."""
 
-    facts: tuple[Theorem, ...]
+    facts: tuple[Promise, ...]
     weight: Term
     kind: str
     polynomial: Polynomial
@@ -43,27 +56,45 @@ def algebra(goal: Term, facts: Iterable[Theorem], signs: Signs | None = None, ef
         return rules.logic(goal, *(algebra(piece, facts, signs, effort) for piece in goal.args))
     if goal is not FALSE and not is_relation(goal):
         raise ProofNotFound(f"{goal} is not a relation between numbers")
+    relations = [fact for fact in facts if is_relation(fact.conclusion)]
     if goal.op == "eq":
+        if (theorem := from_equations(goal, [fact for fact in relations if fact.conclusion.op == "eq"])) is not None:
+            return theorem
         left, right = goal.args
-        if not gap(goal):
-            return rules.combine(goal, (), ())
         sides = [algebra(side, facts, signs, effort) for side in (left <= right, right <= left)]
         return rules.logic(goal, axiom("trichotomy", left, right), *sides)
     for claim in (goal, *(fact.conclusion for fact in facts)):
         signs.remember(claim)
-    contrary = [] if goal is FALSE else [assume(negation(goal))]
-    search = _Search([*contrary, *(fact for fact in facts if is_relation(fact.conclusion))], signs)
-    for _ in zip(range(effort + 1), search.rounds(), strict=False):
-        if (clash := search.contradiction()) is not None:
-            return clash if goal is FALSE else by_contradiction(goal, clash)
+    if goal is not FALSE:
+        relations.insert(0, assume(negation(goal)))
+    products = _Products(relations, signs)
+    for _ in islice(products.rounds(), effort + 1):
+        if (theorem := products.proof(goal)) is not None:
+            return theorem
     raise ProofNotFound(f"no combination of the facts gives {goal}")
 
 
-class _Search:
+def from_equations(goal: Term, equations: Sequence[Theorem]) -> Theorem | None:
+    """An equation as a sum of multiples of others."""
+    if not gap(goal):
+        return rules.combine(goal, (), ())
+    columns = [*(gap(equation.conclusion) for equation in equations), negated(gap(goal))]
+    weights = vanishing_combination(columns, ["eq"] * len(equations) + ["lt"])
+    if weights is None:
+        return None
+    unit = weights.pop(len(equations))
+    return rules.combine(goal, tuple((num(weight / unit), (equations[i],)) for i, weight in weights.items()), ())
+
+
+class _Products:
+    """The columns of the linear program."""
+
     def __init__(self, facts: Sequence[Theorem], signs: Signs) -> None:
-        self.facts, self.signs = facts, signs
-        self.columns: dict[tuple[tuple[Theorem, ...], Term], _Column] = {}
+        self.facts = [promised(fact) for fact in facts]
+        self.signs = signs
+        self.columns: dict[tuple[tuple[Term, ...], Term], _Column] = {}
         self.monomials: dict[Monomial, None] = {}
+        self.failed_with = 0  # how many columns there were at the last attempt
 
     def rounds(self) -> Iterator[None]:
         """Add ever more columns, pausing when it is worth trying to solve."""
@@ -71,42 +102,41 @@ class _Search:
         for fact in self.facts:
             self.add((fact,))
         targets = list(self.monomials)
-        present = {serial for monomial in targets for serial in monomial}
-        present |= {a.serial for s in present if BY_SERIAL[s].op == "div" for a in atoms(normal(BY_SERIAL[s].args[1]))}
-        background = [
-            fact
-            for fact in self.signs.relations
-            if fact not in self.facts and all(atom.serial in present for atom in atoms(gap(fact.conclusion)))
-        ]
-        numbers = [bound for serial in sorted(present) for bound in _enclosure(BY_SERIAL[serial])]
-        background += numbers
-        for fact in (*self.signs.related(dict.fromkeys(targets, Fraction(1))), *numbers):
-            self.add((fact,))
+        present = dict.fromkeys(serial.atom for monomial in targets for serial in monomial)
+        present |= {inner: None for atom in present if atom.op == "div" for inner in atoms(normal(atom.args[1]))}
+        numbers = [bound for atom in present if not atom.free for bound in _enclosure(atom)]
+        for theorem in (*self.signs.related(dict.fromkeys(targets, UNIT)), *numbers):
+            self.add((promised(theorem),))
         yield
         self.match(self.facts, targets)
         yield
+        own = {fact.claim for fact in self.facts}
+        background = [
+            promised(fact)
+            for fact in (*self.signs.relations, *numbers)
+            if fact.conclusion not in own and all(atom in present for atom in atoms(gap(fact.conclusion)))
+        ]
         self.match(background, targets)
         yield
         for pair in combinations_with_replacement([*self.facts, *background], 2):
             self.add(pair)
-        for atom in sorted(present):
+        for atom in present:
             for fact in self.facts:
-                self.multiply(fact, BY_SERIAL[atom])
+                self.multiply(fact, atom)
         yield
         self.match([*self.facts, *background], list(self.monomials))
         yield
 
-    def add(self, facts: tuple[Theorem, ...], weight: Term | None = None, new: Polynomial | None = None) -> None:
+    def add(self, facts: tuple[Promise, ...], weight: Term | None = None, new: Polynomial | None = None) -> None:
         """Add a column, and notice its monomials, or those of `new` in their place."""
         weight = num(1) if weight is None else weight
-        if (facts, weight) in self.columns or len(self.columns) >= MAX_COLUMNS:
+        claims = tuple(fact.claim for fact in facts)
+        if (claims, weight) in self.columns or len(self.columns) >= MAX_COLUMNS:
             return
-        kinds = {fact.conclusion.op for fact in facts}
-        polynomial = reduce(
-            times, (gap(fact.conclusion) for fact in facts), ONE if weight is num(1) else normal(weight)
-        )
+        kinds = {claim.op for claim in claims}
         kind = "eq" if "eq" in kinds else "le" if "le" in kinds else "lt"
-        self.columns[facts, weight] = _Column(facts, weight, kind, polynomial)
+        polynomial = reduce(times, map(gap, claims), normal(weight))
+        self.columns[claims, weight] = _Column(facts, weight, kind, polynomial)
         for monomial in polynomial if new is None else new:
             if monomial not in self.monomials:
                 self.monomials[monomial] = None
@@ -114,54 +144,60 @@ class _Search:
 
     def notice(self, monomial: Monomial) -> None:
         """Add what is known of a new monomial: its sign, and the value of any whole power of a root in it."""
-        if monomial and (sign := self.signs.of(as_term({monomial: Fraction(1)}))) is not None:
-            self.columns[(sign,), num(1)] = _Column((sign,), num(1), sign.conclusion.op, gap(sign.conclusion))
-        for serial, degree in Counter(monomial).items():
-            atom = BY_SERIAL[serial]
+        if monomial and (sign := self.signs.find(_term(monomial))) is not None:
+            self.columns.setdefault(((sign.claim,), num(1)), _Column((sign,), num(1), sign.claim.op, gap(sign.claim)))
+        for serial in dict.fromkeys(monomial):
+            atom = serial.atom
             root = atom.args[1] if atom.op == "div" else atom
             if root.op != "pow" or root.args[1].op != "num" or root.args[1].data < 0:
                 continue
-            order = root.args[1].data.denominator
-            if degree >= order > 1 and (radicand := self.signs.nonnegative(root.args[0])) is not None:
-                rest = as_term({tuple(sorted((Counter(monomial) - Counter({serial: order})).elements())): Fraction(1)})
-                equation = part(detach(axiom("root", *root.args), radicand), 1)
+            radicand, exponent = root.args
+            order = exponent.data.denominator
+            if monomial.count(serial) >= order > 1 and (nonnegative := self.signs.nonnegative(radicand)) is not None:
+                start = monomial.index(serial)
+                rest = _term(monomial[:start] + monomial[start + order :])
+                equation = promised(part(detach(axiom("root", radicand, exponent), nonnegative), 1))
                 if root is atom:
                     self.add((equation,), rest)
                 else:
-                    reduced = rest / root.args[0] ** root.args[1].data.numerator
+                    reduced = rest / radicand**exponent.data.numerator
                     self.add((equation,), reduced * atom**order, normal(reduced))
 
-    def multiply(self, fact: Theorem, factor: Term) -> None:
-        if fact.conclusion.op == "eq":
+    def multiply(self, fact: Promise, factor: Term) -> None:
+        if fact.claim.op == "eq":
             self.add((fact,), factor)
-        elif (sign := self.signs.of(factor)) is not None:
+        elif (sign := self.signs.find(factor)) is not None:
             self.add((fact, sign))
 
-    def match(self, facts: Sequence[Theorem], targets: Sequence[Monomial]) -> None:
+    def match(self, facts: Sequence[Promise], targets: Sequence[Monomial]) -> None:
         """Multiply each fact so that one of its monomials becomes a target."""
-        counted = [Counter(target) for target in targets]
         for fact in facts:
-            for source in map(Counter, gap(fact.conclusion)):
-                fixed = [s for s in source if not is_strict(self.signs.of(BY_SERIAL[s]))]  # cannot be divided by
-                for target in counted if len(self.columns) < MAX_COLUMNS else ():
-                    if target != source and all(source[s] <= target[s] for s in fixed):
-                        above, below = (tuple(sorted(c.elements())) for c in (target - source, source - target))
-                        factor = as_term({above: Fraction(1)})
-                        self.multiply(fact, factor / as_term({below: Fraction(1)}) if below else factor)
+            for source in gap(fact.claim):
+                divisors = {serial for serial in source if is_strict(self.signs.find(serial.atom))}
+                if len(self.columns) >= MAX_COLUMNS:
+                    return
+                for target in targets:
+                    above, below = _in_lowest_terms(target, source)
+                    if target != source and divisors.issuperset(below):
+                        self.multiply(fact, _term(above) / _term(below) if below else _term(above))
 
-    def contradiction(self) -> Theorem | None:
+    def proof(self, goal: Term) -> Theorem | None:
+        """The goal, if the columns add up to a contradiction."""
+        if len(self.columns) == self.failed_with:
+            return None
+        self.failed_with = len(self.columns)
         columns = list(self.columns.values())
         polynomials = [column.polynomial for column in columns]
-        nonzero: list[Theorem] = []
-        tried: set[int] = set()
+        nonzero: list[Promise] = []
+        tried: set[Serial] = set()
         while inverses := [
-            BY_SERIAL[serial]
+            serial
             for serial in {serial for polynomial in polynomials for monomial in polynomial for serial in monomial}
-            if BY_SERIAL[serial].op == "div" and serial not in tried
+            if serial.atom.op == "div" and serial not in tried
         ]:
-            inverse = max(inverses, key=lambda atom: (atom.depth, atom.serial))
-            tried.add(inverse.serial)
-            if (fact := self.signs.nonzero(inverse.args[1])) is not None:
+            inverse = max(inverses, key=lambda serial: (serial.atom.depth, serial))
+            tried.add(inverse)
+            if (fact := self.signs.nonzero(inverse.atom.args[1])) is not None:
                 nonzero.append(fact)
                 polynomials = _without(inverse, polynomials)
             if sum(map(len, polynomials)) > MAX_ENTRIES:
@@ -169,37 +205,54 @@ class _Search:
         weights = vanishing_combination(polynomials, [column.kind for column in columns])
         if weights is None:
             return None
-        used = [(num(weight), columns[index]) for index, weight in weights.items()]
-        parts = tuple((weight if c.weight is num(1) else weight * c.weight, c.facts) for weight, c in used)
-        return rules.combine(FALSE, parts, tuple(nonzero))
+        parts = []
+        for index, weight in weights.items():
+            column = columns[index]
+            factor = num(weight) if column.weight is num(1) else num(weight) * column.weight
+            parts.append((factor, tuple(fact.theorem for fact in column.facts)))
+        identical = not plus(scaled(columns[index].polynomial, weight) for index, weight in weights.items())
+        return from_weights(goal, parts, [] if identical else [fact.theorem for fact in nonzero])
 
 
-def _without(inverse: Term, polynomials: list[Polynomial]) -> list[Polynomial]:
+@remembered
+def _term(monomial: Monomial) -> Term:
+    return as_term({monomial: UNIT})
+
+
+def _in_lowest_terms(top: Monomial, bottom: Monomial) -> tuple[Monomial, Monomial]:
+    above, below = list(top), []
+    for serial in bottom:
+        if serial in above:
+            above.remove(serial)
+        else:
+            below.append(serial)
+    return tuple(above), tuple(below)
+
+
+def _without(inverse: Serial, polynomials: list[Polynomial]) -> list[Polynomial]:
     """Polynomials with the same linear relations, once `inverse` times its denominator is 1."""
-    denominator, serial = inverse.args[1], inverse.serial
-    if len(normal(denominator)) > 1:
-        highest = max(monomial.count(serial) for polynomial in polynomials for monomial in polynomial)
-        return [cleared(polynomial, denominator, highest) for polynomial in polynomials]
+    denominator = normal(inverse.atom.args[1])
+    if len(denominator) > 1:
+        highest = max(monomial.count(inverse) for polynomial in polynomials for monomial in polynomial)
+        return [cleared(polynomial, inverse.atom.args[1], highest) for polynomial in polynomials]
+    ((factor,),) = denominator
 
     def cancelled(monomial: Monomial) -> Monomial:
-        factors = list(monomial)
-        while serial in factors and denominator.serial in factors:
-            factors.remove(serial)
-            factors.remove(denominator.serial)
-        return tuple(factors)
+        pairs = min(monomial.count(inverse), monomial.count(factor))
+        return _in_lowest_terms(monomial, (inverse, factor) * pairs)[0]
 
     return [
         plus({cancelled(monomial): coefficient} for monomial, coefficient in polynomial.items())
-        if any(serial in monomial and denominator.serial in monomial for monomial in polynomial)
+        if any(inverse in monomial and factor in monomial for monomial in polynomial)
         else polynomial
         for polynomial in polynomials
     ]
 
 
-@cache
+@remembered
 def _enclosure(atom: Term) -> tuple[Theorem, ...]:
     """Rational bounds on an irrational number such as log 2."""
-    ends = () if atom.free else Intervals(_DIGITS).enclose(atom, {})
-    if not ends or not all(end.is_finite() and abs(end.adjusted()) < 100 for end in ends):
+    low, high = Intervals(_DIGITS).enclose(atom, {})
+    if not all(end.is_finite() and abs(end.adjusted()) < 100 for end in (low, high)):
         return ()
-    return tuple(rules.enclose(goal, _DIGITS) for goal in (Fraction(ends[0]) <= atom, atom <= Fraction(ends[1])))
+    return tuple(rules.enclose(goal, _DIGITS) for goal in (Fraction(low) <= atom, atom <= Fraction(high)))

@@ -10,7 +10,7 @@ from qvi_engine.kernel.signature import KernelError
 from qvi_engine.kernel.terms import FALSE, Term, eq, fresh, lam, log, make, num
 from qvi_engine.provers import basics
 from qvi_engine.provers.algebra import algebra
-from qvi_engine.provers.logic import ProofNotFound, axiom, by_contradiction, conjuncts, detach, part, summed
+from qvi_engine.provers.logic import ProofNotFound, axiom, conjuncts, detach, part
 from qvi_engine.provers.signs import Signs, is_relation
 
 _DIGITS = 40
@@ -74,22 +74,22 @@ def _congruent(goal: Term, facts: Sequence[Theorem], signs: Signs) -> Theorem:
     small, large = goal.args
     if small.op not in ("exp", "log", "pow") or small.args[1:] != large.args[1:]:
         raise ProofNotFound("the sides are not values of one increasing function")
-    a, b, strict = small.args[0], large.args[0], int(goal.op == "lt")
+    a, b = small.args[0], large.args[0]
     order = establish(make(goal.op, a, b), facts, signs)
     if goal.op == "eq":
         hole = fresh(a.type, goal)
         return detach(axiom("congruence", lam(hole, make(small.op, hole, *small.args[1:])), a, b), order)
     if small.op == "exp":
-        return detach(part(basics.exp_increasing(a, b), strict), order)
+        return basics.exps_ordered(order)
     if small.op == "log":
-        return detach(part(detach(basics.log_increasing(a, b), establish(a > 0, facts, signs)), strict), order)
+        return basics.logs_ordered(establish(a > 0, facts, signs), order)
     exponent = small.args[1]
-    rising = _power_increasing(a, b, exponent)
+    rising = power_increasing(a, b, exponent)
     return establish(goal, [detach(rising, establish(rising.conclusion.args[0], [order, *facts], signs))], signs)
 
 
 @basics.general
-def _power_increasing(a: Term, b: Term, c: Term) -> Theorem:
+def power_increasing(a: Term, b: Term, c: Term) -> Theorem:
     """0 <= a and a <= b and c > 0 => a**c <= b**c."""
     given = assume(make("and", a >= 0, a <= b, c > 0))
 
@@ -100,24 +100,16 @@ def _power_increasing(a: Term, b: Term, c: Term) -> Theorem:
     def case(goal: Term, *facts: Theorem) -> Theorem:
         return algebra(goal, [given, *facts])
 
-    goal, b_positive = a**c <= b**c, case(b > 0, assume(a > 0))
-    logs = detach(part(detach(basics.log_increasing(a, b), assume(a > 0)), 0), given)
-    rising = detach(part(basics.exp_increasing(c * log(a), c * log(b)), 0), case(c * log(a) <= c * log(b), logs))
+    goal = a**c <= b**c
+    b_positive = case(b > 0, assume(a > 0))
+    logs = basics.logs_ordered(assume(a > 0), part(given, 1))
+    rising = basics.exps_ordered(case(c * log(a) <= c * log(b), logs))
     unfolded = [detach(part(axiom("power", base, c), 0), sign) for base, sign in ((a, assume(a > 0)), (b, b_positive))]
     both_zero = rules.discharge(eq(b, 0), case(goal, *at_zero(a), *at_zero(b)))
     one_zero = rules.discharge(b > 0, case(goal, *at_zero(a), detach(basics.power_positive(b, c), assume(b > 0))))
     zero = rules.discharge(eq(a, 0), rules.logic(goal, both_zero, one_zero, case(b >= 0), axiom("trichotomy", b, 0)))
     positive = rules.discharge(a > 0, case(goal, rising, *unfolded))
     return rules.discharge(given.conclusion, rules.logic(goal, zero, positive, given, axiom("trichotomy", a, 0)))
-
-
-@basics.general
-def _squares_reflect(a: Term, b: Term) -> Theorem:
-    """b >= 0 and a**2 <= b**2 => a <= b."""
-    given, contrary = assume((b >= 0) & (a**2 <= b**2)), assume(b < a)
-    sign, squares = conjuncts(given)
-    clash = summed(FALSE, squares, (contrary, summed(a + b > 0, contrary, sign, sign)))
-    return rules.discharge(given.conclusion, by_contradiction(a <= b, clash))
 
 
 def by_squares(goal: Term, facts: Sequence[Theorem], signs: Signs) -> Theorem:
@@ -128,7 +120,8 @@ def by_squares(goal: Term, facts: Sequence[Theorem], signs: Signs) -> Theorem:
         return rules.logic(goal, axiom("trichotomy", a, b), *sides)
     if goal.op != "le":
         raise ProofNotFound("squaring proves only <= and ==")
-    return detach(_squares_reflect(a, b), establish(b >= 0, facts, signs), algebra(a**2 <= b**2, facts, signs))
+    law = basics.compared_powers(2, "le")(a, b)
+    return rules.logic(goal, law, establish(b >= 0, facts, signs), algebra(a**2 <= b**2, facts, signs))
 
 
 def _integer(value: Term, facts: Sequence[Theorem], signs: Signs) -> Theorem:

@@ -4,7 +4,8 @@ from collections.abc import Iterable, Iterator
 
 from qvi_engine.kernel import rules
 from qvi_engine.kernel.rules import Theorem
-from qvi_engine.kernel.terms import FALSE, Operand, Term, make, num, term
+from qvi_engine.kernel.terms import FALSE, Operand, Term, eq, fresh, lam, make, num, term
+from qvi_engine.provers.limits import remembered
 
 RELATIONS = ("le", "lt", "eq")
 
@@ -13,6 +14,7 @@ class ProofNotFound(Exception):
     """A prover gave up. This says nothing about whether the goal is true."""
 
 
+@remembered
 def axiom(name: str, *terms: Operand) -> Theorem:
     return rules.axiom(name, *map(term, terms))
 
@@ -20,11 +22,12 @@ def axiom(name: str, *terms: Operand) -> Theorem:
 def conjuncts(*theorems: Theorem) -> Iterator[Theorem]:
     for theorem in theorems:
         if theorem.conclusion.op == "and":
-            yield from conjuncts(*(rules.logic(part, theorem) for part in theorem.conclusion.args))
+            yield from conjuncts(*(part(theorem, place) for place in range(len(theorem.conclusion.args))))
         else:
             yield theorem
 
 
+@remembered
 def part(theorem: Theorem, place: int) -> Theorem:
     """One conjunct of a conjunction."""
     return rules.logic(theorem.conclusion.args[place], theorem)
@@ -72,6 +75,14 @@ def summed(goal: Term, *products: Theorem | tuple[Theorem, ...]) -> Theorem:
     return rules.combine(goal, tuple((num(1), p if isinstance(p, tuple) else (p,)) for p in products), ())
 
 
+def flipped(equation: Theorem) -> Theorem:
+    """b == a from a == b, without multiplying anything out."""
+    left, right = equation.conclusion.args
+    side = fresh(left.type, left)
+    symmetry = axiom("congruence", lam(side, eq(side, left)), left, right)
+    return rules.logic(eq(right, left), symmetry, equation, axiom("reflexive", left))
+
+
 def gap_term(relation: Term) -> Term:
     small, large = relation.args
     return large if small is num(0) else large - small
@@ -90,4 +101,4 @@ def absurd(*products: Theorem | tuple[Theorem, ...]) -> Theorem:
 
 def unequal(left: Term, right: Term, strict: Theorem) -> Theorem:
     """`not left == right`, from `left < right` or `right < left`."""
-    return rules.logic(~make("eq", left, right), axiom("trichotomy", left, right), strict)
+    return rules.logic(~eq(left, right), axiom("trichotomy", left, right), strict)

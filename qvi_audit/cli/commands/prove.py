@@ -9,7 +9,7 @@ from pathlib import Path
 from time import monotonic
 
 from numeric.inputs import InputError
-from qvi_engine.provers.time_limit import DEFAULT_SECONDS, read_seconds
+from qvi_engine.provers.limits import DEFAULT_SECONDS, read_seconds
 
 RESERVE = 0.4  # seconds of the limit that are kept for starting Python, printing and leaving
 

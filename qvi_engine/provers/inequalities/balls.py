@@ -3,12 +3,13 @@
 import operator
 from collections.abc import Callable
 from fractions import Fraction
-from functools import lru_cache, reduce
+from functools import reduce
 from math import ceil, floor
 
 from flint import arb, ctx
 
 from qvi_engine.kernel.terms import Term
+from qvi_engine.provers.limits import remembered
 
 PRECISION = 256  # bits
 
@@ -58,7 +59,7 @@ _OPERATIONS: dict[str, Callable[..., arb]] = {
 ARITHMETIC = frozenset(_OPERATIONS) | {"num"}
 
 
-@lru_cache(maxsize=50_000)
+@remembered
 def _constant(node: Term, precision: int) -> arb:
     if node.op == "num":
         return ball(node.data)

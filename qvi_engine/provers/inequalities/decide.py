@@ -16,14 +16,14 @@ from qvi_engine.kernel.terms import FALSE, TRUE, Term, eq, lam, make, substitute
 from qvi_engine.provers.inequalities.balls import PRECISION
 from qvi_engine.provers.inequalities.context import Scope
 from qvi_engine.provers.inequalities.engine import Proof, Search
-from qvi_engine.provers.inequalities.equations import applied, flipped
+from qvi_engine.provers.inequalities.equations import applied
 from qvi_engine.provers.inequalities.methods import choose
 from qvi_engine.provers.inequalities.problem import Problem, joined
 from qvi_engine.provers.inequalities.prover import MAX_BUDGET, assuming, deepen
 from qvi_engine.provers.inequalities.ring import parts
 from qvi_engine.provers.inequalities.witnesses import Hunt, Values
-from qvi_engine.provers.logic import RELATIONS, ProofNotFound, detach, negation
-from qvi_engine.provers.time_limit import OutOfTime, time_limit
+from qvi_engine.provers.limits import OutOfTime, limited
+from qvi_engine.provers.logic import RELATIONS, ProofNotFound, detach, flipped, negation
 
 HUNTING_SHARE = 0.2  # of the time, while a proof is sought
 FIRST_STEPS = 12  # of a hunt, before a proof is sought
@@ -213,7 +213,7 @@ def decide(problem: Problem, seconds: float) -> Outcome:
     decision = _Decision(problem)
     with ctx.workprec(PRECISION):
         try:
-            with time_limit(seconds):
+            with limited(seconds):
                 return decision.run()
         except _Decided as decided:
             return decided.outcome

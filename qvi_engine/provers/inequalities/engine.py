@@ -6,6 +6,7 @@ from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
 
+from qvi_engine.kernel.limits import checkpoint
 from qvi_engine.kernel.rules import Theorem
 from qvi_engine.kernel.signature import REAL, KernelError
 from qvi_engine.kernel.terms import FALSE, Term
@@ -164,6 +165,7 @@ class Search:
             budget = min(budget, 1)
         if node.plan is not None or node.busy or budget <= node.failed_at or self._nesting > MAX_NESTING:
             return node.plan
+        checkpoint()
         self.pause()
         self._allowance -= 1
         if not node.doubted and node.visits > DOUBT_VISITS * len(claim.free) and self._nesting > 1:

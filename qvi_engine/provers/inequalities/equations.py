@@ -4,31 +4,22 @@ from collections.abc import Callable, Sequence
 from functools import cache
 from typing import NamedTuple
 
-from qvi_engine.kernel import rules
-from qvi_engine.kernel.polynomials import gap, scaled
 from qvi_engine.kernel.rules import Theorem
-from qvi_engine.kernel.terms import Term, eq, lam, num, substitute, var
+from qvi_engine.kernel.terms import Term, eq, lam, substitute, var
+from qvi_engine.provers.algebra import from_equations
 from qvi_engine.provers.inequalities.ring import is_atom, replaced
 from qvi_engine.provers.logic import ProofNotFound, axiom, detach, summed
 from qvi_engine.provers.signs import linear
-from qvi_engine.provers.simplex import vanishing_combination
 
 Lazy = Callable[[], Theorem]  # the search is numerical; theorems are built only for the branch that succeeds
 
 
 def follows(goal: Term, *facts: Theorem) -> Theorem:
     """A linear consequence of the facts. An equation must follow from equations."""
-    if goal.op != "eq":
-        if (theorem := linear(goal, facts)) is not None:
-            return theorem
-    elif not gap(goal):
-        return rules.combine(goal, (), ())
-    else:
-        columns = [*(gap(fact.conclusion) for fact in facts), scaled(gap(goal), -1)]
-        if (weights := vanishing_combination(columns, ["eq"] * len(facts) + ["lt"])) is not None:
-            unit = weights.pop(len(facts))
-            return rules.combine(goal, tuple((num(w / unit), (facts[i],)) for i, w in weights.items()), ())
-    raise ProofNotFound(f"{goal} is not a linear consequence of the facts")
+    theorem = from_equations(goal, facts) if goal.op == "eq" else linear(goal, facts)
+    if theorem is None:
+        raise ProofNotFound(f"{goal} is not a linear consequence of the facts")
+    return theorem
 
 
 def hole(index: int) -> Term:
@@ -60,11 +51,6 @@ def chained(first: Theorem, *others: Theorem) -> Theorem:
     for equation in others:
         first = detach(applied(lambda side: eq(start, side), equation), first)
     return first
-
-
-def flipped(equation: Theorem) -> Theorem:
-    left = equation.conclusion.args[0]
-    return detach(applied(lambda side: eq(side, left), equation), axiom("reflexive", left))
 
 
 def weakened(goal: Term, theorem: Theorem) -> Theorem:

@@ -1,13 +1,13 @@
 """A proof's main steps as an outline. The routine ones, such as the signs of factors, are left out."""
 
 from collections.abc import Callable, Iterator
-from functools import cache
 from itertools import chain, repeat
 from typing import NamedTuple
 
 from qvi_engine.kernel.terms import FALSE, Term, make
 from qvi_engine.provers.inequalities.engine import Plan, Proof, Reason
 from qvi_engine.provers.inequalities.ring import ZERO, atoms, parts
+from qvi_engine.provers.limits import remembered
 
 MAX_LINES = 40
 MAX_DEPTH = 6
@@ -20,7 +20,7 @@ class Line(NamedTuple):
     words: Reason
 
 
-@cache
+@remembered
 def _is_routine(plan: Plan) -> bool:
     claim, step = plan.claim, plan.step
     if claim is FALSE:

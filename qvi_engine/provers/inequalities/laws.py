@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import cache
-from math import comb
 
 from qvi_engine.kernel import rules
 from qvi_engine.kernel.calculus import derivative
@@ -11,8 +10,9 @@ from qvi_engine.kernel.rules import Theorem, assume, discharge
 from qvi_engine.kernel.terms import FALSE, Operand, Term, eq, exp, integer, lam, log, make, num, substitute, var
 from qvi_engine.provers import basics
 from qvi_engine.provers.basics import general
-from qvi_engine.provers.inequalities.equations import applied, chained, flipped, follows, rewritten, weakened
+from qvi_engine.provers.inequalities.equations import applied, chained, follows, rewritten, weakened
 from qvi_engine.provers.inequalities.ring import ONE, rank
+from qvi_engine.provers.limits import remembered
 from qvi_engine.provers.logic import (
     axiom,
     by_cases,
@@ -20,18 +20,13 @@ from qvi_engine.provers.logic import (
     conjoin,
     cut,
     detach,
+    flipped,
     instance,
     negation,
     part,
     product,
     summed,
 )
-
-
-@general
-def ordered(a: Term, b: Term) -> Theorem:
-    """a < b => a <= b."""
-    return discharge(a < b, summed(a <= b, assume(a < b)))
 
 
 @general
@@ -56,21 +51,6 @@ def product_sign(goal: Term, weight: Fraction, factors: Sequence[tuple[Term, int
             factor, count = factor**2, count // 2
         pieces += [known if count > 0 else part(detach(basics.inverse(factor), known), 1)] * abs(count)
     return rules.combine(goal, ((num(weight), tuple(pieces)),), ())
-
-
-@cache
-def compared_powers(degree: int, order: str) -> Callable[[Term, Term], Theorem]:
-    """0 <= b and a**n <= b**n => a <= b, or the same with <."""
-
-    @general
-    def law(a: Term, b: Term) -> Theorem:
-        goal, powers = make(order, a, b), make(order, a**degree, b**degree)
-        excess, base = assume(negation(goal)), assume(b >= 0)
-        binomial = [(num(comb(degree, k)), (excess,) * k + (base,) * (degree - k)) for k in range(1, degree + 1)]
-        clash = rules.combine(FALSE, (*binomial, (ONE, (assume(powers),))), ())
-        return discharge(b >= 0, discharge(powers, by_contradiction(goal, clash)))
-
-    return law
 
 
 def unfolded(base: Term, exponent: Term, positive: Theorem) -> Theorem:
@@ -206,7 +186,7 @@ def branch_value(atom: Term, place: int, margin: Theorem) -> Theorem:
     return detach(rule, weakened(rule.conclusion.args[0], margin))
 
 
-@cache
+@remembered
 def branch_bound(atom: Term, place: int) -> Theorem:
     """An absolute value or a maximum is at least each branch, and a minimum at most."""
     options = branches(atom)

@@ -15,9 +15,9 @@ from qvi_engine.provers.inequalities.context import Scope, effort
 from qvi_engine.provers.inequalities.engine import Proof, Search
 from qvi_engine.provers.inequalities.methods import choose
 from qvi_engine.provers.inequalities.ring import binary, is_atom, parts
+from qvi_engine.provers.limits import LimitReached, OutOfTime, limited
 from qvi_engine.provers.logic import ProofNotFound, conjuncts, detach, instance
 from qvi_engine.provers.signs import is_relation
-from qvi_engine.provers.time_limit import OutOfTime, time_limit
 
 MAX_BUDGET = 40
 MAX_VISITS = 20_000  # of subgoals; this limit, unlike one on time, ends a search at the same place on every machine
@@ -101,9 +101,9 @@ def prove_goal(goal: Term, facts: Sequence[Theorem] = (), seconds: float | None 
     known = {binary(abstract(fact.conclusion)): fact for fact in conjuncts(*facts) if _is_arithmetic(fact.conclusion)}
     claim = binary(abstract(goal))
     try:
-        with time_limit(seconds), ctx.workprec(PRECISION):
+        with limited(seconds), ctx.workprec(PRECISION):
             theorem = deepen(assuming(Search(choose, visit_limit(MAX_VISITS)), list(known)), claim).theorem()
-    except (OutOfTime, KernelError, RecursionError) as error:
+    except (LimitReached, KernelError, RecursionError) as error:
         raise ProofNotFound(f"no proof of {goal} was found within the limits") from error
     values = {name: node for node, name in abstract.names.items()}
     used = [hypothesis for hypothesis in known if hypothesis in theorem.hypotheses]

@@ -1,17 +1,18 @@
 """Coordinates on the set where some claims hold, so that points can be drawn from it at every scale."""
 
 from collections.abc import Callable, Sequence
-from functools import cache, lru_cache
 from math import inf, isinf
 from random import Random
 from typing import NamedTuple
 
 from flint import arb
 
+from qvi_engine.kernel.limits import checkpoint
 from qvi_engine.kernel.terms import Term
 from qvi_engine.provers.inequalities.balls import Point
 from qvi_engine.provers.inequalities.ring import coefficients, denominators, is_polynomial_in, solutions
 from qvi_engine.provers.inequalities.ring import variables as variables_of
+from qvi_engine.provers.limits import remembered
 from qvi_engine.provers.logic import RELATIONS, ProofNotFound, gap_term
 
 SAMPLES = 44
@@ -67,7 +68,7 @@ def _tighter(first: End | None, second: End | None, side: int) -> End | None:
     return first if difference > 0 or (not difference < 0 and not first.closed) else second
 
 
-@cache
+@remembered
 def _slope(gap: Term, variable: Term) -> Term | None:
     """The coefficient of a variable in which a term is plainly linear."""
     if not is_polynomial_in(gap, variable) or any(below.free for below in denominators(gap)):
@@ -116,7 +117,7 @@ class _Limit:
         return bool(probe[self.gap] > 0)
 
 
-_limit = cache(_Limit)
+_limit = remembered(_Limit)
 
 
 class Axis(NamedTuple):
@@ -155,6 +156,7 @@ class Chart:
 
     def walk(self, choose: Callable[[int, Span], arb | None], point: Point) -> bool:
         """Give each variable the value that `choose` picks from its interval. False if the claims then fail."""
+        checkpoint()
         for place, axis in enumerate(self.axes):
             spans = [Span()]
             for limit in axis.limits:
@@ -211,7 +213,7 @@ class Sample(Point):
 _MODERATE, _EXTREME = (0.5, 1.2), (0.02, 1.0, 2.5, 5.0, 12.0)
 
 
-@cache
+@remembered
 def _free_value(seed: int, variable: Term, moderate: bool) -> arb:
     random = Random(f"{seed} {variable.data}")
     return (
@@ -244,7 +246,7 @@ def samples(claims: Sequence[Term]) -> list[Sample]:
     return found
 
 
-@lru_cache(maxsize=5000)
+@remembered
 def _draw(claims: tuple[Term, ...]) -> tuple[list[Sample], list[Sample]]:
     """Moderate points, and extreme ones."""
     random = Random(repr(claims))

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from fractions import Fraction
-from functools import cache, reduce
+from functools import reduce
 from math import lcm, prod
 from operator import add, mul
 
@@ -12,6 +12,7 @@ from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 from qvi_engine.kernel.calculus import subterms
 from qvi_engine.kernel.polynomials import normal, whole_exponent
 from qvi_engine.kernel.terms import Term, exp, log, make, num
+from qvi_engine.provers.limits import remembered
 from qvi_engine.provers.logic import ProofNotFound
 
 MAX_ORDER = 24  # of a root that is treated algebraically
@@ -23,18 +24,18 @@ Factors = tuple[tuple[Term, int], ...]
 Quotient = tuple[fmpq_mpoly, fmpq_mpoly]
 
 
-@cache
+@remembered
 def rank(node: Term) -> tuple[int, str]:
     """An order on terms that is the same in every process."""
     return node.depth, repr(node)
 
 
-@cache
+@remembered
 def variables(node: Term) -> tuple[Term, ...]:
     return tuple(sorted(node.free, key=rank))
 
 
-@cache
+@remembered
 def parts(node: Term) -> tuple[Term, ...]:
     """Each distinct subterm, inner ones first."""
     return tuple(subterms(node))
@@ -59,13 +60,13 @@ def is_atom(node: Term) -> bool:
     return node.op not in ("num", "add", "sum", "sub", "neg", "mul", "product", "div")
 
 
-@cache
+@remembered
 def atoms(node: Term) -> tuple[Term, ...]:
     """The largest subterms that are not built by + - * / and whole powers."""
     return (node,) if is_atom(node) else tuple({atom: None for part in node.args for atom in atoms(part)})
 
 
-@cache
+@remembered
 def denominators(node: Term) -> tuple[Term, ...]:
     """What is divided by, outside the atoms."""
     if is_atom(node):
@@ -257,16 +258,16 @@ def factors_of(polynomial: fmpq_mpoly) -> tuple[Fraction, list[tuple[fmpq_mpoly,
     return _fraction(unit), [(factor, int(count)) for factor, count in factors]
 
 
-ring_of = cache(Ring)
+ring_of = remembered(Ring)
 
 
-@cache
+@remembered
 def expanded(term: Term) -> Term:
     """A polynomial, multiplied out."""
     return ring_of(term).term(ring_of(term).quotient(term)[0])
 
 
-@cache
+@remembered
 def factorisation(term: Term) -> tuple[Fraction, Factors]:
     ring = ring_of(term)
     coefficient, factors = ring.factored(term)
@@ -285,13 +286,13 @@ def tidied(node: Term) -> Term:
     )
 
 
-@cache
+@remembered
 def coefficients(polynomial: Term, generator: Term) -> dict[int, Term]:
     ring = ring_of(polynomial)
     return {k: ring.term(c) for k, c in ring.coefficients(ring.quotient(polynomial)[0], generator).items()}
 
 
-@cache
+@remembered
 def generators(polynomial: Term) -> list[Term]:
     ring = ring_of(polynomial)
     return ring.occurring(ring.quotient(polynomial)[0])
@@ -302,7 +303,7 @@ def is_polynomial_in(node: Term, generator: Term) -> bool:
     return generator in atoms(node) and all(atom is generator or generator not in parts(atom) for atom in atoms(node))
 
 
-@cache
+@remembered
 def solutions(node: Term, unknown: Term) -> tuple[Term, ...]:
     """Formulas for the values of a variable at which a term is 0. Some may be missing, and some spurious."""
     if node is unknown:
@@ -359,7 +360,7 @@ def _undone(atom: Term, value: Term, unknown: Term) -> list[Term]:
     return [answer for equation in equations for answer in solutions(equation, unknown)]
 
 
-@cache
+@remembered
 def monomials(polynomial: Term) -> list[tuple[Fraction, Factors]]:
     ring = ring_of(polynomial)
     return [(c, tuple(ring.lowest(*f) for f in factors)) for c, factors in ring.monomials(ring.quotient(polynomial)[0])]
@@ -374,7 +375,7 @@ def summands(node: Term, sign: int = 1) -> list[tuple[int, Term]]:
     return [] if node is ZERO else [(sign, node)]
 
 
-@cache
+@remembered
 def binary(node: Term) -> Term:
     """The term without `sum` and `product`, whose order differs between processes."""
     args = [binary(argument) for argument in node.args]

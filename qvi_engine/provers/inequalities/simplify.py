@@ -15,13 +15,13 @@ from typing import TYPE_CHECKING, NamedTuple
 from flint import fmpz
 
 from qvi_engine.kernel import rules
-from qvi_engine.kernel.polynomials import Polynomial, as_term, cleared, gap, normal, plus, times
+from qvi_engine.kernel.polynomials import Polynomial, Serial, as_term, cleared, gap, normal, plus, times
 from qvi_engine.kernel.rules import Theorem, assume
-from qvi_engine.kernel.terms import BY_SERIAL, Term, eq, exp, integer, log, make, num
+from qvi_engine.kernel.terms import Term, eq, exp, integer, log, make, num
 from qvi_engine.provers import basics
 from qvi_engine.provers.inequalities import laws
 from qvi_engine.provers.inequalities.balls import recognised
-from qvi_engine.provers.inequalities.equations import Rewrite, applied, chained, flipped, inside
+from qvi_engine.provers.inequalities.equations import Rewrite, applied, chained, inside
 from qvi_engine.provers.inequalities.ring import (
     MAX_ORDER,
     ONE,
@@ -38,7 +38,7 @@ from qvi_engine.provers.inequalities.ring import (
     root_exponent,
     total,
 )
-from qvi_engine.provers.logic import ProofNotFound, axiom, detach, part
+from qvi_engine.provers.logic import ProofNotFound, axiom, detach, flipped, part
 
 if TYPE_CHECKING:
     from qvi_engine.provers.inequalities.context import Context
@@ -98,7 +98,7 @@ class Simplifier:
         sides = [inside(side, merges) for side in (left, right)]
         goal = eq(sides[0].end, sides[1].end)
         remainder, divisor, nonzero = gap(goal), ONE, []
-        while inverses := [a for a in {BY_SERIAL[s] for m in remainder for s in m} if a.op == "div"]:
+        while inverses := [a for a in {s.atom for m in remainder for s in m} if a.op == "div"]:
             inverse = max(inverses, key=rank)
             divisor *= inverse ** max(monomial.count(inverse.serial) for monomial in remainder)
             nonzero.append(self.context.need(~eq(inverse.args[1], 0)).theorem())
@@ -347,7 +347,7 @@ def _with_arguments(atom: Term, rewrites: list[Rewrite]) -> Rewrite:
     return result
 
 
-def _divided(polynomial: Polynomial, root: int, order: int, base: Polynomial) -> tuple[Polynomial, Polynomial]:
+def _divided(polynomial: Polynomial, root: Serial, order: int, base: Polynomial) -> tuple[Polynomial, Polynomial]:
     """The quotient and the remainder on division by root**order - base."""
     quotients: list[Polynomial] = []
     while high := {monomial: c for monomial, c in polynomial.items() if monomial.count(root) >= order}:

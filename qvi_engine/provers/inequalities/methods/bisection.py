@@ -1,7 +1,7 @@
 """Branch and bound on a box, and cuts that part a line into pieces that other methods can handle."""
 
 from fractions import Fraction
-from functools import cache, partial
+from functools import partial
 from itertools import pairwise, product
 from math import inf
 
@@ -13,6 +13,7 @@ from qvi_engine.kernel.intervals import Intervals
 from qvi_engine.kernel.polynomials import canonical
 from qvi_engine.kernel.rules import Theorem, assume
 from qvi_engine.kernel.terms import Term, make, num, substitute, var
+from qvi_engine.provers import basics
 from qvi_engine.provers.inequalities import laws
 from qvi_engine.provers.inequalities.balls import Point, ball, middle, roundest, simplest
 from qvi_engine.provers.inequalities.context import Context
@@ -23,6 +24,7 @@ from qvi_engine.provers.inequalities.methods.direct import ranges
 from qvi_engine.provers.inequalities.methods.monotone import divided, divisors, is_smooth
 from qvi_engine.provers.inequalities.regions import End, Span
 from qvi_engine.provers.inequalities.ring import binary, coefficients, generators, variables
+from qvi_engine.provers.limits import remembered
 from qvi_engine.provers.logic import ProofNotFound, by_cases, cut, gap_term
 
 Box = dict[Term, tuple[Fraction, Fraction]]
@@ -31,7 +33,7 @@ MAX_HALVINGS = 130
 _GRID = tuple(z * (1 + (z / 6) ** 6) for z in (step / 5 for step in range(-60, 61)))
 
 
-@cache
+@remembered
 def _slope(function: Term, variable: Term) -> Term:
     return binary(canonical(derivative(function, variable)))
 
@@ -114,7 +116,7 @@ class _Bisection:
         self.pieces += 1
         below, above = variable <= centre[variable], variable >= centre[variable]
         return lambda: by_cases(
-            claim, [(below, halves[0]()), (above, halves[1]())], laws.ordered(centre[variable], variable)
+            claim, [(below, halves[0]()), (above, halves[1]())], basics.ordered(centre[variable], variable)
         )
 
 

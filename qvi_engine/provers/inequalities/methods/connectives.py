@@ -10,10 +10,10 @@ from qvi_engine.provers.inequalities import laws
 from qvi_engine.provers.inequalities.balls import Point, middle
 from qvi_engine.provers.inequalities.context import Context
 from qvi_engine.provers.inequalities.engine import Later, Step, Steps
-from qvi_engine.provers.inequalities.equations import applied, flipped, follows
+from qvi_engine.provers.inequalities.equations import applied, follows
 from qvi_engine.provers.inequalities.methods.common import attempt, cases, here
 from qvi_engine.provers.inequalities.ring import ZERO, expanded
-from qvi_engine.provers.logic import axiom, by_contradiction, detach, gap_term, negation
+from qvi_engine.provers.logic import axiom, by_contradiction, detach, flipped, gap_term, negation
 from qvi_engine.provers.signs import linear
 
 

@@ -161,7 +161,7 @@ def _raised(context: Context, claim: Term, fact: Term, pair: Sides, degree: int 
                 return detach(
                     part(detach(basics.log_increasing(small, large), sign.theorem()), int(fact.op == "lt")), order
                 )
-            contrary = laws.compared_powers(degree, "le" if fact.op == "lt" else "lt")(large, small)
+            contrary = basics.compared_powers(degree, "le" if fact.op == "lt" else "lt")(large, small)
             return rules.logic(raised, contrary, sign.theorem(), order)
 
         yield Step(

@@ -9,10 +9,10 @@ from qvi_engine.kernel.terms import Term, eq, integer, num
 from qvi_engine.provers.inequalities import laws
 from qvi_engine.provers.inequalities.context import PIECEWISE, Bound, Context, Scope
 from qvi_engine.provers.inequalities.engine import Later, Step, Steps
-from qvi_engine.provers.inequalities.equations import Lazy, applied, flipped, follows
+from qvi_engine.provers.inequalities.equations import Lazy, applied, follows
 from qvi_engine.provers.inequalities.methods.common import cases, here, renaming
 from qvi_engine.provers.inequalities.ring import constant, parts, replaced
-from qvi_engine.provers.logic import axiom, by_cases, detach
+from qvi_engine.provers.logic import axiom, by_cases, detach, flipped
 
 
 def occurrences(context: Context, claim: Term, symbols: tuple[str, ...]) -> list[Term]:

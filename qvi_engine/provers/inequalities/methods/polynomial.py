@@ -220,7 +220,7 @@ def _compared(context: Context, claim: Term, pair: Sides, degree: int | None) ->
 
 
 def _from_powers(claim: Term, degree: int, small: Term, large: Term, sign: Theorem, powers: Theorem) -> Theorem:
-    return follows(claim, detach(detach(laws.compared_powers(degree, claim.op)(small, large), sign), powers))
+    return follows(claim, detach(detach(basics.compared_powers(degree, claim.op)(small, large), sign), powers))
 
 
 def _from_logs(claim: Term, small: Term, large: Term, positive: Theorem, logs: Theorem) -> Theorem:

@@ -17,9 +17,10 @@ from qvi_engine.provers.inequalities.equations import follows
 from qvi_engine.provers.inequalities.methods.common import here
 from qvi_engine.provers.inequalities.ring import ONE, Factors, generators, monomials, multiplied
 from qvi_engine.provers.logic import negation
-from qvi_engine.provers.simplex import EXACT_COLUMNS, vanishing_combination
+from qvi_engine.provers.simplex import vanishing_combination
 
 MAX_MONOMIALS = 25
+MAX_COLUMNS = 30  # of a plain sum, which is tried on every claim
 
 
 def _pool(context: Context, claim: Term) -> dict[Factors, Fraction]:
@@ -47,7 +48,7 @@ def _summed(context: Context, claim: Term, extra: list[Term]) -> Steps:
 def by_sum(context: Context, claim: Term) -> Steps:
     own = set(gap(claim)) - {()}
     shared = any(not own.isdisjoint(gap(fact)) for fact in context.relations)
-    if shared and len(_pool(context, claim)) + len(context.relations) + 2 <= EXACT_COLUMNS:
+    if shared and len(_pool(context, claim)) + len(context.relations) + 2 <= MAX_COLUMNS:
         yield from _summed(context, claim, [])
         yield from _summed(context, claim, list(_signs(context, claim)))
 

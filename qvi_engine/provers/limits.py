@@ -1,0 +1,80 @@
+"""Limits on time and memory, which the kernel's checkpoints enforce, and caches that can all be emptied."""
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import cache
+from math import inf
+from time import monotonic
+from typing import Any, TypeVar, cast
+
+from numeric.inputs import InputError, Number, read_number
+from qvi_engine.kernel import calculus, polynomials
+from qvi_engine.kernel.limits import WATCHER
+
+DEFAULT_SECONDS, MAX_SECONDS = 5, 10**6
+MAX_BLOCKS = 2_400_000  # that Python may allocate under one limit; this comes to about 300 MB
+WEIGHING_INTERVAL = 0.05  # seconds
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+class LimitReached(BaseException):
+    """Like KeyboardInterrupt, it passes through handlers of ordinary errors."""
+
+
+class OutOfTime(LimitReached):
+    pass
+
+
+class OutOfMemory(LimitReached):
+    pass
+
+
+@contextmanager
+def limited(seconds: float | None) -> Iterator[None]:
+    """Raise LimitReached at the first checkpoint, in this thread, after the time or the memory is used up."""
+    outer = WATCHER.get()
+    deadline = inf if seconds is None else monotonic() + seconds
+    ceiling = sys.getallocatedblocks() + MAX_BLOCKS
+    weighed = monotonic()
+
+    def watch() -> None:
+        nonlocal weighed
+        now = monotonic()
+        if now > deadline:
+            raise OutOfTime
+        if now > weighed + WEIGHING_INTERVAL:
+            weighed = now
+            if sys.getallocatedblocks() > ceiling:
+                raise OutOfMemory
+        if outer is not None:
+            outer()
+
+    token = WATCHER.set(watch)
+    try:
+        yield
+    finally:
+        WATCHER.reset(token)
+
+
+def read_seconds(value: Number) -> float:
+    seconds = read_number(value, "the time limit")
+    if not 0 < seconds <= MAX_SECONDS:
+        raise InputError(f"the time limit must be above 0 and at most {MAX_SECONDS} seconds, not {value}")
+    return float(seconds)
+
+
+_caches: list[Any] = [*polynomials.CACHED, calculus.derivative]
+
+
+def remembered(function: Function) -> Function:
+    """Cache a function of terms until `forget` is called."""
+    _caches.append(cache(function))
+    return cast(Function, _caches[-1])
+
+
+def forget() -> None:
+    """Empty the caches, so that the terms of a finished problem are freed."""
+    for cached in _caches:
+        cached.cache_clear()
