@@ -10,8 +10,8 @@ import sys
 from functools import cache, reduce
 from importlib import import_module
 
-from qvi_engine.provers.inequalities.problem import read_problem
-from qvi_engine.provers.inequalities.ring import constant, parts
+from qvi_engine.provers.inequalities.formulas.shapes import constant, parts
+from qvi_engine.provers.inequalities.reading.problem import read_problem
 
 OPERATORS = {name: getattr(operator, name) for name in ("add", "sub", "mul", "neg", "le", "lt", "eq")}
 OPERATORS["div"] = operator.truediv

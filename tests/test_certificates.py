@@ -136,7 +136,6 @@ def test_each_refusal_names_its_cause(text, cause):
         read(text)
 
 
-@pytest.mark.filterwarnings("ignore:Exception ignored in.*gc_callback")
 def test_a_step_that_would_run_for_ever_is_stopped(tmp_path):
     terms = [["var", "x", "real"], ["num", "690", "1"]]
     for shift in range(1, 2000):  # a sum of (x + 1/shift)**690
@@ -164,3 +163,26 @@ def test_the_command_rejects_a_bad_file(content, tmp_path, capsys):
     output = capsys.readouterr()
     assert not output.out
     assert "bad.json" in output.err
+
+
+def test_the_command_prints_json_for_a_bad_file_too(tmp_path, capsys):
+    assert main(["check", str(tmp_path / "missing.json"), "--json"]) == 2
+    result = json.loads(capsys.readouterr().out)
+    assert result["valid"] is False
+    assert "missing.json" in result["error"]
+
+
+@pytest.mark.parametrize(
+    ("claim", "statement"),
+    [
+        (var("exp", fn(REAL, REAL))(var("x")) < make("exp", var("x")), '"exp"(x) < exp(x)'),
+        (var("true", "prop"), '"true"'),
+        (var("a") < var("\u0430"), 'a < "<U+0430>"'),
+        (var("f") < var("f", fn(REAL, REAL))(0), '"f of type real" < "f of type (real -> real)"(0)'),
+        (var("γ") < var("gamma"), "γ < gamma"),
+    ],
+)
+def test_a_variable_never_prints_like_a_symbol_or_another_variable(claim, statement, tmp_path):
+    (tmp_path / "named.json").write_text(write(assume(claim)))
+    (theorem,) = check(tmp_path / "named.json").theorems
+    assert [theorem["statement"]] == theorem["hypotheses"] == [statement]

@@ -33,7 +33,7 @@ from qvi_engine.kernel.signature import (
     law,
 )
 from qvi_engine.kernel.terms import FALSE, TRUE, eq, lam, make, num, substitute, var
-from qvi_engine.provers.inequalities.ring import binary as binary_form
+from qvi_engine.provers.inequalities.formulas.shapes import binary as binary_form
 
 SET, VALUES, CURVE = fn(PAIR, PROP), fn(STATE, REAL), fn(REAL, REAL)
 X, Y = var("_0"), var("_1")

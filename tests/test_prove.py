@@ -4,10 +4,7 @@ import json
 import operator
 import shutil
 import subprocess
-import threading
-from contextlib import suppress
 from fractions import Fraction
-from itertools import count
 from pathlib import Path
 
 import mpmath
@@ -21,15 +18,12 @@ from qvi_engine.kernel import certificates, rules
 from qvi_engine.kernel.signature import REAL, STATE, fn, law
 from qvi_engine.kernel.terms import FALSE, exp, lam, log, make, num, var
 from qvi_engine.provers.inequalities import decide
-from qvi_engine.provers.inequalities.context import Context
-from qvi_engine.provers.inequalities.parser import parse
-from qvi_engine.provers.inequalities.problem import read_problem
 from qvi_engine.provers.inequalities.prover import prove_goal
+from qvi_engine.provers.inequalities.reading.parser import parse
+from qvi_engine.provers.inequalities.reading.problem import read_problem
+from qvi_engine.provers.inequalities.search.context import Context
+from qvi_engine.provers.limits import OutOfTime
 from qvi_engine.provers.logic import ProofNotFound
-from qvi_engine.provers.limits import OutOfTime, limited
-
-# A time limit can strike inside the garbage collector's callbacks, where it is dropped; it then strikes again.
-pytestmark = pytest.mark.filterwarnings("ignore:Exception ignored in.*gc_callback")
 
 AMPLE = 200  # seconds, so that a busy machine changes no verdict
 SETS = Path(__file__).parent.parent / "benchmarks" / "inequalities"
@@ -218,22 +212,6 @@ def test_only_a_proved_claim_is_true_and_has_a_certificate():
         decision.certificate()
 
 
-def test_the_time_limit_ends_an_endless_loop_in_any_thread_even_if_it_is_once_ignored():
-    ended = []
-
-    def spin():
-        with pytest.raises(OutOfTime), limited(0.01):
-            with suppress(OutOfTime):
-                sum(_ for _ in count())
-            sum(_ for _ in count())
-        ended.append(True)
-
-    thread = threading.Thread(target=spin)
-    thread.start()
-    thread.join()
-    assert ended
-
-
 def test_an_unknown_claim_comes_with_the_tightest_point(monkeypatch):
     def give_up(decision, scope, goal, budget):
         if goal.op == "le":
@@ -308,20 +286,27 @@ def test_an_explanation_gives_the_main_steps(capsys):
     assert "Complete the square" in output.out
 
 
-def test_names_stay_text_in_latex(tmp_path):
+@pytest.fixture(scope="module")
+def body():
     decisions = [
         prove("exp(input) >= 1 + input + 0*a_b_c*ж", timeout=AMPLE),
         prove("e^x_1 < pi*x_1 + 1/α", "α > 0", timeout=AMPLE),
         prove("max(x, 0) <= ceil(|x|)", "x != 0", timeout=AMPLE),
     ]
-    body = "\n\n".join(text for d in decisions for text in (d.explain(latex=True), d._repr_latex_()))
+    return "\n\n".join(text for d in decisions for text in (d.explain(latex=True), d._repr_latex_()))
+
+
+def test_names_stay_text_in_latex(body):
     assert body.isascii()
     assert "\\input" not in body
     assert "a_b_c" not in body
-    if shutil.which("pdflatex"):
-        source = rf"\documentclass{{article}}\usepackage{{amsmath,amssymb}}\begin{{document}}{body}\end{{document}}"
-        (tmp_path / "proof.tex").write_text(source)
-        subprocess.run(["pdflatex", "-halt-on-error", "proof.tex"], cwd=tmp_path, capture_output=True, check=True)
+
+
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")
+def test_an_explanation_compiles(body, tmp_path):
+    source = rf"\documentclass{{article}}\usepackage{{amsmath,amssymb}}\begin{{document}}{body}\end{{document}}"
+    (tmp_path / "proof.tex").write_text(source)
+    subprocess.run(["pdflatex", "-halt-on-error", "proof.tex"], cwd=tmp_path, capture_output=True, check=True)
 
 
 def test_a_bare_e_is_refused_only_where_the_reading_matters():

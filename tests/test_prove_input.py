@@ -10,9 +10,9 @@ from hypothesis import strategies as st
 
 from qvi_audit import InputError, prove
 from qvi_engine.kernel.terms import num, substitute, var
-from qvi_engine.provers.inequalities.parser import parse
-from qvi_engine.provers.inequalities.problem import read_problem
-from qvi_engine.provers.inequalities.ring import constant
+from qvi_engine.provers.inequalities.formulas.shapes import constant
+from qvi_engine.provers.inequalities.reading.parser import parse
+from qvi_engine.provers.inequalities.reading.problem import read_problem
 
 WORDS = [
     "x",

@@ -7,17 +7,17 @@ from typing import Any
 from numeric.inputs import InputError, Number
 from qvi_engine.kernel import certificates
 from qvi_engine.kernel.axioms import FACTS
-from qvi_engine.kernel.printing import type_name
+from qvi_engine.kernel.printing import labels, show, type_name
 from qvi_engine.kernel.rules import Theorem
-from qvi_engine.provers.limits import OutOfTime, limited, read_seconds
+from qvi_engine.provers.limits import OutOfMemory, OutOfTime, leaving_nothing, limited, read_seconds
 
 
 def _described(theorem: Theorem) -> dict[str, Any]:
-    free = theorem.conclusion.free.union(*(hypothesis.free for hypothesis in theorem.hypotheses))
+    names = labels(theorem.conclusion, *theorem.hypotheses)
     return {
-        "variables": sorted(f"{variable}: {type_name(variable.type)}" for variable in free),
-        "hypotheses": sorted(map(repr, theorem.hypotheses)),
-        "statement": repr(theorem.conclusion),
+        "variables": sorted(f"{name}: {type_name(variable.type)}" for variable, name in names.items()),
+        "hypotheses": sorted(show(hypothesis, names) for hypothesis in theorem.hypotheses),
+        "statement": show(theorem.conclusion, names),
     }
 
 
@@ -35,6 +35,8 @@ class Checked:
             lines += [f"  assuming {hypothesis}," for hypothesis in theorem["hypotheses"]]
             lines += [f"  {theorem['statement']}"]
         lines += ["Here x/0, the log of x <= 0 and a power that is not real stand for 0."]
+        if any('"' in name for theorem in self.theorems for name in theorem["variables"]):
+            lines += ["A name in quotes is a variable."]
         lines += ["Axioms:" if self.axioms else "Axioms: none"]
         return "\n".join([*lines, *(f"  {name}: {FACTS[name].summary}" for name in self.axioms)])
 
@@ -51,7 +53,7 @@ def check(path: str | PathLike[str], *, timeout: Number = int(certificates.SECON
     try:
         with open(path, encoding="utf-8") as file:
             text = file.read(certificates.MAX_CHARACTERS + 1)
-        with limited(seconds):
+        with leaving_nothing(), limited(seconds):
             theorems = certificates.read(text, seconds)
             return Checked(list(map(_described, theorems)), sorted({name for t in theorems for name in t.axioms}))
     except OSError as error:
@@ -60,5 +62,7 @@ def check(path: str | PathLike[str], *, timeout: Number = int(certificates.SECON
         raise InputError(f"{path} is rejected: {error}") from None
     except RecursionError:
         raise InputError(f"{path} is rejected: it is nested too deeply") from None
+    except OutOfMemory:
+        raise InputError(f"{path} is rejected: replaying it takes too much memory") from None
     except OutOfTime:
         raise InputError(f"{path} is rejected: replaying it takes more than {seconds:g} s") from None

@@ -6,11 +6,11 @@ from qvi_audit.render.typeset.formulas import Typesetter
 from qvi_audit.render.typeset.plain import unicode
 from qvi_audit.render.typeset.spelling import verbatim
 from qvi_engine.kernel.terms import Term
-from qvi_engine.provers.inequalities.explain import Line, sentence
-from qvi_engine.provers.inequalities.symbolic import expression
+from qvi_engine.provers.inequalities.explain import OutlineLine, sentence
+from qvi_engine.provers.inequalities.reading.symbolic import expression
 
 
-def _typesetter(lines: Sequence[Line]) -> Callable[[Term], str]:
+def _typesetter(lines: Sequence[OutlineLine]) -> Callable[[Term], str]:
     formulas = {word: expression(word) for line in lines for word in line.words if isinstance(word, Term)}
     typeset = Typesetter(formulas.values())
     return lambda term: typeset(formulas[term])
@@ -25,19 +25,19 @@ def _escaped(words: str, template: str = "${}$") -> str:
     )
 
 
-def as_text(verdict: str, summary: Sequence[Line], steps: Sequence[Line]) -> str:
+def as_text(verdict: str, summary: Sequence[OutlineLine], steps: Sequence[OutlineLine]) -> str:
     formula = _typesetter([*summary, *steps])
 
-    def shown(lines: Sequence[Line]) -> list[str]:
+    def shown(lines: Sequence[OutlineLine]) -> list[str]:
         return ["  " * (line.depth + 1) + sentence(line.words, lambda term: unicode(formula(term))) for line in lines]
 
     return "\n".join([verdict, *shown(summary), *(["Proof.", *shown(steps)] if steps else [])])
 
 
-def as_latex(verdict: str, summary: Sequence[Line], steps: Sequence[Line]) -> str:
+def as_latex(verdict: str, summary: Sequence[OutlineLine], steps: Sequence[OutlineLine]) -> str:
     formula = _typesetter([*summary, *steps])
 
-    def shown(line: Line) -> str:
+    def shown(line: OutlineLine) -> str:
         return sentence(line.words, lambda term: f"${formula(term)}$", _escaped)
 
     paragraphs = [" ".join([rf"\noindent\textbf{{{verdict.title()}.}}", *map(shown, summary)])]
@@ -46,7 +46,7 @@ def as_latex(verdict: str, summary: Sequence[Line], steps: Sequence[Line]) -> st
     return "\n\n".join(paragraphs)
 
 
-def as_formula(verdict: str, summary: Sequence[Line]) -> str:
+def as_formula(verdict: str, summary: Sequence[OutlineLine]) -> str:
     """One display, which is all that a notebook typesets."""
     formula = _typesetter(summary)
 

@@ -13,11 +13,12 @@ from qvi_audit.output.atomic import replacing
 from qvi_engine.kernel import certificates
 from qvi_engine.kernel.terms import Term, eq
 from qvi_engine.provers.inequalities.decide import Outcome, decide
-from qvi_engine.provers.inequalities.engine import Reason
-from qvi_engine.provers.inequalities.explain import Line, outline, sentence
-from qvi_engine.provers.inequalities.problem import Problem, read_problem
-from qvi_engine.provers.inequalities.readout import exact_text, sides
-from qvi_engine.provers.limits import DEFAULT_SECONDS, read_seconds
+from qvi_engine.provers.inequalities.explain import OutlineLine, sentence
+from qvi_engine.provers.inequalities.numerics.balls import own_precision
+from qvi_engine.provers.inequalities.numerics.readout import exact_text, sides
+from qvi_engine.provers.inequalities.reading.problem import Problem, read_problem
+from qvi_engine.provers.inequalities.search.engine import Reason
+from qvi_engine.provers.limits import DEFAULT_SECONDS, leaving_nothing, read_seconds
 
 
 class Decision:
@@ -90,7 +91,7 @@ class Decision:
             "notes": [*self.notes, *filter(None, [self._outcome.remark])],
         }
 
-    def _summary(self) -> list[Line]:
+    def _summary(self) -> list[OutlineLine]:
         outcome, problem = self._outcome, self._problem
         at = _listed(eq(x, outcome.point[x]) for x in problem.variables) if outcome.point else ()
         where: Reason = ("At", *at, ",") if at else ("Here",)
@@ -113,14 +114,13 @@ class Decision:
             lines += [("The tightest point found for", outcome.culprit, "is", *at, ".")] * bool(at)
         if self.sides is not None:
             lines += [(f"Its left side is {self.sides[0]}, and its right side is {self.sides[1]}.",)]
-        return [Line(0, words) for words in (*lines, *((note,) for note in self.notes))]
+        return [OutlineLine(0, words) for words in (*lines, *((note,) for note in self.notes))]
 
     def explain(self, latex: bool = False) -> str:
         """The verdict with an outline of its proof, as text or as LaTeX that needs only amsmath and amssymb."""
         from qvi_audit.inequalities.outlines import as_latex, as_text
 
-        steps = [] if self._outcome.proof is None else outline(self._outcome.proof)
-        return (as_latex if latex else as_text)(self.verdict, self._summary(), steps)
+        return (as_latex if latex else as_text)(self.verdict, self._summary(), self._outcome.steps)
 
     def __repr__(self) -> str:
         return "\n".join([self.verdict, *(f"  {sentence(line.words, repr)}" for line in self._summary())])
@@ -143,13 +143,16 @@ def prove(claim: Any, given: Any = (), *, timeout: Number = DEFAULT_SECONDS) -> 
     >>> prove("log(1/gamma) >= 1 - gamma", ["0 < gamma < 1"]).verdict
     'proved'
     """
-    deadline = monotonic() + read_seconds(timeout)
-    problem = read_problem(claim, [given] if isinstance(given, str) or not isinstance(given, Iterable) else list(given))
-    outcome = decide(problem, deadline - monotonic())
-    other = problem.with_e_as_a_number() if outcome.verdict in ("refuted", "undefined") else None
-    if other is not None and decide(other, deadline - monotonic()).verdict == "proved":
-        raise InputError(
-            "e is ambiguous: the claim holds for the number and fails for a variable. "
-            "Write exp(1) for the number, or give the variable another name"
-        )
-    return Decision(problem, outcome)
+    seconds = read_seconds(timeout)
+    givens = [given] if isinstance(given, str) or not isinstance(given, Iterable) else list(given)
+    with own_precision(), leaving_nothing():
+        deadline = monotonic() + seconds
+        problem = read_problem(claim, givens)
+        outcome = decide(problem, deadline - monotonic())
+        other = problem.with_e_as_a_number() if outcome.verdict in ("refuted", "undefined") else None
+        if other is not None and decide(other, deadline - monotonic()).verdict == "proved":
+            raise InputError(
+                "e is ambiguous: the claim holds for the number and fails for a variable. "
+                "Write exp(1) for the number, or give the variable another name"
+            )
+        return Decision(problem, outcome)

@@ -43,8 +43,8 @@ def read_constants(constants: Mapping[str, Number], chosen: Iterable[Claim]) -> 
 def _read_constant(value: Number, name: str) -> Expr:
     """A number, or a formula such as sqrt(pi)/4 in the language of `prove`."""
     if isinstance(value, str | Basic) and re.search(r"pi|sqrt|log|exp|ln|\^|\*", str(value)):
-        from qvi_engine.provers.inequalities.problem import read_problem
-        from qvi_engine.provers.inequalities.symbolic import expression
+        from qvi_engine.provers.inequalities.reading.problem import read_problem
+        from qvi_engine.provers.inequalities.reading.symbolic import expression
 
         problem = read_problem(f"0 <= {value}", [])
         if problem.variables or len(problem.claims) > 1 or not _moderate(problem.claim.args[1], problem.conditions):

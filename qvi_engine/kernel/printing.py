@@ -1,6 +1,10 @@
 """Terms as plain text, with every bracket that their meaning needs."""
 
-from .signature import Type
+from collections import Counter
+from collections.abc import Mapping
+from string import ascii_letters, digits
+
+from .signature import SIGNATURE, SORTS, VARIADIC, Type
 from .terms import Term
 
 MAX_LENGTH = 100_000
@@ -23,6 +27,9 @@ _INFIX = {
 }
 _EMPTY = {"and": "true", "or": "false", "sum": "0", "product": "1"}
 
+_WORDS = {*SIGNATURE, *VARIADIC, *SORTS, "true", "false", "law"}
+_DISTINCT_LETTERS = frozenset(ascii_letters + digits + "_αβγδεζηθκλμνξπρστφχψωΓΔΘΛΞΠΣΦΨΩ")  # none passes for another
+
 
 def type_name(kind: Type) -> str:
     if isinstance(kind, str):
@@ -30,7 +37,21 @@ def type_name(kind: Type) -> str:
     return f"law({type_name(kind[1])})" if len(kind) == 2 else f"({type_name(kind[1])} -> {type_name(kind[2])})"
 
 
-def show(root: Term) -> str:
+def labels(*roots: Term) -> dict[Term, str]:
+    """For each free variable, a text that no symbol and no other variable has: its name, or else one in quotes."""
+    variables = frozenset[Term]().union(*(root.free for root in roots))
+    namesakes = Counter(variable.data for variable in variables)
+
+    def label(variable: Term) -> str:
+        text = "".join(c if c in _DISTINCT_LETTERS else f"<U+{ord(c):04X}>" for c in variable.data)
+        if namesakes[variable.data] > 1:
+            text += f" of type {type_name(variable.type)}"
+        return text if text == variable.data and text not in _WORDS else f'"{text}"'
+
+    return {variable: label(variable) for variable in variables}
+
+
+def show(root: Term, names: Mapping[Term, str] | None = None) -> str:
     """A bound variable prints as #k, which no free variable can be called. Very long text is cut, visibly."""
     room = MAX_LENGTH
 
@@ -45,7 +66,7 @@ def show(root: Term) -> str:
             body = str(node.data) if small else f"{node.data.numerator:#x}/{node.data.denominator:#x}"
             strength = 6 if node.data < 0 else 7 if "/" in body else 9
         elif op == "var":
-            body = node.data
+            body = node.data if names is None else names[node]
         elif op == "bound":
             body = f"#{binders - node.data}"
         elif op == "lam":

@@ -1,5 +1,6 @@
 """Limits on time and memory, which the kernel's checkpoints enforce, and caches that can all be emptied."""
 
+import gc
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -69,12 +70,19 @@ _caches: list[Any] = [*polynomials.CACHED, calculus.derivative]
 
 
 def remembered(function: Function) -> Function:
-    """Cache a function of terms until `forget` is called."""
+    """Cache a function of terms until `leaving_nothing` empties the cache."""
     _caches.append(cache(function))
     return cast(Function, _caches[-1])
 
 
-def forget() -> None:
-    """Empty the caches, so that the terms of a finished problem are freed."""
-    for cached in _caches:
-        cached.cache_clear()
+@contextmanager
+def leaving_nothing() -> Iterator[None]:
+    """Empty the caches afterwards, so that the terms of a finished problem are freed."""
+    blocks = sys.getallocatedblocks()
+    try:
+        yield
+    finally:
+        for cached in _caches:
+            cached.cache_clear()
+        if gc.isenabled() and sys.getallocatedblocks() > blocks + MAX_BLOCKS // 10:
+            gc.collect()  # a large search must be gone before the next one starts

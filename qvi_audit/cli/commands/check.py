@@ -4,6 +4,7 @@ import json
 from argparse import ArgumentParser, Namespace
 from dataclasses import asdict
 
+from numeric.inputs import InputError
 from qvi_audit.inequalities.checking import check
 from qvi_engine.kernel.certificates import SECONDS
 
@@ -15,6 +16,11 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    checked = check(arguments.file, timeout=arguments.timeout)
+    try:
+        checked = check(arguments.file, timeout=arguments.timeout)
+    except InputError as error:
+        if arguments.json:
+            print(json.dumps({"valid": False, "error": str(error), "theorems": [], "axioms": []}))
+        raise
     print(json.dumps({"valid": True, **asdict(checked)}) if arguments.json else checked)
     return 0

@@ -13,16 +13,17 @@ from qvi_engine.kernel.calculus import condition
 from qvi_engine.kernel.rules import Theorem, assume
 from qvi_engine.kernel.signature import KernelError
 from qvi_engine.kernel.terms import FALSE, TRUE, Term, eq, lam, make, substitute
-from qvi_engine.provers.inequalities.balls import PRECISION
-from qvi_engine.provers.inequalities.context import Scope
-from qvi_engine.provers.inequalities.engine import Proof, Search
-from qvi_engine.provers.inequalities.equations import applied
-from qvi_engine.provers.inequalities.methods import choose
-from qvi_engine.provers.inequalities.problem import Problem, joined
+from qvi_engine.provers.inequalities.explain import OutlineLine, outline
+from qvi_engine.provers.inequalities.formulas.shapes import parts
+from qvi_engine.provers.inequalities.laws.equations import applied
+from qvi_engine.provers.inequalities.methods.choice import choose
+from qvi_engine.provers.inequalities.numerics.balls import PRECISION, own_precision
+from qvi_engine.provers.inequalities.numerics.witnesses import Hunt, Values
 from qvi_engine.provers.inequalities.prover import MAX_BUDGET, assuming, deepen
-from qvi_engine.provers.inequalities.ring import parts
-from qvi_engine.provers.inequalities.witnesses import Hunt, Values
-from qvi_engine.provers.limits import OutOfTime, limited
+from qvi_engine.provers.inequalities.reading.problem import Problem, joined
+from qvi_engine.provers.inequalities.search.context import Scope
+from qvi_engine.provers.inequalities.search.engine import Solution, Solver
+from qvi_engine.provers.limits import OutOfMemory, OutOfTime, limited
 from qvi_engine.provers.logic import RELATIONS, ProofNotFound, detach, flipped, negation
 
 HUNTING_SHARE = 0.2  # of the time, while a proof is sought
@@ -38,7 +39,7 @@ class Outcome:
     theorems: tuple[Theorem, ...] = ()
     point: Values | None = None
     culprit: Term | None = None  # the comparison that fails, or the subterm that is undefined
-    proof: Proof | None = None
+    steps: Sequence[OutlineLine] = ()
     remark: str = ""
 
 
@@ -85,9 +86,9 @@ class _Lead:
 class _Decision:
     def __init__(self, problem: Problem) -> None:
         self.problem, self.assumptions = problem, problem.assumptions
-        self.search, self.exact = Search(choose, self._pause), Search(choose, lambda: None)
+        self.solver, self.exact = Solver(choose, self._pause), Solver(choose, lambda: None)
         self.leads: list[_Lead] = []
-        self.shown: dict[Term, Proof] = {}  # the conditions of definedness that are proved
+        self.shown: dict[Term, Solution] = {}  # the conditions of definedness that are proved
         self.started, self.hunted, self.turn = monotonic(), 0.0, 0
         self.remark = "No point where the givens hold was found in time, and no proof that there is none."
 
@@ -139,7 +140,7 @@ class _Decision:
         if self.leads and self.hunted < HUNTING_SHARE * (monotonic() - self.started):
             self._hunt(1)
 
-    def _prove(self, scope: Scope, goal: Term, budget: int) -> Proof | None:
+    def _prove(self, scope: Scope, goal: Term, budget: int) -> Solution | None:
         with suppress(ProofNotFound, KernelError, RecursionError):
             proof = deepen(scope, goal, budget)
             proof.theorem()
@@ -162,7 +163,7 @@ class _Decision:
                         return values, theorem
             if budget <= MAX_BUDGET and (proof := self._prove(scope, FALSE, budget)) is not None:
                 theorem = self._closed(together >> FALSE, proof.theorem(), self.assumptions)
-                raise _Decided(Outcome("vacuous", (theorem,), proof=proof))
+                raise _Decided(Outcome("vacuous", (theorem,), steps=outline(proof)))
             budget += 1
 
     def _show_defined(self, scope: Scope, budget: int) -> dict[Term, Term]:
@@ -179,7 +180,7 @@ class _Decision:
 
     def run(self) -> Outcome:
         problem, order = self.problem, self.problem.conditions
-        scope = assuming(self.search, self.assumptions)
+        scope = assuming(self.solver, self.assumptions)
         point, witness = self._witness(scope)
 
         doubts = self._show_defined(scope, SHALLOW).items()
@@ -197,7 +198,7 @@ class _Decision:
             if (proof := self._prove(scope, problem.claim, MAX_BUDGET)) is not None:
                 both = rules.logic(problem.conclusion, *(known.theorem() for known in (proof, *self.shown.values())))
                 theorem = self._closed(problem.statement, both, self.assumptions)
-                return Outcome("proved", (theorem, witness), point, proof=proof)
+                return Outcome("proved", (theorem, witness), point, steps=outline(proof))
         while True:
             self._hunt(1)
 
@@ -210,8 +211,9 @@ class _Decision:
 
 
 def decide(problem: Problem, seconds: float) -> Outcome:
-    decision = _Decision(problem)
-    with ctx.workprec(PRECISION):
+    """The time starts when it is this thread's turn."""
+    with own_precision():
+        decision = _Decision(problem)
         try:
             with limited(seconds):
                 return decision.run()
@@ -219,6 +221,8 @@ def decide(problem: Problem, seconds: float) -> Outcome:
             return decided.outcome
         except OutOfTime:
             pass
+        except OutOfMemory:
+            decision.remark = "The search stopped at its limit of memory."
         except (KernelError, ProofNotFound, RecursionError) as error:
             decision.remark = f"The search stopped at a limit: {str(error)[:200]}"
         return decision.unknown()

@@ -5,8 +5,8 @@ from itertools import chain, repeat
 from typing import NamedTuple
 
 from qvi_engine.kernel.terms import FALSE, Term, make
-from qvi_engine.provers.inequalities.engine import Plan, Proof, Reason
-from qvi_engine.provers.inequalities.ring import ZERO, atoms, parts
+from qvi_engine.provers.inequalities.formulas.shapes import ZERO, atoms, parts
+from qvi_engine.provers.inequalities.search.engine import Plan, Reason, Solution
 from qvi_engine.provers.limits import remembered
 
 MAX_LINES = 40
@@ -15,7 +15,7 @@ LONG = 70  # subterms of a formula that is not worth showing
 SHORT = 9  # subterms of a sign that a reader sees at once
 
 
-class Line(NamedTuple):
+class OutlineLine(NamedTuple):
     depth: int
     words: Reason
 
@@ -32,7 +32,7 @@ def _is_routine(plan: Plan) -> bool:
     return quiet and all(_is_routine(child.plan) and child.plan.claim is not claim for child in plan.children)
 
 
-def _main(plan: Plan) -> list[tuple[str, Proof]]:
+def _main(plan: Plan) -> list[tuple[str, Solution]]:
     """The subproofs that a reader should see, with their labels."""
     labelled = zip(chain(plan.step.labels, repeat("")), plan.children, strict=False)
     return [
@@ -40,7 +40,9 @@ def _main(plan: Plan) -> list[tuple[str, Proof]]:
     ]
 
 
-def _lines(proof: Proof, label: str, known: Term | None, alone: bool, depth: int, limit: int) -> Iterator[Line]:
+def _lines(
+    proof: Solution, label: str, known: Term | None, alone: bool, depth: int, limit: int
+) -> Iterator[OutlineLine]:
     """`known` is the claim that the reader has in mind. A step that is `alone` is continued on its own level."""
     plan = proof.plan
     supposed = [piece for claim in proof.scope.assumed for piece in (claim, "and")][:-1]
@@ -62,7 +64,7 @@ def _lines(proof: Proof, label: str, known: Term | None, alone: bool, depth: int
     words += plan.step.reason
     if main and depth >= limit:
         words, main = (*words, "(The details are in the certificate.)"), []
-    yield Line(
+    yield OutlineLine(
         depth,
         tuple(
             w if isinstance(w, str) or len(parts(w)) <= LONG else "(a long formula)"
@@ -74,7 +76,7 @@ def _lines(proof: Proof, label: str, known: Term | None, alone: bool, depth: int
         yield from _lines(child, name, plan.claim, len(main) == 1, deeper, limit)
 
 
-def outline(proof: Proof) -> list[Line]:
+def outline(proof: Solution) -> list[OutlineLine]:
     """As deep as fits in MAX_LINES."""
     whole = proof._replace(scope=proof.scope._replace(assumed=()))
     for limit in range(MAX_DEPTH, 0, -1):

@@ -3,18 +3,16 @@
 from collections.abc import Callable, Sequence
 from itertools import count
 
-from flint import ctx
-
 from qvi_engine.kernel import rules
 from qvi_engine.kernel.polynomials import as_term, normal
 from qvi_engine.kernel.rules import Theorem
 from qvi_engine.kernel.signature import PROP, REAL, KernelError
 from qvi_engine.kernel.terms import Term, make, var
-from qvi_engine.provers.inequalities.balls import ARITHMETIC, PRECISION
-from qvi_engine.provers.inequalities.context import Scope, effort
-from qvi_engine.provers.inequalities.engine import Proof, Search
-from qvi_engine.provers.inequalities.methods import choose
-from qvi_engine.provers.inequalities.ring import binary, is_atom, parts
+from qvi_engine.provers.inequalities.formulas.shapes import binary, is_atom, parts
+from qvi_engine.provers.inequalities.methods.choice import choose
+from qvi_engine.provers.inequalities.numerics.balls import ARITHMETIC, own_precision
+from qvi_engine.provers.inequalities.search.context import Scope, effort
+from qvi_engine.provers.inequalities.search.engine import Solution, Solver
 from qvi_engine.provers.limits import LimitReached, OutOfTime, limited
 from qvi_engine.provers.logic import ProofNotFound, conjuncts, detach, instance
 from qvi_engine.provers.signs import is_relation
@@ -23,7 +21,7 @@ MAX_BUDGET = 40
 MAX_VISITS = 20_000  # of subgoals; this limit, unlike one on time, ends a search at the same place on every machine
 
 
-def assuming(search: Search, claims: Sequence[Term]) -> Scope:
+def assuming(solver: Solver, claims: Sequence[Term]) -> Scope:
     """Enter the claims in an order in which each can be simplified. One that never can is left out."""
 
     def order(claim: Term) -> tuple[object, ...]:
@@ -34,7 +32,7 @@ def assuming(search: Search, claims: Sequence[Term]) -> Scope:
         )
         return not plain, claim.op == "not", claim.op == "eq", effort(claim)
 
-    scope, waiting = search.context([]).here, sorted(dict.fromkeys(claims), key=order)
+    scope, waiting = solver.context([]).here, sorted(dict.fromkeys(claims), key=order)
     while waiting:
         for claim in waiting:
             try:
@@ -48,11 +46,11 @@ def assuming(search: Search, claims: Sequence[Term]) -> Scope:
     return scope
 
 
-def deepen(scope: Scope, goal: Term, budget: int = MAX_BUDGET) -> Proof:
-    search = scope.context.search
-    search.stated.update(goal.args if goal.op == "and" else [goal])
+def deepen(scope: Scope, goal: Term, budget: int = MAX_BUDGET) -> Solution:
+    solver = scope.context.solver
+    solver.stated.update(goal.args if goal.op == "and" else [goal])
     for allowed in range(budget + 1):
-        if (proof := search.solve(scope, goal, allowed)) is not None:
+        if (proof := solver.solve(scope, goal, allowed)) is not None:
             return proof
     raise ProofNotFound(f"no proof of {goal} was found")
 
@@ -101,8 +99,8 @@ def prove_goal(goal: Term, facts: Sequence[Theorem] = (), seconds: float | None 
     known = {binary(abstract(fact.conclusion)): fact for fact in conjuncts(*facts) if _is_arithmetic(fact.conclusion)}
     claim = binary(abstract(goal))
     try:
-        with limited(seconds), ctx.workprec(PRECISION):
-            theorem = deepen(assuming(Search(choose, visit_limit(MAX_VISITS)), list(known)), claim).theorem()
+        with own_precision(), limited(seconds):
+            theorem = deepen(assuming(Solver(choose, visit_limit(MAX_VISITS)), list(known)), claim).theorem()
     except (LimitReached, KernelError, RecursionError) as error:
         raise ProofNotFound(f"no proof of {goal} was found within the limits") from error
     values = {name: node for node, name in abstract.names.items()}

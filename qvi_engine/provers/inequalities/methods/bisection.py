@@ -15,15 +15,17 @@ from qvi_engine.kernel.rules import Theorem, assume
 from qvi_engine.kernel.terms import Term, make, num, substitute, var
 from qvi_engine.provers import basics
 from qvi_engine.provers.inequalities import laws
-from qvi_engine.provers.inequalities.balls import Point, ball, middle, roundest, simplest
-from qvi_engine.provers.inequalities.context import Context
-from qvi_engine.provers.inequalities.engine import Later, Step, Steps
-from qvi_engine.provers.inequalities.equations import Lazy, follows, weakened
+from qvi_engine.provers.inequalities.formulas.ring import coefficients, generators
+from qvi_engine.provers.inequalities.formulas.shapes import binary, variables
+from qvi_engine.provers.inequalities.laws.equations import Lazy, follows, weakened
 from qvi_engine.provers.inequalities.methods.common import cases, sign
 from qvi_engine.provers.inequalities.methods.direct import ranges
 from qvi_engine.provers.inequalities.methods.monotone import divided, divisors, is_smooth
-from qvi_engine.provers.inequalities.regions import End, Span
-from qvi_engine.provers.inequalities.ring import binary, coefficients, generators, variables
+from qvi_engine.provers.inequalities.numerics.balls import Valuation, ball, middle
+from qvi_engine.provers.inequalities.numerics.charts import End, Span
+from qvi_engine.provers.inequalities.numerics.rounding import roundest, simplest
+from qvi_engine.provers.inequalities.search.context import Context
+from qvi_engine.provers.inequalities.search.engine import Later, Reduction, Reductions
 from qvi_engine.provers.limits import remembered
 from qvi_engine.provers.logic import ProofNotFound, by_cases, cut, gap_term
 
@@ -42,7 +44,7 @@ class _Bisection:
     """Its theorems assume `low <= x` and `x <= high` for the variables of a box."""
 
     def __init__(self, context: Context, digits: int, evaluations: int) -> None:
-        self.pause, self.digits, self.evaluations, self.pieces = context.search.pause, digits, evaluations, 0
+        self.pause, self.digits, self.evaluations, self.pieces = context.solver.pause, digits, evaluations, 0
         self.intervals = Intervals(digits)
 
     def _enclosed(self, claim: Term, box: Box) -> Lazy | None:
@@ -83,7 +85,7 @@ class _Bisection:
             if not is_smooth(function, variable):
                 continue
             slope = _slope(function, variable)
-            ends = [Point({x: ball(box[x][side]) for x in function.free})[slope] for side in (0, 1)]
+            ends = [Valuation({x: ball(box[x][side]) for x in function.free})[slope] for side in (0, 1)]
             side = 1 if all(end > 0 for end in ends) else -1 if all(end < 0 for end in ends) else 0
             if not side or (rising := self.whole((slope if side > 0 else -slope) >= 0, box, order - 1, 0)) is None:
                 continue
@@ -97,12 +99,12 @@ class _Bisection:
         if (proof := self.whole(claim, box, order, halvings)) is not None or not halvings or not claim.free:
             return proof
         centre = {x: _centre(*box[x]) for x in variables(claim)}
-        point = Point({x: ball(value) for x, value in centre.items()})
+        point = Valuation({x: ball(value) for x, value in centre.items()})
         if not point[claim.args[1]] > 0:
             raise ProofNotFound("the claim is tight or false in the box")
 
         def spread(x: Term) -> float:
-            wide = Point({y: point[y] for y in centre} | {x: ball(box[x][0]).union(ball(box[x][1]))})[claim.args[1]]
+            wide = Valuation({y: point[y] for y in centre} | {x: ball(box[x][0]).union(ball(box[x][1]))})[claim.args[1]]
             return float(wide.rad()) if wide.is_finite() else inf
 
         variable = max(centre, key=spread)
@@ -147,13 +149,13 @@ def _from_face(claim: Term, variable: Term, side: int, box: Box, rising: Lazy, s
     return follows(claim, end(), values)
 
 
-def by_bisection(context: Context, claim: Term, evaluations: int = 500) -> Steps:
+def by_bisection(context: Context, claim: Term, evaluations: int = 500) -> Reductions:
     function, bounds = gap_term(claim), ranges(context, claim)
     if not bounds or len(bounds) < 2 * len(function.free) or len(function.free) > 3:
         return
     ends = {(bound.term, bound.side): bound.value.data for bound in bounds}
     box = {x: (ends[x, 1], ends[x, -1]) for x in variables(function)}
-    corners = [Point(zip(box, map(ball, corner), strict=True))[function] for corner in product(*box.values())]
+    corners = [Valuation(zip(box, map(ball, corner), strict=True))[function] for corner in product(*box.values())]
     if not all(value > 0 for value in corners) or not context.plausible(function > 0):
         return
     digits = (
@@ -165,29 +167,29 @@ def by_bisection(context: Context, claim: Term, evaluations: int = 500) -> Steps
     goal = sign(function, claim.op == "lt")
     if (proof := bisection.prove(goal, box)) is not None:
         reason = f"By interval arithmetic and the signs of derivatives, on {bisection.pieces + 1} pieces."
-        yield Step(
+        yield Reduction(
             (reason,), [], lambda: weakened(claim, cut(proof(), *(weakened(b.claim(), b.theorem()) for b in bounds)))
         )
 
 
-def by_cutting(context: Context, claim: Term) -> Steps:
+def by_cutting(context: Context, claim: Term) -> Reductions:
     """Cut at a point where the claim is tight, or cut off an end that is tight, singular or infinite."""
     polynomial = claim.args[1]
     (variable,) = polynomial.free
     if not is_smooth(polynomial, variable):
         return
-    ends = {bound.side: End(Point()[bound.value], True, bound.value) for bound in context.range(variable)}
+    ends = {bound.side: End(Valuation()[bound.value], True, bound.value) for bound in context.range(variable)}
     span = Span(ends.get(1), ends.get(-1))
 
     def at(term: Term, z: float) -> arb:
-        return Point({variable: span.at(z)})[term]
+        return Valuation({variable: span.at(z)})[term]
 
     def turns(term: Term) -> list[tuple[float, float]]:
         """The cells of the grid in which a term changes sign."""
         signs = [(z, value > 0) for z in _GRID if (value := at(term, z)) > 0 or value < 0]
         return [(a, b) for (a, first), (b, second) in pairwise(signs) if first != second]
 
-    def cut_between(a: float, b: float) -> Steps:
+    def cut_between(a: float, b: float) -> Reductions:
         place = num(roundest(*sorted((middle(span.at(a)), middle(span.at(b))))))
         yield from cases(context, claim, [variable <= place, variable > place])
 
@@ -198,7 +200,7 @@ def by_cutting(context: Context, claim: Term) -> Steps:
         for _ in range(40):
             a, b = ((a + b) / 2, b) if at(slope, (a + b) / 2) < 0 else (a, (a + b) / 2)
         place = simplest(middle(span.at(a - 1e-9)), middle(span.at(b + 1e-9)))
-        if Point({variable: ball(place)})[polynomial].contains(0):
+        if Valuation({variable: ball(place)})[polynomial].contains(0):
             yield from cases(context, claim, [variable <= place, variable > place])
             return
     if not ends:

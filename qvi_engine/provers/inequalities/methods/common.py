@@ -9,21 +9,22 @@ from qvi_engine.kernel.rules import Theorem, assume
 from qvi_engine.kernel.signature import KernelError
 from qvi_engine.kernel.terms import FALSE, Term, eq, make, substitute
 from qvi_engine.provers import basics
-from qvi_engine.provers.inequalities.context import Context, Scope
-from qvi_engine.provers.inequalities.engine import Goal, Reason, Step, Steps
-from qvi_engine.provers.inequalities.equations import Lazy
-from qvi_engine.provers.inequalities.ring import ONE, expanded
+from qvi_engine.provers.inequalities.formulas.ring import expanded
+from qvi_engine.provers.inequalities.formulas.shapes import ONE
+from qvi_engine.provers.inequalities.laws.equations import Lazy
+from qvi_engine.provers.inequalities.search.context import Context, Scope
+from qvi_engine.provers.inequalities.search.engine import Goal, Reason, Reduction, Reductions
 from qvi_engine.provers.logic import ProofNotFound, by_cases, cut, detach, instance, part
 
 Arguments = ParamSpec("Arguments")
 FEW_SAMPLES = 10
 
 
-def attempt(steps: Callable[Arguments, Steps]) -> Callable[Arguments, Steps]:
+def attempt(steps: Callable[Arguments, Reductions]) -> Callable[Arguments, Reductions]:
     """A failure ends only this attempt, not the method that made it."""
 
     @wraps(steps)
-    def guarded(*arguments: Arguments.args, **named: Arguments.kwargs) -> Steps:
+    def guarded(*arguments: Arguments.args, **named: Arguments.kwargs) -> Reductions:
         try:
             yield from steps(*arguments, **named)
         except (ProofNotFound, KernelError, OverflowError):
@@ -59,7 +60,7 @@ def cases(
     exhaustive: Lazy | None = None,
     adjust: Callable[[int, Scope], Scope] = lambda _, scope: scope,
     needs: Sequence[Term] = (),
-) -> Steps:
+) -> Reductions:
     """Prove the claim under each condition. They cover everything by logic, `exhaustive` and `needs`."""
     goals = []
     for place, condition in enumerate(conditions):
@@ -74,7 +75,7 @@ def cases(
         known = [*theorems[len(conditions) :], *([] if exhaustive is None else [exhaustive()])]
         return by_cases(claim, zip(conditions, theorems, strict=False), *known)
 
-    yield Step(("Take cases.",), [*goals, *here(context, *needs)], build)
+    yield Reduction(("Take cases.",), [*goals, *here(context, *needs)], build)
 
 
 @attempt
@@ -85,7 +86,7 @@ def renaming(
     hypotheses: Sequence[Term],
     definitions: dict[Term, Term],
     known: Callable[[Term], Theorem] | None = None,
-) -> Steps:
+) -> Reductions:
     """Prove the claim in new variables that stand for `values`, meet `hypotheses`, and give `definitions`."""
     scope = context.here.assuming(*hypotheses)
     for name, value in definitions.items():
@@ -97,4 +98,4 @@ def renaming(
 
     reason: Reason = ("Put", *(piece for name, value in values.items() for piece in (eq(name, value), "and")))
     goals = [(scope._replace(assumed=()), claim), *(here(context, *sides) if known is None else ())]
-    yield Step((*reason[:-1], "."), goals, build)
+    yield Reduction((*reason[:-1], "."), goals, build)

@@ -9,25 +9,26 @@ from qvi_engine.kernel.rules import Theorem, assume
 from qvi_engine.kernel.terms import Term, eq, num
 from qvi_engine.provers import basics
 from qvi_engine.provers.inequalities import laws
-from qvi_engine.provers.inequalities.context import Bound, Context
-from qvi_engine.provers.inequalities.engine import Step, Steps
-from qvi_engine.provers.inequalities.equations import follows, weakened
+from qvi_engine.provers.inequalities.formulas.ring import expanded, monomials
+from qvi_engine.provers.inequalities.formulas.shapes import multiplied, variables
+from qvi_engine.provers.inequalities.laws.equations import follows, weakened
 from qvi_engine.provers.inequalities.methods.common import cases, here, sign
-from qvi_engine.provers.inequalities.ring import expanded, monomials, multiplied, variables
+from qvi_engine.provers.inequalities.search.context import Bound, Context
+from qvi_engine.provers.inequalities.search.engine import Reduction, Reductions
 from qvi_engine.provers.logic import axiom, detach, gap_term, part
 
 DIGITS = 30
 
 
-def assumed(context: Context, claim: Term) -> Steps:
-    yield Step((), [], partial(assume, claim))
+def assumed(context: Context, claim: Term) -> Reductions:
+    yield Reduction((), [], partial(assume, claim))
 
 
-def by_factors(context: Context, claim: Term) -> Steps:
+def by_factors(context: Context, claim: Term) -> Reductions:
     strict = claim.op == "lt"
     rewrite, coefficient, factors = context.simplifier.factored(gap_term(claim))
     if not coefficient and not strict:
-        yield Step((), [], lambda: follows(claim, rewrite.theorem()), factored=rewrite.end)
+        yield Reduction((), [], lambda: follows(claim, rewrite.theorem()), factored=rewrite.end)
     if mixed := [factor for factor, count in factors if count % 2 and not context.plausible(factor >= 0)]:
         yield from cases(context, claim, [mixed[0] >= 0, mixed[0] < 0])
     if mixed or coefficient <= 0:
@@ -36,7 +37,7 @@ def by_factors(context: Context, claim: Term) -> Steps:
     for factor, count in factors:
         if count % 2:
             needs[factor] = sign(factor, strict or count < 0)
-            context.search.divisors.setdefault(factor, multiplied(1, [(f, -k) for f, k in factors if k < 0]))
+            context.solver.divisors.setdefault(factor, multiplied(1, [(f, -k) for f, k in factors if k < 0]))
         elif strict or count < 0:
             needs[factor] = ~eq(factor, 0)
 
@@ -45,7 +46,7 @@ def by_factors(context: Context, claim: Term) -> Steps:
         whole = laws.product_sign(sign(rewrite.end, strict), coefficient, [(f, k, known.get(f)) for f, k in factors])
         return weakened(claim, whole) if rewrite.lazy is None else follows(claim, whole, rewrite.theorem())
 
-    yield Step((), here(context, *needs.values()), build, factored=rewrite.end)
+    yield Reduction((), here(context, *needs.values()), build, factored=rewrite.end)
 
 
 def ranges(context: Context, term: Term) -> list[Bound]:
@@ -61,46 +62,46 @@ def enclosure(context: Context, term: Term, digits: int = DIGITS) -> Interval:
     return intervals.enclose(term, known)
 
 
-def by_intervals(context: Context, claim: Term) -> Steps:
+def by_intervals(context: Context, claim: Term) -> Reductions:
     difference = claim.args[1] - claim.args[0]
     for digits in (DIGITS,) if claim.free or not context.plausible(difference > 0) else (DIGITS, 120, 400, MAX_DIGITS):
         least = enclosure(context, difference, digits)[0]
         if least > 0 or (least == 0 and claim.op == "le"):
             bounds = ranges(context, difference)
             build = partial(lambda d, known: rules.enclose(claim, d, *(b.theorem() for b in known)), digits, bounds)
-            yield Step(("By interval arithmetic.",), [], build)
+            yield Reduction(("By interval arithmetic.",), [], build)
             return
 
 
-def by_shape(context: Context, claim: Term) -> Steps:
+def by_shape(context: Context, claim: Term) -> Reductions:
     """The sign of one atom."""
     atom = claim.args[1]
     if atom.op == "exp":
-        yield Step((), [], lambda: weakened(claim, part(axiom("exp_tangent", *atom.args), 0)))
+        yield Reduction((), [], lambda: weakened(claim, part(axiom("exp_tangent", *atom.args), 0)))
     elif atom.op == "abs" and claim.op == "le":
-        yield Step((), [], lambda: follows(claim, laws.branch_bound(atom, 0), laws.branch_bound(atom, 1)))
+        yield Reduction((), [], lambda: follows(claim, laws.branch_bound(atom, 0), laws.branch_bound(atom, 1)))
     elif atom.op == "pow":
         base, exponent = atom.args
-        yield Step(
+        yield Reduction(
             (), here(context, base > 0), lambda t: weakened(claim, detach(basics.power_positive(base, exponent), t))
         )
         if claim.op == "le":
-            yield Step(
+            yield Reduction(
                 (), here(context, base >= 0, exponent > 0), lambda *t: detach(laws.power_sign(base, exponent), *t)
             )
     if claim.op == "lt" and any(~eq(p, 0) in context.facts for p in (atom, expanded(-atom))):
-        yield Step(
+        yield Reduction(
             (), here(context, atom >= 0, ~eq(atom, 0)), lambda *t: rules.logic(claim, *t, laws.zero_or_positive(atom))
         )
 
 
-def by_terms_alone(context: Context, claim: Term) -> Steps:
+def by_terms_alone(context: Context, claim: Term) -> Reductions:
     terms = monomials(claim.args[1])
     signed = [multiplied(1 if c > 0 else -1, factors) for c, factors in terms]
     if len(terms) > 1 and all(context.plausible(monomial >= 0) for monomial in signed):
         for strict in [m for m in signed if context.plausible(m > 0)][-2:] if claim.op == "lt" else [None]:
             needs = here(context, *(sign(monomial, monomial is strict) for monomial in signed))
-            yield Step(("No term is negative.",), needs, partial(_added, claim, [abs(c) for c, _ in terms]))
+            yield Reduction(("No term is negative.",), needs, partial(_added, claim, [abs(c) for c, _ in terms]))
 
 
 def _added(claim: Term, weights: list[Fraction], *theorems: Theorem) -> Theorem:

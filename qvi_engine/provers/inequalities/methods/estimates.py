@@ -9,10 +9,10 @@ from qvi_engine.kernel.rules import Theorem
 from qvi_engine.kernel.terms import Term, eq, exp, log, num
 from qvi_engine.provers import basics
 from qvi_engine.provers.inequalities import laws
-from qvi_engine.provers.inequalities.context import PIECEWISE, Bound, Context
-from qvi_engine.provers.inequalities.equations import follows
+from qvi_engine.provers.inequalities.formulas.shapes import ONE, PIECEWISE, ZERO, parts
+from qvi_engine.provers.inequalities.laws.equations import follows
 from qvi_engine.provers.inequalities.methods.direct import enclosure
-from qvi_engine.provers.inequalities.ring import ONE, ZERO, parts
+from qvi_engine.provers.inequalities.search.context import Bound, Context
 from qvi_engine.provers.logic import axiom, conjuncts, detach, part, product
 
 

@@ -7,27 +7,26 @@ from qvi_engine.kernel.rules import Theorem, assume
 from qvi_engine.kernel.terms import Term, eq, log, make
 from qvi_engine.provers import basics
 from qvi_engine.provers.inequalities import laws
-from qvi_engine.provers.inequalities.context import Context
-from qvi_engine.provers.inequalities.engine import Later, Proof, Step, Steps
-from qvi_engine.provers.inequalities.equations import follows
-from qvi_engine.provers.inequalities.methods.common import attempt, cases
-from qvi_engine.provers.inequalities.methods.polynomial import Sides, exp_sides, root_sides
-from qvi_engine.provers.inequalities.ring import (
+from qvi_engine.provers.inequalities.formulas.ring import expanded, factorisation
+from qvi_engine.provers.inequalities.formulas.shapes import (
     ZERO,
-    expanded,
-    factorisation,
     is_atom,
     is_polynomial_in,
     parts,
     root_exponent,
-    solutions,
     variables,
 )
-from qvi_engine.provers.inequalities.simplify import WANTED
+from qvi_engine.provers.inequalities.formulas.solving import solutions
+from qvi_engine.provers.inequalities.laws.equations import follows
+from qvi_engine.provers.inequalities.methods.common import attempt, cases
+from qvi_engine.provers.inequalities.methods.sides import Sides, exp_sides, root_sides
+from qvi_engine.provers.inequalities.search.context import Context
+from qvi_engine.provers.inequalities.search.engine import Later, Reduction, Reductions, Solution
+from qvi_engine.provers.inequalities.search.simplify import WANTED
 from qvi_engine.provers.logic import axiom, detach, negation, part
 
 
-def at_boundary(context: Context, claim: Term, term: Term) -> Steps:
+def at_boundary(context: Context, claim: Term, term: Term) -> Reductions:
     """Take the case where a term that is not negative is 0 apart."""
     yield from cases(
         context,
@@ -43,7 +42,7 @@ def _open_powers(term: Term) -> list[Term]:
     return [node for node in parts(term) if node.op == "pow" and is_atom(node) and root_exponent(node) is None]
 
 
-def by_zero_base(context: Context, claim: Term) -> Steps:
+def by_zero_base(context: Context, claim: Term) -> Reductions:
     """A real power whose base may be 0 becomes an exp once that case is apart."""
     for node in [node for term in (claim, *context.relations) for node in _open_powers(term)][:1]:
         base, exponent = node.args
@@ -53,7 +52,7 @@ def by_zero_base(context: Context, claim: Term) -> Steps:
             yield from at_boundary(context, claim, exponent)
 
 
-def by_boundary(context: Context, claim: Term) -> Steps:
+def by_boundary(context: Context, claim: Term) -> Reductions:
     bases = {node.args[0] for node in parts(claim) if node.op == "pow" and is_atom(node)}
     for fact in context.relations:
         if fact.op == "le" and (fact.args[1] in bases or fact.args[1].op == "var"):
@@ -64,7 +63,7 @@ def _unsolved(context: Context, fact: Term, variable: Term) -> bool:
     return all(bound.source is not fact for bound in context.bounds(variable))
 
 
-def by_solving_fact(context: Context, claim: Term) -> Steps:
+def by_solving_fact(context: Context, claim: Term) -> Reductions:
     """Turn a fact that is not linear in a variable into a bound on it, or split it into its factors."""
     for fact in context.relations:
         factors = [factor for factor, _ in factorisation(fact.args[1])[1] if factor.free]
@@ -83,7 +82,7 @@ def by_solving_fact(context: Context, claim: Term) -> Steps:
 
 
 @attempt
-def _solved(context: Context, claim: Term, fact: Term, variable: Term, zeros: list[Term]) -> Steps:
+def _solved(context: Context, claim: Term, fact: Term, variable: Term, zeros: list[Term]) -> Reductions:
     order = "lt" if fact.op == "lt" else "le"
     bounds = [make(order, *pair) for zero in zeros for pair in ((zero, variable), (variable, zero))]
     rest = context.without([fact])
@@ -103,10 +102,10 @@ def _solved(context: Context, claim: Term, fact: Term, variable: Term, zeros: li
         excluded = [rules.discharge(negation(bound), t) for bound, t in zip(bounds, outside, strict=True)]
         return rules.logic(claim, main, assume(fact), *excluded)
 
-    yield Step(("Solve", fact, "for", variable, "."), goals, build)
+    yield Reduction(("Solve", fact, "for", variable, "."), goals, build)
 
 
-def by_forgetting(context: Context, claim: Term) -> Steps:
+def by_forgetting(context: Context, claim: Term) -> Reductions:
     """Drop the awkward facts that the claim does not seem to need."""
     smaller = context
     for fact in reversed(context.knots):
@@ -114,26 +113,26 @@ def by_forgetting(context: Context, claim: Term) -> Steps:
         if scope.context.samples and scope.context.plausible(claim):
             smaller = smaller.without([fact])
     if smaller is not context:
-        yield Step((), [(smaller.here, claim)], lambda theorem: theorem)
+        yield Reduction((), [(smaller.here, claim)], lambda theorem: theorem)
 
 
-def by_half_equation(context: Context, claim: Term) -> Steps:
+def by_half_equation(context: Context, claim: Term) -> Reductions:
     """Keep only one direction of an equation that cannot be solved."""
     for fact in (fact for fact in context.relations if fact.op == "eq"):
         for half in (fact.args[1] >= 0, fact.args[1] <= 0):
             scope = context.here.without([fact]).knowing(half, partial(follows, half, assume(fact)))
-            yield Step(("Use only", half, "."), [(scope, claim)], lambda theorem: theorem)
+            yield Reduction(("Use only", half, "."), [(scope, claim)], lambda theorem: theorem)
 
 
-def by_contraposition(context: Context, claim: Term) -> Steps:
+def by_contraposition(context: Context, claim: Term) -> Reductions:
     for fact in reversed(context.relations):
         if len(fact.free) > 1 and any(_unsolved(context, fact, x) for x in variables(fact)):
             scope = context.here.assuming(negation(claim)).without([fact])
             build = partial(lambda f, t: rules.logic(claim, rules.discharge(negation(claim), t), assume(f)), fact)
-            yield Step(("Suppose otherwise; then", fact, "fails."), [(scope, negation(fact))], build)
+            yield Reduction(("Suppose otherwise; then", fact, "fails."), [(scope, negation(fact))], build)
 
 
-def by_raising_fact(context: Context, claim: Term) -> Steps:
+def by_raising_fact(context: Context, claim: Term) -> Reductions:
     """Raise both sides of a fact to a power, or take their logs."""
     for fact in context.knots:
         options = [*root_sides(fact.args[1]), *exp_sides(fact.args[1])] if fact.op != "eq" else []
@@ -142,7 +141,7 @@ def by_raising_fact(context: Context, claim: Term) -> Steps:
             yield Later(cost + 2 * solved, _raised(context, claim, fact, pair, degree))
 
 
-def _raised(context: Context, claim: Term, fact: Term, pair: Sides, degree: int | None) -> Steps:
+def _raised(context: Context, claim: Term, fact: Term, pair: Sides, degree: int | None) -> Reductions:
     for large, other in (pair, pair[::-1]):
         small = expanded(-other)
         if not context.plausible(large >= 0) or context.plausible(other >= 0):
@@ -153,7 +152,7 @@ def _raised(context: Context, claim: Term, fact: Term, pair: Sides, degree: int 
             return
         raised = make(fact.op, *(log(side) if degree is None else side**degree for side in (small, large)))
 
-        def proof(small: Term = small, large: Term = large, sign: Proof = sign, raised: Term = raised) -> Theorem:
+        def proof(small: Term = small, large: Term = large, sign: Solution = sign, raised: Term = raised) -> Theorem:
             order = follows(
                 make(fact.op, small, large), assume(fact), context.simplifier.equal(large - small, fact.args[1])
             )
@@ -164,7 +163,7 @@ def _raised(context: Context, claim: Term, fact: Term, pair: Sides, degree: int 
             contrary = basics.compared_powers(degree, "le" if fact.op == "lt" else "lt")(large, small)
             return rules.logic(raised, contrary, sign.theorem(), order)
 
-        yield Step(
+        yield Reduction(
             (fact, "gives", raised, "."), [(context.here.knowing(raised, proof).without([fact]), claim)], lambda t: t
         )
         return

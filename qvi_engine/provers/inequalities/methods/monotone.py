@@ -4,28 +4,26 @@ from qvi_engine.kernel.calculus import derivative, regular
 from qvi_engine.kernel.rules import Theorem, assume
 from qvi_engine.kernel.terms import TRUE, Term, eq, lam, make, substitute
 from qvi_engine.provers.inequalities import laws
-from qvi_engine.provers.inequalities.context import PIECEWISE, Bound, Context
-from qvi_engine.provers.inequalities.engine import Later, Reason, Step, Steps
-from qvi_engine.provers.inequalities.equations import applied, follows, weakened
-from qvi_engine.provers.inequalities.methods.common import attempt, cases, here, sign, size_of, times_divisor
-from qvi_engine.provers.inequalities.methods.estimates import estimates
-from qvi_engine.provers.inequalities.methods.polynomial import elimination_order
-from qvi_engine.provers.inequalities.ring import (
+from qvi_engine.provers.inequalities.formulas.ring import coefficients, factorisation, generators, monomials
+from qvi_engine.provers.inequalities.formulas.shapes import (
     ONE,
+    PIECEWISE,
     ZERO,
     binary,
-    coefficients,
-    factorisation,
-    generators,
     is_polynomial_in,
-    monomials,
     multiplied,
     parts,
     replaced,
-    solutions,
     total,
     variables,
 )
+from qvi_engine.provers.inequalities.formulas.solving import solutions
+from qvi_engine.provers.inequalities.laws.equations import applied, follows, weakened
+from qvi_engine.provers.inequalities.methods.common import attempt, cases, here, sign, size_of, times_divisor
+from qvi_engine.provers.inequalities.methods.estimates import estimates
+from qvi_engine.provers.inequalities.methods.polynomial import elimination_order
+from qvi_engine.provers.inequalities.search.context import Bound, Context
+from qvi_engine.provers.inequalities.search.engine import Later, Reason, Reduction, Reductions
 from qvi_engine.provers.logic import axiom, by_cases
 
 
@@ -37,7 +35,7 @@ def divisors(context: Context, polynomial: Term, variable: Term) -> list[Term]:
     """Positive terms to divide by before differentiating, the most promising first."""
     moving = [g for g in reversed(generators(polynomial)) if variable in g.free]
     candidates = [list(coefficients(polynomial, g).values())[-1] for g in moving if g.op == "log"]
-    candidates += [ONE, context.search.divisors.get(polynomial, ONE)]
+    candidates += [ONE, context.solver.divisors.get(polynomial, ONE)]
     candidates += [g ** max(coefficients(polynomial, g)) for g in moving if g.op == "exp"][:1]
     for side in (-1, 1):
         terms = [multiplied(c * side, factors) for c, factors in monomials(polynomial) if c * side > 0]
@@ -70,7 +68,7 @@ def _is_linear(polynomial: Term, term: Term) -> bool:
     )
 
 
-def by_derivative(context: Context, claim: Term) -> Steps:
+def by_derivative(context: Context, claim: Term) -> Reductions:
     polynomial = claim.args[1]
     for variable in elimination_order(context, polynomial):
         if _is_linear(polynomial, variable) or not is_smooth(polynomial, variable):
@@ -89,7 +87,7 @@ def _can_slide(context: Context, claim: Term, divisor: Term, bound: Bound) -> bo
     return context.plausible(at_end >= 0) and context.plausible(at_end <= function)
 
 
-def by_inner_bound(context: Context, claim: Term) -> Steps:
+def by_inner_bound(context: Context, claim: Term) -> Reductions:
     polynomial = claim.args[1]
     for atom in parts(polynomial):
         if atom.free and atom.op in ("log", "exp", "floor", "ceiling") and not _is_linear(polynomial, atom):
@@ -99,7 +97,7 @@ def by_inner_bound(context: Context, claim: Term) -> Steps:
 
 
 @attempt
-def _slide(context: Context, claim: Term, divisor: Term, bound: Bound) -> Steps:
+def _slide(context: Context, claim: Term, divisor: Term, bound: Bound) -> Reductions:
     function = divided(claim.args[1], divisor)
     at_end = replaced(function, {bound.term: bound.value})
     steep = claim.op == "lt" and not context.plausible(at_end > 0)  # the strictness must come from the slope
@@ -126,7 +124,7 @@ def _slide(context: Context, claim: Term, divisor: Term, bound: Bound) -> Steps:
 
     start = _subject(divisor)
     direction = "increases" if bound.side > 0 else "decreases"
-    yield Step(
+    yield Reduction(
         (*start, f"{direction} with", bound.term, ", and", bound.claim(bound.strict), "."),
         goals,
         build,
@@ -134,7 +132,7 @@ def _slide(context: Context, claim: Term, divisor: Term, bound: Bound) -> Steps:
     )
 
 
-def by_turning_point(context: Context, claim: Term) -> Steps:
+def by_turning_point(context: Context, claim: Term) -> Reductions:
     """Take cases at a point where the claim is tight, or where a derivative changes sign."""
     polynomial = claim.args[1]
     smooth = [
@@ -142,7 +140,7 @@ def by_turning_point(context: Context, claim: Term) -> Steps:
     ]
     seen: set[Term] = set()
 
-    def split(variable: Term, place: Term, extra_cost: int) -> Steps:
+    def split(variable: Term, place: Term, extra_cost: int) -> Reductions:
         difference = variable - place
         if context.seeming_sign(difference) or not all(sample[difference].is_finite() for sample in context.samples):
             return
@@ -168,7 +166,7 @@ def by_turning_point(context: Context, claim: Term) -> Steps:
                     yield from split(variable, place, 1 + min(rank, 1) + 2 * awkward)
 
 
-def by_concavity(context: Context, claim: Term) -> Steps:
+def by_concavity(context: Context, claim: Term) -> Reductions:
     """A concave function is least at an end."""
     polynomial = claim.args[1]
     for variable in variables(polynomial):
@@ -184,7 +182,7 @@ def by_concavity(context: Context, claim: Term) -> Steps:
 
 
 @attempt
-def _between_ends(context: Context, claim: Term, divisor: Term, low: Bound, high: Bound) -> Steps:
+def _between_ends(context: Context, claim: Term, divisor: Term, low: Bound, high: Bound) -> Reductions:
     """The slope at the variable has a sign, and keeps it all the way to one of the ends."""
     variable, function = low.term, divided(claim.args[1], divisor)
     ends = [substitute(function, {variable: bound.value}) for bound in (low, high)]
@@ -226,7 +224,7 @@ def _between_ends(context: Context, claim: Term, divisor: Term, low: Bound, high
         return result if divisor is ONE else times_divisor(claim, result, positive)
 
     start = _subject(divisor)
-    yield Step(
+    yield Reduction(
         (*start, "is concave in", variable, ", so it is least at", low.value, "or at", high.value, "."),
         goals,
         build,

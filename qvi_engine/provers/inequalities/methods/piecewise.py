@@ -7,11 +7,11 @@ from qvi_engine.kernel import rules
 from qvi_engine.kernel.rules import Theorem, assume
 from qvi_engine.kernel.terms import Term, eq, integer, num
 from qvi_engine.provers.inequalities import laws
-from qvi_engine.provers.inequalities.context import PIECEWISE, Bound, Context, Scope
-from qvi_engine.provers.inequalities.engine import Later, Step, Steps
-from qvi_engine.provers.inequalities.equations import Lazy, applied, follows
+from qvi_engine.provers.inequalities.formulas.shapes import PIECEWISE, constant, parts, replaced
+from qvi_engine.provers.inequalities.laws.equations import Lazy, applied, follows
 from qvi_engine.provers.inequalities.methods.common import cases, here, renaming
-from qvi_engine.provers.inequalities.ring import constant, parts, replaced
+from qvi_engine.provers.inequalities.search.context import Bound, Context, Scope
+from qvi_engine.provers.inequalities.search.engine import Later, Reduction, Reductions
 from qvi_engine.provers.logic import axiom, by_cases, detach, flipped
 
 
@@ -20,14 +20,14 @@ def occurrences(context: Context, claim: Term, symbols: tuple[str, ...]) -> list
     return [node for term in (claim, *context.relations) for node in parts(term) if node.op in symbols and node.free]
 
 
-def by_branches(context: Context, claim: Term) -> Steps:
+def by_branches(context: Context, claim: Term) -> Reductions:
     found = occurrences(context, claim, PIECEWISE)
     for atom in reversed([atom for atom in found if atom in parts(claim)]):
         options = laws.branches(atom)
         claims = [replaced(claim, {atom: value}) for value, _ in options]
         if all(map(context.plausible, claims)):
             reason = ("It holds for both values of", atom, ".")
-            yield Step(reason, here(context, *claims), partial(_from_branches, claim, atom))
+            yield Reduction(reason, here(context, *claims), partial(_from_branches, claim, atom))
             break
     atom = found[0]
     margin = laws.branches(atom)[0][1]
@@ -49,7 +49,7 @@ def _from_branches(claim: Term, atom: Term, *theorems: Theorem) -> Theorem:
     return by_cases(claim, options)
 
 
-def by_naming_integer(context: Context, claim: Term) -> Steps:
+def by_naming_integer(context: Context, claim: Term) -> Reductions:
     for atom in occurrences(context, claim, ("floor", "ceiling"))[:1]:
         name, inner = context.new_variable("k", claim), atom.args[0]
         brackets = [name <= inner, inner < name + 1] if atom.op == "floor" else [inner <= name, name < inner + 1]
@@ -57,7 +57,7 @@ def by_naming_integer(context: Context, claim: Term) -> Steps:
         yield from renaming(context, claim, {name: atom}, [integer(name), *brackets], {atom: name}, known)
 
 
-def by_integer_values(context: Context, claim: Term) -> Steps:
+def by_integer_values(context: Context, claim: Term) -> Reductions:
     """Round an integer's bounds, or take its least or greatest value as a case."""
     names = [fact.args[0] for fact in context.facts if fact.op == "integer"]
     bounds = [bound for name in names for bound in context.range(name)]
@@ -67,7 +67,7 @@ def by_integer_values(context: Context, claim: Term) -> Steps:
             tighter = bound._replace(value=value)
             scope = context.here.knowing(tighter.claim(), partial(_beyond, bound, value - bound.side, bound.theorem))
             if scope.context is not context:
-                yield Step((bound.term, "is an integer, so", tighter.claim(), "."), [(scope, claim)], lambda t: t)
+                yield Reduction((bound.term, "is an integer, so", tighter.claim(), "."), [(scope, claim)], lambda t: t)
                 return
     for bound in bounds:
         further = bound._replace(value=num(bound.value.data + bound.side)).claim()
@@ -96,7 +96,7 @@ def by_integer_values(context: Context, claim: Term) -> Steps:
                 scope = context.here.knowing(tighter.claim(), proof)
                 if scope.context is not context:
                     reason = (name, "is an integer, so", tighter.claim(), ".")
-                    yield Later(1, [Step(reason, [(scope, claim)], lambda t: t)])
+                    yield Later(1, [Reduction(reason, [(scope, claim)], lambda t: t)])
 
 
 def _beyond(bound: Bound, passed: Term, known: Lazy) -> Theorem:

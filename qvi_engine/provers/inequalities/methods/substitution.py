@@ -8,28 +8,25 @@ from flint import arb
 
 from qvi_engine.kernel.calculus import derivative
 from qvi_engine.kernel.terms import Term, make, num, substitute
-from qvi_engine.provers.inequalities.balls import Point, recognised
-from qvi_engine.provers.inequalities.context import Context
-from qvi_engine.provers.inequalities.engine import Later, Steps
-from qvi_engine.provers.inequalities.methods.common import cases, renaming
-from qvi_engine.provers.inequalities.methods.hypotheses import at_boundary
-from qvi_engine.provers.inequalities.methods.monotone import is_smooth
-from qvi_engine.provers.inequalities.ring import (
+from qvi_engine.provers.inequalities.formulas.ring import coefficients, factorisation, generators, monomials, ring_of
+from qvi_engine.provers.inequalities.formulas.shapes import (
     ONE,
     Factors,
-    coefficients,
-    factorisation,
-    generators,
     is_atom,
     is_polynomial_in,
-    monomials,
     multiplied,
     parts,
-    ring_of,
-    solutions,
     total,
     variables,
 )
+from qvi_engine.provers.inequalities.formulas.solving import solutions
+from qvi_engine.provers.inequalities.methods.common import cases, renaming
+from qvi_engine.provers.inequalities.methods.hypotheses import at_boundary
+from qvi_engine.provers.inequalities.methods.monotone import is_smooth
+from qvi_engine.provers.inequalities.numerics.balls import Valuation
+from qvi_engine.provers.inequalities.numerics.rounding import recognised
+from qvi_engine.provers.inequalities.search.context import Context
+from qvi_engine.provers.inequalities.search.engine import Later, Reductions
 
 
 def _signs(context: Context, name: Term, value: Term) -> list[Term]:
@@ -54,7 +51,7 @@ def _dependence(rows: list[list[arb]]) -> Iterator[list[Fraction]]:
         pivots[column] = pivot
 
 
-def by_symmetry(context: Context, claim: Term) -> Steps:
+def by_symmetry(context: Context, claim: Term) -> Reductions:
     """If scaling or shifting some variables together only scales the claim, one of them can be taken out."""
     polynomial = claim.args[1]
     names = [x for x in variables(polynomial) if is_smooth(polynomial, x)]
@@ -85,7 +82,7 @@ def by_symmetry(context: Context, claim: Term) -> Steps:
             return
 
 
-def by_renaming(context: Context, claim: Term) -> Steps:
+def by_renaming(context: Context, claim: Term) -> Reductions:
     """Make a subterm the variable. That is cheap if another variable then drops out."""
     polynomial = claim.args[1]
     found = [node for node in parts(polynomial) if node.free and is_atom(node) and node.args]
@@ -141,7 +138,7 @@ def _combined(polynomial: Term) -> Iterator[Term]:
             yield multiplied(1, [(base, int(k)) for base, k in scaled])
 
 
-def _renamed(context: Context, claim: Term, name: Term, value: Term, old: Term, inverse: Term) -> Steps:
+def _renamed(context: Context, claim: Term, name: Term, value: Term, old: Term, inverse: Term) -> Reductions:
     hypotheses = _signs(context, name, value)
     for bound in context.best_bounds(old) if len(value.free) == 1 and is_atom(value) else ():
         end = substitute(value, {old: bound.value})
@@ -157,13 +154,13 @@ def _drops_a_variable(context: Context, changed: Term, name: Term, value: Term) 
     starts = [{x: s[value if x is name else x] for x in changed.free} for s in islice(ordinary, 4)]
 
     def ignores(x: Term, start: dict[Term, arb]) -> bool:
-        change = Point(start)[changed] - Point({**start, x: start[x] * (1 - arb(2) ** -40) + 1e-30})[changed]
+        change = Valuation(start)[changed] - Valuation({**start, x: start[x] * (1 - arb(2) ** -40) + 1e-30})[changed]
         return not change.is_finite() or bool(change.contains(0))
 
     return bool(starts) and any(all(ignores(x, start) for start in starts) for x in changed.free - {name})
 
 
-def by_ordering(context: Context, claim: Term) -> Steps:
+def by_ordering(context: Context, claim: Term) -> Reductions:
     """Take cases on the order of two variables, or the sign of one, if the claim is tight where all are equal."""
     polynomial, names = claim.args[1], variables(claim.args[1])
     if len(names) > 1 and context.is_zero(substitute(polynomial, dict.fromkeys(names, names[0]))):

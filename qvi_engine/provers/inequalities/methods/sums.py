@@ -11,11 +11,12 @@ from qvi_engine.kernel.polynomials import gap
 from qvi_engine.kernel.rules import assume
 from qvi_engine.kernel.terms import FALSE, Term
 from qvi_engine.provers.algebra import algebra
-from qvi_engine.provers.inequalities.context import Context
-from qvi_engine.provers.inequalities.engine import Step, Steps
-from qvi_engine.provers.inequalities.equations import follows
+from qvi_engine.provers.inequalities.formulas.ring import generators, monomials
+from qvi_engine.provers.inequalities.formulas.shapes import ONE, Factors, multiplied
+from qvi_engine.provers.inequalities.laws.equations import follows
 from qvi_engine.provers.inequalities.methods.common import here
-from qvi_engine.provers.inequalities.ring import ONE, Factors, generators, monomials, multiplied
+from qvi_engine.provers.inequalities.search.context import Context
+from qvi_engine.provers.inequalities.search.engine import Reduction, Reductions
 from qvi_engine.provers.logic import negation
 from qvi_engine.provers.simplex import vanishing_combination
 
@@ -36,16 +37,16 @@ def _signs(context: Context, claim: Term) -> Iterator[Term]:
             yield from [candidate for candidate in candidates if context.plausible(candidate)][:1]
 
 
-def _summed(context: Context, claim: Term, extra: list[Term]) -> Steps:
+def _summed(context: Context, claim: Term, extra: list[Term]) -> Reductions:
     relations = [negation(claim), ONE > 0, *context.relations, *extra]
     weights = vanishing_combination([gap(r) for r in relations], [r.op for r in relations])
     if weights is not None:
         used = [relations[index] for index in weights if index > 1]
         listed = [piece for relation in used for piece in (relation, ",")][:-1]
-        yield Step(("This is a sum of multiples of", *listed, "."), here(context, *used), partial(follows, claim))
+        yield Reduction(("This is a sum of multiples of", *listed, "."), here(context, *used), partial(follows, claim))
 
 
-def by_sum(context: Context, claim: Term) -> Steps:
+def by_sum(context: Context, claim: Term) -> Reductions:
     own = set(gap(claim)) - {()}
     shared = any(not own.isdisjoint(gap(fact)) for fact in context.relations)
     if shared and len(_pool(context, claim)) + len(context.relations) + 2 <= MAX_COLUMNS:
@@ -53,7 +54,7 @@ def by_sum(context: Context, claim: Term) -> Steps:
         yield from _summed(context, claim, list(_signs(context, claim)))
 
 
-def by_squares(context: Context, claim: Term) -> Steps:
+def by_squares(context: Context, claim: Term) -> Reductions:
     """Also use w*(r*a - b)**2 >= 0, for monomials w*a*a and w*b*b that occur."""
     if any(g.op in ("exp", "log") and g.free for g in generators(claim.args[1])):
         return
@@ -72,8 +73,8 @@ def by_squares(context: Context, claim: Term) -> Steps:
         yield from _summed(context, claim, [*_signs(context, claim), *squares])
 
 
-def by_products(context: Context, claim: Term) -> Steps:
+def by_products(context: Context, claim: Term) -> Reductions:
     tied = any(len(fact.free) > 1 or fact.op == "eq" for fact in context.relations)
     if tied and (claim is FALSE or len(gap(claim)) <= MAX_MONOMIALS):
         theorem = algebra(claim, map(assume, context.relations), effort=3)
-        yield Step(("This is a sum of products of the assumptions.",), [], lambda: theorem)
+        yield Reduction(("This is a sum of products of the assumptions.",), [], lambda: theorem)

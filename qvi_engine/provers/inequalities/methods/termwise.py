@@ -7,14 +7,15 @@ from math import inf, isfinite
 from random import Random
 
 from qvi_engine.kernel.terms import Term, make, num
-from qvi_engine.provers.inequalities.balls import Point, roundest, simplest
-from qvi_engine.provers.inequalities.context import Context
-from qvi_engine.provers.inequalities.engine import Step, Steps
-from qvi_engine.provers.inequalities.equations import follows
+from qvi_engine.provers.inequalities.formulas.shapes import summands, total, variables
+from qvi_engine.provers.inequalities.laws.equations import follows
 from qvi_engine.provers.inequalities.methods.common import here
-from qvi_engine.provers.inequalities.regions import Chart, coordinate
-from qvi_engine.provers.inequalities.ring import summands, total, variables
-from qvi_engine.provers.inequalities.witnesses import descend
+from qvi_engine.provers.inequalities.numerics.balls import Valuation
+from qvi_engine.provers.inequalities.numerics.charts import Chart, coordinate
+from qvi_engine.provers.inequalities.numerics.rounding import roundest, simplest
+from qvi_engine.provers.inequalities.numerics.witnesses import descend
+from qvi_engine.provers.inequalities.search.context import Context
+from qvi_engine.provers.inequalities.search.engine import Reduction, Reductions
 from qvi_engine.provers.logic import gap_term
 
 MAX_TERMS = 6
@@ -27,16 +28,16 @@ def _supremum(context: Context, term: Term) -> float:
     names = list(dict.fromkeys((*context.variables, *variables(term))))
     chart = Chart(facts, names, random)
 
-    def negated(point: Point) -> float:
+    def negated(point: Valuation) -> float:
         return -float(point[term]) if point[term].rel_accuracy_bits() > 40 else inf
 
     starts = [[coordinate(random, (1.0, 4.0)) for _ in names] for _ in range(60)]
-    for _, start in sorted((negated(point), z) for z in starts if chart.place(z, point := Point()))[:2]:
+    for _, start in sorted((negated(point), z) for z in starts if chart.place(z, point := Valuation()))[:2]:
         best = max(best, -descend(chart, negated, start, 25, -1.01)[0])
     return best
 
 
-def by_terms(context: Context, claim: Term) -> Steps:
+def by_terms(context: Context, claim: Term) -> Reductions:
     pieces = summands(gap_term(claim))
     sides: tuple[list[Term], list[Term]] = [], []
     for sign, piece in pieces:
@@ -46,15 +47,15 @@ def by_terms(context: Context, claim: Term) -> Steps:
     if not large or not 2 <= len(small) <= MAX_TERMS or len(large) > MAX_TERMS:
         return
 
-    def step(reason: str, shares: list[Term], spare: list[Term]) -> Steps:
+    def step(reason: str, shares: list[Term], spare: list[Term]) -> Reductions:
         needs = [a <= b for a, b in zip(small, shares, strict=True)] + [piece >= 0 for piece in spare]
         if claim.op == "lt":
             strict = [i for i, need in enumerate(needs) if context.plausible(make("lt", *need.args))]
             if not strict:
                 return
             needs[strict[-1]] = make("lt", *needs[strict[-1]].args)
-        context.search.stated.update(needs if claim in context.search.stated else ())
-        yield Step((reason,), here(context, *needs), partial(follows, claim))
+        context.solver.stated.update(needs if claim in context.solver.stated else ())
+        yield Reduction((reason,), here(context, *needs), partial(follows, claim))
 
     for chosen in permutations(range(len(large)), len(small)):
         if all(context.plausible(a <= large[i]) for a, i in zip(small, chosen, strict=True)):

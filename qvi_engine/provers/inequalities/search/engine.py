@@ -10,9 +10,9 @@ from qvi_engine.kernel.limits import checkpoint
 from qvi_engine.kernel.rules import Theorem
 from qvi_engine.kernel.signature import REAL, KernelError
 from qvi_engine.kernel.terms import FALSE, Term
-from qvi_engine.provers.inequalities.context import Context, Scope
-from qvi_engine.provers.inequalities.ring import ZERO, is_atom, parts, variables
-from qvi_engine.provers.inequalities.witnesses import Hunt
+from qvi_engine.provers.inequalities.formulas.shapes import ZERO, is_atom, parts, variables
+from qvi_engine.provers.inequalities.numerics.witnesses import Hunt
+from qvi_engine.provers.inequalities.search.context import Context, Scope
 from qvi_engine.provers.logic import ProofNotFound, negation
 
 ASIDE_BUDGETS = (8, 4, 2, 1)  # the most for a side condition, for one inside that, and so on
@@ -24,7 +24,7 @@ Reason = tuple[str | Term, ...]  # words and formulas; empty for a step that a r
 Goal = tuple[Scope, Term]
 
 
-class Step(NamedTuple):
+class Reduction(NamedTuple):
     """`build` takes the theorems of the goals. Their scopes' assumptions are still among their hypotheses."""
 
     reason: Reason
@@ -35,21 +35,21 @@ class Step(NamedTuple):
 
 
 class Later(NamedTuple):
-    """Steps that cost extra. They are not made until the budget allows them."""
+    """Reductions that cost extra. They are not made until the budget allows them."""
 
     cost: int
-    steps: Iterable["Step | Later"]
+    steps: Iterable["Reduction | Later"]
 
 
-Steps = Iterator[Step | Later]
-Method = Callable[[Context, Term], Steps]
+Reductions = Iterator[Reduction | Later]
+Method = Callable[[Context, Term], Reductions]
 Methods = Sequence[tuple[int, Method]]
 
 
 class Plan:
     """A finished search for one claim in one context."""
 
-    def __init__(self, claim: Term, step: Step, children: Sequence["Proof"]) -> None:
+    def __init__(self, claim: Term, step: Reduction, children: Sequence["Solution"]) -> None:
         self.claim, self.step, self.children = claim, step, children
 
     @cached_property
@@ -60,7 +60,7 @@ class Plan:
         return theorem
 
 
-class Proof(NamedTuple):
+class Solution(NamedTuple):
     scope: Scope
     plan: Plan
 
@@ -68,32 +68,32 @@ class Proof(NamedTuple):
         return self.scope.leave(self.plan.theorem)
 
 
-class _Steps:
-    """Steps that are made only when they are asked for, and kept."""
+class _Reductions:
+    """Reductions that are made only when they are asked for, and kept."""
 
     def __init__(self, later: Later) -> None:
-        self.cost, self.source, self.made = later.cost, iter(later.steps), list[Step | _Steps]()
+        self.cost, self.source, self.made = later.cost, iter(later.steps), list[Reduction | _Reductions]()
 
-    def _all(self) -> Iterator["Step | _Steps"]:
+    def _all(self) -> Iterator["Reduction | _Reductions"]:
         yield from self.made
         with suppress(
             ProofNotFound, KernelError, OverflowError
         ):  # the method does not apply, or its terms are too large
             while (step := next(self.source, None)) is not None:
-                self.made.append(step if isinstance(step, Step) else _Steps(step))
+                self.made.append(step if isinstance(step, Reduction) else _Reductions(step))
                 yield self.made[-1]
 
-    def within(self, budget: int) -> Iterator[tuple[int, Step]]:
+    def within(self, budget: int) -> Iterator[tuple[int, Reduction]]:
         """Those that the budget allows, with their costs."""
         for made in self._all() if self.cost <= budget else ():
-            for cost, step in [(0, made)] if isinstance(made, Step) else made.within(budget - self.cost):
+            for cost, step in [(0, made)] if isinstance(made, Reduction) else made.within(budget - self.cost):
                 yield self.cost + cost, step
 
 
 class _Node:
     def __init__(self) -> None:
         self.plan: Plan | None = None
-        self.steps: _Steps | None = None
+        self.steps: _Reductions | None = None
         self.difficulty, self.failed_at, self.busy = 0, -1, False
         self.visits, self.doubted = 0, False
 
@@ -114,7 +114,7 @@ def _seems_false(context: Context, claim: Term) -> bool:
     return any(islice(Hunt(context.facts, negation(claim), names).steps(), 7))
 
 
-class Search:
+class Solver:
     def __init__(self, choose: Callable[[Context, Term], Methods], pause: Callable[[], None]) -> None:
         """`choose` lists the methods for a claim by cost. `pause` is called often, and may raise to end the search."""
         self.choose, self.pause = choose, pause
@@ -130,7 +130,7 @@ class Search:
             self._contexts[key] = Context(self, key)
         return self._contexts[key]
 
-    def aside(self, context: Context, claim: Term, budget: int) -> Proof | None:
+    def aside(self, context: Context, claim: Term, budget: int) -> Solution | None:
         """A side condition, with its own small budget."""
         if not self._asides:
             self._allowance = ASIDE_VISITS[self._nesting > 2]
@@ -140,21 +140,21 @@ class Search:
             budget = min(budget, ASIDE_BUDGETS[min(self._asides, len(ASIDE_BUDGETS)) - 1])
             for allowed in range(1 + budget + max(0, len(claim.free) - 1) * bool(budget)):
                 if (plan := self._solve(scope.context, claim, allowed)) is not None:
-                    return Proof(scope, plan)
+                    return Solution(scope, plan)
             return None
         finally:
             self._asides -= 1
 
-    def solve(self, scope: Scope, claim: Term, budget: int) -> Proof | None:
+    def solve(self, scope: Scope, claim: Term, budget: int) -> Solution | None:
         scope = self._narrowed(scope, claim)
         plan = self._solve(scope.context, claim, budget)
-        return None if plan is None else Proof(scope, plan)
+        return None if plan is None else Solution(scope, plan)
 
     @staticmethod
     def _narrowed(scope: Scope, claim: Term) -> Scope:
         context = scope.context
         if claim in context.facts:
-            return scope._replace(context=context.search.context([claim]))
+            return scope._replace(context=context.solver.context([claim]))
         if claim is FALSE or (context.definitions and not context.definitions.keys().isdisjoint(parts(claim))):
             return scope
         return scope.then(context.restricted(claim.free))
@@ -171,14 +171,14 @@ class Search:
         if not node.doubted and node.visits > DOUBT_VISITS * len(claim.free) and self._nesting > 1:
             node.doubted = True
             if _seems_false(context, claim):
-                node.steps = _Steps(Later(0, ()))
+                node.steps = _Reductions(Later(0, ()))
         node.busy, start = True, self._visits
         self._visits += 1
         self._nesting += 1
         try:
             if node.steps is None:
                 methods = [Later(cost, method(context, claim)) for cost, method in self.choose(context, claim)]
-                node.steps = _Steps(Later(0, methods))
+                node.steps = _Reductions(Later(0, methods))
                 node.difficulty = difficulty(context, claim) * (claim not in self.stated)
             for cost, step in node.steps.within(max(0, budget - node.difficulty)):
                 if (children := self._all(step.goals, budget - cost)) is not None:
@@ -191,7 +191,7 @@ class Search:
             node.visits += self._visits - start
             self._nesting -= 1
 
-    def _all(self, goals: Sequence[Goal], budget: int) -> list[Proof] | None:
+    def _all(self, goals: Sequence[Goal], budget: int) -> list[Solution] | None:
         scopes = []
         for scope, claim in goals:
             scopes.append(self._narrowed(scope, claim))
@@ -202,5 +202,5 @@ class Search:
             plans = (self._solve(scope.context, claim, allowed) for allowed in sorted({*range(0, budget, 2), budget}))
             if (plan := next((plan for plan in plans if plan is not None), None)) is None:
                 return None
-            proofs.append(Proof(scope, plan))
+            proofs.append(Solution(scope, plan))
         return proofs

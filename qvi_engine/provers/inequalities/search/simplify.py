@@ -20,9 +20,8 @@ from qvi_engine.kernel.rules import Theorem, assume
 from qvi_engine.kernel.terms import Term, eq, exp, integer, log, make, num
 from qvi_engine.provers import basics
 from qvi_engine.provers.inequalities import laws
-from qvi_engine.provers.inequalities.balls import recognised
-from qvi_engine.provers.inequalities.equations import Rewrite, applied, chained, inside
-from qvi_engine.provers.inequalities.ring import (
+from qvi_engine.provers.inequalities.formulas.ring import expanded, factorisation, ring_of
+from qvi_engine.provers.inequalities.formulas.shapes import (
     MAX_ORDER,
     ONE,
     ZERO,
@@ -30,18 +29,17 @@ from qvi_engine.provers.inequalities.ring import (
     atoms,
     constant,
     denominators,
-    expanded,
-    factorisation,
     multiplied,
     rank,
-    ring_of,
     root_exponent,
     total,
 )
+from qvi_engine.provers.inequalities.laws.equations import Rewrite, applied, chained, inside
+from qvi_engine.provers.inequalities.numerics.rounding import recognised
 from qvi_engine.provers.logic import ProofNotFound, axiom, detach, flipped, part
 
 if TYPE_CHECKING:
-    from qvi_engine.provers.inequalities.context import Context
+    from qvi_engine.provers.inequalities.search.context import Context
 
 NEEDED, WANTED = 8, 3  # the budgets for a condition that must be shown, and for one that only helps
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from qvi_engine.kernel.rules import Theorem
 from qvi_engine.kernel.terms import Term, eq, lam, substitute, var
 from qvi_engine.provers.algebra import from_equations
-from qvi_engine.provers.inequalities.ring import is_atom, replaced
+from qvi_engine.provers.inequalities.formulas.shapes import is_atom, replaced
 from qvi_engine.provers.logic import ProofNotFound, axiom, detach, summed
 from qvi_engine.provers.signs import linear
 

@@ -9,13 +9,13 @@ from flint import arb
 
 from qvi_engine.kernel.limits import checkpoint
 from qvi_engine.kernel.terms import Term
-from qvi_engine.provers.inequalities.balls import Point
-from qvi_engine.provers.inequalities.ring import coefficients, denominators, is_polynomial_in, solutions
-from qvi_engine.provers.inequalities.ring import variables as variables_of
+from qvi_engine.provers.inequalities.formulas.ring import coefficients
+from qvi_engine.provers.inequalities.formulas.shapes import denominators, is_polynomial_in
+from qvi_engine.provers.inequalities.formulas.solving import solutions
+from qvi_engine.provers.inequalities.numerics.balls import Valuation
 from qvi_engine.provers.limits import remembered
 from qvi_engine.provers.logic import RELATIONS, ProofNotFound, gap_term
 
-SAMPLES = 44
 NEAR_END = 30.0  # the coordinate that stands in for an end that cannot be reached
 
 
@@ -90,7 +90,7 @@ class _Limit:
         self.poles = tuple(dict.fromkeys(pole for d in below for pole in solutions(d, variable)))
         self.slope = _slope(self.gap, variable)
 
-    def spans(self, point: Point) -> list[Span]:
+    def spans(self, point: Valuation) -> list[Span]:
         ends = [End(point[zero], self.claim.op != "lt", zero) for zero in self.zeros if point[zero].is_finite()]
         if self.claim.op == "eq" and ends:
             return [Span(end, end) for end in ends]
@@ -111,8 +111,8 @@ class _Limit:
             start = (start if before else end) if inside else None
         return [*spans, Span(start, None)] if inside else spans
 
-    def _holds(self, point: Point, value: arb) -> bool:
-        probe = Point({variable: point[variable] for variable in self.gap.free if variable is not self.variable})
+    def _holds(self, point: Valuation, value: arb) -> bool:
+        probe = Valuation({variable: point[variable] for variable in self.gap.free if variable is not self.variable})
         probe[self.variable] = value
         return bool(probe[self.gap] > 0)
 
@@ -154,7 +154,7 @@ class Chart:
         whole = any(claim.op == "integer" and claim.args[0] is variable for claim in own)
         return Axis(variable, tuple(limits), tuple(claim for claim in own if whole or claim not in settled), whole)
 
-    def walk(self, choose: Callable[[int, Span], arb | None], point: Point) -> bool:
+    def walk(self, choose: Callable[[int, Span], arb | None], point: Valuation) -> bool:
         """Give each variable the value that `choose` picks from its interval. False if the claims then fail."""
         checkpoint()
         for place, axis in enumerate(self.axes):
@@ -169,7 +169,7 @@ class Chart:
                 return False
         return all(map(point.allows, self.constants))
 
-    def place(self, coordinates: Sequence[float], point: Point) -> bool:
+    def place(self, coordinates: Sequence[float], point: Valuation) -> bool:
         return self.walk(lambda index, span: span.at(coordinates[index]), point)
 
 
@@ -190,85 +190,3 @@ def coordinate(random: Random, scales: Sequence[float]) -> float:
     if kind < 0.35:
         return -inf if kind < 0.17 else inf if kind < 0.27 else 0.0
     return random.gauss(0, random.choice(scales))
-
-
-class Sample(Point):
-    """A point of a region. A variable that the region leaves free gets a value when it is first needed."""
-
-    def __init__(self, seed: int, moderate: bool, definitions: dict[Term, Term]) -> None:
-        self.seed, self.definitions = seed, definitions
-        self.moderate = moderate  # not so extreme that rounding could fake a tie
-
-    def defining(self, definitions: dict[Term, Term]) -> "Sample":
-        copy = Sample(self.seed, self.moderate, definitions)
-        copy.update((node, value) for node, value in self.items() if node.op == "var" and node not in definitions)
-        return copy
-
-    def unassigned(self, variable: Term) -> arb:
-        if variable in self.definitions:
-            return self[self.definitions[variable]]
-        return _free_value(self.seed, variable, self.moderate)
-
-
-_MODERATE, _EXTREME = (0.5, 1.2), (0.02, 1.0, 2.5, 5.0, 12.0)
-
-
-@remembered
-def _free_value(seed: int, variable: Term, moderate: bool) -> arb:
-    random = Random(f"{seed} {variable.data}")
-    return (
-        arb(0)
-        if seed == 0 or random.random() < 0.1
-        else Span().at(random.gauss(0, random.choice(_MODERATE if moderate else _EXTREME)))
-    )
-
-
-def linked(claims: Sequence[Term], variables: frozenset[Term]) -> list[Term]:
-    """The claims that are tied to the variables, directly or through other claims."""
-    while more := [c.free for c in claims if not variables.isdisjoint(c.free) and not c.free <= variables]:
-        variables = variables.union(*more)
-    return [claim for claim in claims if not variables.isdisjoint(claim.free)]
-
-
-def samples(claims: Sequence[Term]) -> list[Sample]:
-    """Points that satisfy the claims, always the same ones. Unrelated claims are sampled apart."""
-    blocks = [_draw(block) for block in dict.fromkeys(tuple(linked(claims, c.free) or [c]) for c in claims)]
-    found = []
-    for seed in range(SAMPLES * all(map(any, blocks))):
-        place, kind = divmod(seed, 2)
-        pools = [block[kind] or block[not kind] for block in blocks]
-        if pools and all(place >= len(block[kind]) for block in blocks):
-            continue
-        chosen = [pool[place % len(pool)] for pool in pools]
-        found.append(Sample(seed, not kind and all(piece.moderate for piece in chosen), {}))
-        for piece in chosen:
-            found[-1].update(piece)
-    return found
-
-
-@remembered
-def _draw(claims: tuple[Term, ...]) -> tuple[list[Sample], list[Sample]]:
-    """Moderate points, and extreme ones."""
-    random = Random(repr(claims))
-    variables = list(dict.fromkeys(variable for claim in claims for variable in variables_of(claim)))
-    charts = [Chart(claims, variables, random) for _ in range(2 if len(variables) < 2 else 4)]
-    found: list[Sample] = []
-    for attempt in range(7 * SAMPLES):
-        chart, moderate = random.choice(charts), attempt % 2 == 0
-        chart.branch = random.randrange(6)
-        point = Sample(attempt, moderate, {})
-
-        def choose(_: int, span: Span, attempt: int = attempt, moderate: bool = moderate) -> arb:
-            z = coordinate(random, _MODERATE if moderate else _EXTREME)
-            if attempt < 4 or attempt % 6 < 2:  # corners
-                z = (-inf, inf)[attempt // 2] if attempt < 4 else random.choice((-inf, -inf, inf, z))
-            if moderate and isinf(z) and span.end(z) is None:
-                z = 0.0 if attempt < 4 or random.random() < 0.3 else random.gauss(0, 1)
-            return span.at(z)
-
-        if chart.walk(choose, point):
-            found.append(point)
-            charts.append(chart)
-        if len(found) == SAMPLES or (not found and attempt > 3 * SAMPLES):
-            break
-    return [point for point in found if point.moderate], [point for point in found if not point.moderate]

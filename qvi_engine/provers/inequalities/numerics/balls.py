@@ -1,10 +1,11 @@
 """Terms evaluated in ball arithmetic, which neither overflows nor hides cancellation. It only guides the search."""
 
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from fractions import Fraction
 from functools import reduce
-from math import ceil, floor
+from threading import RLock
 
 from flint import arb, ctx
 
@@ -14,6 +15,7 @@ from qvi_engine.provers.limits import remembered
 PRECISION = 256  # bits
 
 _HALF = arb(0.5)
+_precision_lock = RLock()
 
 
 def ball(value: Fraction) -> arb:
@@ -66,7 +68,7 @@ def _constant(node: Term, precision: int) -> arb:
     return _OPERATIONS[node.op](*(_constant(argument, precision) for argument in node.args))
 
 
-class Point(dict[Term, arb]):
+class Valuation(dict[Term, arb]):
     """The values of variables. Looking up any other real term evaluates it; an undefined one is not finite."""
 
     def __missing__(self, node: Term) -> arb:
@@ -102,40 +104,8 @@ class Point(dict[Term, arb]):
         return bool(gap.is_finite() and not gap < 0 and (op == "le" or not gap > 0))
 
 
-def simplest(low: Fraction, high: Fraction) -> Fraction:
-    """The fraction of the closed interval with the smallest denominator."""
-    if low <= 0 <= high:
-        return Fraction(0)
-    if high < 0:
-        return -simplest(-high, -low)
-    (a, b), (c, d) = low.as_integer_ratio(), high.as_integer_ratio()
-    top, bottom, last_top, last_bottom = 1, 0, 0, 1
-    while (whole := -(-a // b)) * d > c:  # no integer lies between: take a term of the continued fraction
-        whole -= 1
-        a, b, c, d = d, c - whole * d, b, a - whole * b
-        top, bottom, last_top, last_bottom = whole * top + last_top, whole * bottom + last_bottom, top, bottom
-    return Fraction(whole * top + last_top, whole * bottom + last_bottom)
-
-
-def roundest(low: Fraction, high: Fraction) -> Fraction:
-    """A number of the closed interval that is easy to read: a small fraction, or else a short decimal."""
-    fraction = simplest(low, high)
-    if low == high or max(abs(fraction.numerator), fraction.denominator) <= 30:
-        return fraction
-    size = max(-low, high)
-    unit = Fraction(10) ** ((size.numerator.bit_length() - size.denominator.bit_length()) * 30103 // 100_000 + 2)
-    while ceil(low / unit) > floor(high / unit):
-        unit /= 10
-    decimal = ceil(low / unit) * unit
-    return fraction if abs(fraction.numerator) * fraction.denominator < abs(decimal / unit) else decimal
-
-
-def recognised(value: arb) -> Fraction | None:
-    """The fraction that a narrow ball seems to stand for."""
-    try:
-        centre = middle(value)
-        radius = middle(value.rad())
-    except OverflowError:
-        return None
-    guess = simplest(centre - radius, centre + radius)
-    return guess if radius * guess.denominator**2 * 2**40 < 1 else None
+@contextmanager
+def own_precision(bits: int = PRECISION) -> Iterator[None]:
+    """FLINT has one precision for the whole process, so threads take turns, and each puts back what it found."""
+    with _precision_lock, ctx.workprec(bits):
+        yield

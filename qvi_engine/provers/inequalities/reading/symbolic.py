@@ -9,7 +9,8 @@ import sympy
 
 from numeric.inputs import InputError, read_number
 from qvi_engine.kernel.terms import Term, eq, exp, integer, log, make, num, var
-from qvi_engine.provers.inequalities.parser import MAX_NESTING, RELATIONS, power, spelled_out
+from qvi_engine.provers.inequalities.reading.parser import RELATIONS, power, spelled_out
+from qvi_engine.provers.inequalities.search.engine import MAX_NESTING
 
 _FUNCTIONS = {"abs": sympy.Abs, "exp": sympy.exp, "log": sympy.log, "floor": sympy.floor, "ceiling": sympy.ceiling}
 _FOLDS = {"add": sympy.Add, "mul": sympy.Mul, "max": sympy.Max, "min": sympy.Min}

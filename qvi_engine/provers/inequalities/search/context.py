@@ -18,26 +18,25 @@ from qvi_engine.kernel.calculus import defined
 from qvi_engine.kernel.rules import Theorem, assume
 from qvi_engine.kernel.terms import FALSE, Term, eq, make, num, substitute, var
 from qvi_engine.provers import basics
-from qvi_engine.provers.inequalities import laws, regions
-from qvi_engine.provers.inequalities.balls import Point, middle
-from qvi_engine.provers.inequalities.equations import Lazy, applied, follows, weakened
-from qvi_engine.provers.inequalities.ring import (
+from qvi_engine.provers.inequalities import laws
+from qvi_engine.provers.inequalities.formulas.ring import coefficients, expanded, generators, monomials
+from qvi_engine.provers.inequalities.formulas.shapes import (
     ONE,
+    PIECEWISE,
     ZERO,
     Factors,
     atoms,
-    coefficients,
     constant,
-    expanded,
-    generators,
     is_polynomial_in,
-    monomials,
     multiplied,
     parts,
     rank,
     variables,
 )
-from qvi_engine.provers.inequalities.simplify import NEEDED, WANTED, Simplifier
+from qvi_engine.provers.inequalities.laws.equations import Lazy, applied, follows, weakened
+from qvi_engine.provers.inequalities.numerics.balls import Valuation, middle
+from qvi_engine.provers.inequalities.numerics.samples import Sample, linked, samples_of
+from qvi_engine.provers.inequalities.search.simplify import NEEDED, WANTED, Simplifier
 from qvi_engine.provers.logic import (
     ProofNotFound,
     axiom,
@@ -51,9 +50,7 @@ from qvi_engine.provers.logic import (
 )
 
 if TYPE_CHECKING:
-    from qvi_engine.provers.inequalities.engine import Proof, Search
-
-PIECEWISE = ("abs", "max", "min")
+    from qvi_engine.provers.inequalities.search.engine import Solution, Solver
 
 
 class Bound(NamedTuple):
@@ -92,7 +89,7 @@ class Scope(NamedTuple):
 
     def holding(self, fact: Term, proof: Lazy) -> Scope:
         """Add a claim that is already in normal form."""
-        context = self.context.search.context({*self.context.facts, fact})
+        context = self.context.solver.context({*self.context.facts, fact})
         return Scope(context, (*self.layers, {fact: cache(proof)}), self.assumed)
 
     def without(self, facts: Iterable[Term]) -> Scope:
@@ -126,8 +123,8 @@ def _is_definition(fact: Term) -> bool:
 class Context:
     """The facts are `0 < p`, `0 <= p`, `0 == p`, `p != 0`, `integer(x)`, and definitions `atom == value`."""
 
-    def __init__(self, search: Search, facts: frozenset[Term]) -> None:
-        self.search = search
+    def __init__(self, solver: Solver, facts: frozenset[Term]) -> None:
+        self.solver = solver
         self.facts = tuple(sorted(facts, key=effort))
         self.definitions = {fact.args[0]: fact.args[1] for fact in self.facts if _is_definition(fact)}
         self.relations = tuple(
@@ -140,7 +137,7 @@ class Context:
         self.plausible, self.bounds, self.range = cache(self._plausible), cache(self._bounds), cache(self._range)
 
     def without(self, facts: Iterable[Term]) -> Context:
-        return self.search.context(set(self.facts).difference(facts))
+        return self.solver.context(set(self.facts).difference(facts))
 
     @cached_property
     def knots(self) -> list[Term]:
@@ -156,10 +153,10 @@ class Context:
         stem = stem.rstrip("0123456789").rstrip("_") or "u"
         return next(x for index in range(1, len(taken) + 2) if (x := var(f"{stem}_{index}")) not in taken)
 
-    def show(self, claim: Term, budget: int) -> Proof | None:
-        return self.search.aside(self, claim, budget)
+    def show(self, claim: Term, budget: int) -> Solution | None:
+        return self.solver.aside(self, claim, budget)
 
-    def need(self, claim: Term) -> Proof:
+    def need(self, claim: Term) -> Solution:
         if (proof := self.show(claim, NEEDED)) is None:
             raise ProofNotFound(f"cannot show that {claim}")
         return proof
@@ -167,11 +164,11 @@ class Context:
     # What the samples suggest
 
     @cached_property
-    def samples(self) -> list[regions.Sample]:
+    def samples(self) -> list[Sample]:
         if self.definitions:
             free = self.without(map(eq, self.definitions, self.definitions.values())).samples
             return [sample.defining(self.definitions) for sample in free]
-        return regions.samples(self.facts)
+        return samples_of(self.facts)
 
     def _plausible(self, claim: Term) -> bool:
         """False if a sample contradicts the claim."""
@@ -185,7 +182,7 @@ class Context:
         gap = gap_term(claim.args[0] if unequal else claim)
         if not gap.free and self.samples:
             with ctx.workprec(4096):
-                return Point().allows(claim)
+                return Valuation().allows(claim)
         for sample in self.samples:
             if not (value := sample[gap]) > 0:
                 if value < 0:
@@ -284,7 +281,7 @@ class Context:
                 branch = make(fact.op, 0, by_degree.get(0, ZERO) + by_degree[1] * value)
 
                 def derived(
-                    branch: Term = branch, place: int = place, atom: Term = atom, sign: Proof = sign
+                    branch: Term = branch, place: int = place, atom: Term = atom, sign: Solution = sign
                 ) -> Theorem:
                     return follows(branch, proof(), product(sign.theorem(), laws.branch_bound(atom, place)))
 
@@ -418,13 +415,15 @@ class Context:
         for side in (1, -1):
             fixed = [bound for bound in self.bounds(term) if bound.side == side and not bound.value.free]
             if fixed:
-                chosen.append(max(fixed, key=lambda bound: ((Point()[bound.value] * bound.side).mid(), bound.strict)))
+                chosen.append(
+                    max(fixed, key=lambda bound: ((Valuation()[bound.value] * bound.side).mid(), bound.strict))
+                )
         return chosen
 
     def slack_bounds(self, variable: Term) -> list[Term]:
         """The facts that give a rational bound on a variable which is not its tightest."""
         own = [f for f in self.relations if f.op != "eq" and atoms(f.args[1]) == (variable,) and f not in self.knots]
-        best = {bound.source for bound in self.search.context(own).best_bounds(variable)}
+        best = {bound.source for bound in self.solver.context(own).best_bounds(variable)}
         return [fact for fact in own if fact not in best]
 
     def _restricted(self, wanted: frozenset[Term]) -> Scope:
@@ -432,7 +431,7 @@ class Context:
         if self.definitions:
             smaller = self.without(map(eq, self.definitions, self.definitions.values()))
             return smaller.restricted(wanted)
-        related = regions.linked(self.facts, wanted)
+        related = linked(self.facts, wanted)
         if unrelated := [fact for fact in self.facts if fact.free and fact not in related]:
             return self.without(unrelated).restricted(wanted)
         others = [x for x in self.variables if x not in wanted]
@@ -481,7 +480,7 @@ class Context:
                 found.append(bound._replace(theorem=cache(partial(_outside, scope, bound))))
                 continue
             try:
-                ball = Point()[bound.value]
+                ball = Valuation()[bound.value]
                 number = constant(bound.value)
                 number = middle(ball - abs(ball) * bound.side * arb(2) ** -90) if number is None else number
             except OverflowError:

@@ -1,103 +1,33 @@
 """Terms as rational functions of their atoms, for factoring and solving. Nothing here is a proof."""
 
-from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterator
 from fractions import Fraction
 from functools import reduce
 from math import lcm, prod
-from operator import add, mul
+from operator import add
 
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 
-from qvi_engine.kernel.calculus import subterms
-from qvi_engine.kernel.polynomials import normal, whole_exponent
-from qvi_engine.kernel.terms import Term, exp, log, make, num
+from qvi_engine.kernel.polynomials import whole_exponent
+from qvi_engine.kernel.terms import Term, make, num
+from qvi_engine.provers.inequalities.formulas.shapes import (
+    Factors,
+    atoms,
+    constant,
+    denominators,
+    is_atom,
+    multiplied,
+    rank,
+    root_exponent,
+    total,
+)
 from qvi_engine.provers.limits import remembered
 from qvi_engine.provers.logic import ProofNotFound
 
-MAX_ORDER = 24  # of a root that is treated algebraically
 MAX_MONOMIALS = 1500
 MAX_FACTORED_DEGREE = 60
 
-ZERO, ONE = num(0), num(1)
-Factors = tuple[tuple[Term, int], ...]
 Quotient = tuple[fmpq_mpoly, fmpq_mpoly]
-
-
-@remembered
-def rank(node: Term) -> tuple[int, str]:
-    """An order on terms that is the same in every process."""
-    return node.depth, repr(node)
-
-
-@remembered
-def variables(node: Term) -> tuple[Term, ...]:
-    return tuple(sorted(node.free, key=rank))
-
-
-@remembered
-def parts(node: Term) -> tuple[Term, ...]:
-    """Each distinct subterm, inner ones first."""
-    return tuple(subterms(node))
-
-
-def constant(node: Term) -> Fraction | None:
-    """The value of a term that is plainly a rational number."""
-    if node.free:
-        return None
-    polynomial = normal(node)
-    return polynomial.get((), Fraction(0)) if polynomial.keys() <= {()} else None
-
-
-def root_exponent(node: Term) -> Fraction | None:
-    value = constant(node.args[1]) if node.op == "pow" else None
-    return value if value is not None and 1 < value.denominator <= MAX_ORDER else None
-
-
-def is_atom(node: Term) -> bool:
-    if node.op == "pow":
-        return bool(node.args[1].free) or whole_exponent(node.args[1]) is None
-    return node.op not in ("num", "add", "sum", "sub", "neg", "mul", "product", "div")
-
-
-@remembered
-def atoms(node: Term) -> tuple[Term, ...]:
-    """The largest subterms that are not built by + - * / and whole powers."""
-    return (node,) if is_atom(node) else tuple({atom: None for part in node.args for atom in atoms(part)})
-
-
-@remembered
-def denominators(node: Term) -> tuple[Term, ...]:
-    """What is divided by, outside the atoms."""
-    if is_atom(node):
-        return ()
-    found = [inner for part in node.args for inner in denominators(part)]
-    if node.op == "div" or (node.op == "pow" and (constant(node.args[1]) or 0) < 0):
-        found.append(node.args[node.op == "div"])
-    return tuple(dict.fromkeys(found))
-
-
-def replaced(root: Term, changes: dict[Term, Term], descend: Callable[[Term], bool] = lambda _: True) -> Term:
-    """Replace subterms of a binder-free term, all at once."""
-    done = dict(changes)
-
-    def visit(node: Term) -> Term:
-        if node not in done:
-            done[node] = make(node.op, *map(visit, node.args)) if node.args and descend(node) else node
-        return done[node]
-
-    return visit(root)
-
-
-def total(summands: Sequence[Term]) -> Term:
-    if len(summands) > 24:  # keep the term shallow
-        return total(summands[: len(summands) // 2]) + total(summands[len(summands) // 2 :])
-    return reduce(Term.__add__, summands) if summands else ZERO
-
-
-def multiplied(coefficient: Fraction | int, factors: Iterable[tuple[Term, int]]) -> Term:
-    powers = [factor if count == 1 else factor**count for factor, count in factors]
-    return reduce(mul, [num(coefficient)] * (coefficient != 1 or not powers) + powers)
 
 
 def _fraction(value: fmpq) -> Fraction:
@@ -298,89 +228,7 @@ def generators(polynomial: Term) -> list[Term]:
     return ring.occurring(ring.quotient(polynomial)[0])
 
 
-def is_polynomial_in(node: Term, generator: Term) -> bool:
-    """Whether the generator occurs, but in no other atom."""
-    return generator in atoms(node) and all(atom is generator or generator not in parts(atom) for atom in atoms(node))
-
-
-@remembered
-def solutions(node: Term, unknown: Term) -> tuple[Term, ...]:
-    """Formulas for the values of a variable at which a term is 0. Some may be missing, and some spurious."""
-    if node is unknown:
-        return (ZERO,)
-    ring = ring_of(node)
-    try:
-        top = ring.quotient(node)[0]
-    except ProofNotFound:
-        return ()
-    if unknown in ring.orders:  # write the unknown as a power of its root
-        power = ring.symbols[ring.root(unknown)] ** ring.orders[unknown]
-        top = top.compose(*(power if generator is unknown else symbol for generator, symbol in ring.symbols.items()))
-    found: list[Term] = []
-    for factor, _ in factors_of(top)[1]:
-        involved = [generator for generator in ring.occurring(factor) if unknown in generator.free]
-        if len(involved) == 1:
-            by_degree = {k: ring.term(c) for k, c in ring.coefficients(factor, involved[0]).items()}
-            found += [answer for value in _zeros(by_degree) for answer in _undone(involved[0], value, unknown)]
-    return tuple(dict.fromkeys(found))
-
-
-def _zeros(by_degree: dict[int, Term]) -> list[Term]:
-    degree = max(by_degree)
-    if len(by_degree) == 1:
-        return [ZERO]
-    if len(by_degree) == 2:
-        ratio = -by_degree[0] / by_degree[degree]
-        if degree == 1:
-            return [ratio]
-        size = Fraction(1, degree)
-        return [ratio**size, -((-ratio if degree % 2 else ratio) ** size)]
-    if degree != 2:
-        return []
-    c, b, a = by_degree.values()
-    spread = (b**2 - 4 * a * c) ** Fraction(1, 2)
-    return [(spread - b) / (2 * a), -(spread + b) / (2 * a)]
-
-
-def _undone(atom: Term, value: Term, unknown: Term) -> list[Term]:
-    """The values of the unknown that give an atom this value."""
-    if atom is unknown:
-        return [value]
-    op, args = atom.op, atom.args
-    if op in ("exp", "log"):
-        equations = [args[0] - (log if op == "exp" else exp)(value)]
-    elif op == "pow" and unknown not in args[1].free:
-        equations = [args[0] - value ** (1 / args[1])]
-    elif op == "pow" and unknown not in args[0].free:
-        equations = [args[1] - log(value) / log(args[0])]
-    elif op == "abs":
-        equations = [args[0] - value, args[0] + value]
-    else:
-        equations = [argument - value for argument in args if op in ("max", "min") and unknown in argument.free]
-    return [answer for equation in equations for answer in solutions(equation, unknown)]
-
-
 @remembered
 def monomials(polynomial: Term) -> list[tuple[Fraction, Factors]]:
     ring = ring_of(polynomial)
     return [(c, tuple(ring.lowest(*f) for f in factors)) for c, factors in ring.monomials(ring.quotient(polynomial)[0])]
-
-
-def summands(node: Term, sign: int = 1) -> list[tuple[int, Term]]:
-    """The terms of a sum as it is written, each with its sign."""
-    if node.op in ("add", "sum"):
-        return [piece for argument in node.args for piece in summands(argument, sign)]
-    if node.op in ("sub", "neg"):
-        return [*(summands(node.args[0], sign) if node.op == "sub" else ()), *summands(node.args[-1], -sign)]
-    return [] if node is ZERO else [(sign, node)]
-
-
-@remembered
-def binary(node: Term) -> Term:
-    """The term without `sum` and `product`, whose order differs between processes."""
-    args = [binary(argument) for argument in node.args]
-    if node.op == "sum":
-        return total(sorted((argument for argument in args if argument is not ZERO), key=rank))
-    if node.op == "product":
-        return multiplied(1, Counter(argument for argument in sorted(args, key=rank) if argument is not ONE).items())
-    return make(node.op, *args) if args else node

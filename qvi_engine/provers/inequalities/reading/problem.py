@@ -8,8 +8,8 @@ from numeric.inputs import InputError
 from qvi_engine.kernel.calculus import defined
 from qvi_engine.kernel.signature import KernelError
 from qvi_engine.kernel.terms import Term, exp, make, substitute, var
-from qvi_engine.provers.inequalities.parser import parse
-from qvi_engine.provers.inequalities.ring import parts, variables
+from qvi_engine.provers.inequalities.formulas.shapes import parts, variables
+from qvi_engine.provers.inequalities.reading.parser import parse
 
 MAX_COMPARISONS = 60
 MAX_VARIABLES = 30
@@ -66,7 +66,7 @@ def read_problem(claim: object, givens: Sequence[object]) -> Problem:
     symbols: dict[Term, object] = {}
     symbolic: Callable[[object], Sequence[Term]]
     if not all(isinstance(piece, str) for piece in (claim, *givens)):
-        from qvi_engine.provers.inequalities.symbolic import Reader
+        from qvi_engine.provers.inequalities.reading.symbolic import Reader
 
         reader = Reader(names)
         symbolic, implied, symbols = reader.relations, reader.implied, reader.symbols

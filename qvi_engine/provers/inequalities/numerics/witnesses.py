@@ -12,10 +12,12 @@ from flint import arb, ctx
 
 from qvi_engine.kernel.signature import KernelError
 from qvi_engine.kernel.terms import Term, eq, exp, log, num, sqrt, substitute
-from qvi_engine.provers.inequalities.balls import PRECISION, Point, ball, middle, recognised, roundest, simplest
-from qvi_engine.provers.inequalities.minimise import Vector, minimise
-from qvi_engine.provers.inequalities.regions import Chart, End, Span, coordinate
-from qvi_engine.provers.inequalities.ring import summands, tidied
+from qvi_engine.provers.inequalities.formulas.ring import tidied
+from qvi_engine.provers.inequalities.formulas.shapes import summands
+from qvi_engine.provers.inequalities.numerics.balls import PRECISION, Valuation, ball, middle
+from qvi_engine.provers.inequalities.numerics.charts import Chart, End, Span, coordinate
+from qvi_engine.provers.inequalities.numerics.minimise import Vector, minimise
+from qvi_engine.provers.inequalities.numerics.rounding import recognised, roundest, simplest
 from qvi_engine.provers.logic import RELATIONS, ProofNotFound
 
 Values = dict[Term, Term]
@@ -63,14 +65,14 @@ _ROUNDS = (  # the scales of the coordinates, and the precision
 
 def descend(
     chart: Chart,
-    objective: Callable[[Point], float],
+    objective: Callable[[Valuation], float],
     start: Vector,
     effort: int,
     target: float,
-    pins: Point | None = None,
+    pins: Valuation | None = None,
 ) -> tuple[float, Vector]:
     """Minimise over the coordinates that are neither at an end nor pinned."""
-    pinned = Point() if pins is None else pins
+    pinned = Valuation() if pins is None else pins
     moving = [i for i, axis in enumerate(chart.axes) if isfinite(start[i]) and axis.variable not in pinned]
 
     def whole(moved: Vector) -> Vector:
@@ -78,7 +80,7 @@ def descend(
         return [max(-3000.0, min(3000.0, changes[i])) if i in changes else z for i, z in enumerate(start)]
 
     def value(moved: Vector) -> float:
-        coordinates, point = whole(moved), Point()
+        coordinates, point = whole(moved), Valuation()
 
         def choose(place: int, span: Span) -> arb:
             variable = chart.axes[place].variable
@@ -142,7 +144,7 @@ class Hunt:
             return False
         self._seen.add(key)
         with ctx.workprec(FINE_PRECISION):
-            point = Point({variable: Point()[value] for variable, value in values.items()})
+            point = Valuation({variable: Valuation()[value] for variable, value in values.items()})
             return all(map(point.allows, [*self.claims, self.target]))
 
     def _chart(self, *more: Term) -> Chart:
@@ -161,14 +163,14 @@ class Hunt:
         yield None
         for chart in direct:
             for start in self._starts(scales, 30):
-                if chart.place(start, Point()):
+                if chart.place(start, Valuation()):
                     yield from self._near(chart, start, {})
                     break
         if not self._pieces:
             return
         objective = self._excess if turn % 3 < 2 else self._difference
         starts = self._starts(scales, 150)
-        ranked = sorted((objective(point), z) for z in starts if plain.place(z, point := Point()))
+        ranked = sorted((objective(point), z) for z in starts if plain.place(z, point := Valuation()))
         yield None
         ranked = [entry for entry in ranked if isfinite(entry[0])]
         clear = [entry for entry in ranked if entry[0] > 1e-4]  # not already in a corner where the claim is tight
@@ -180,9 +182,9 @@ class Hunt:
                 yield from self._descend(plain, objective, [self.random.gauss(0, 1) for _ in self.variables], pins)
 
     def _descend(
-        self, chart: Chart, objective: Callable[[Point], float], start: Vector, pins: Values
+        self, chart: Chart, objective: Callable[[Valuation], float], start: Vector, pins: Values
     ) -> Iterator[Values | None]:
-        pinned = Point({variable: Point()[value] for variable, value in pins.items()})
+        pinned = Valuation({variable: Valuation()[value] for variable, value in pins.items()})
         least, place = descend(chart, objective, start, 60, 0, pinned)
         if 0 <= least < 1e-3 and all(abs(z) < 25 or isinf(z) for z in place):
             least, place = descend(chart, objective, place, 130, 0, pinned)
@@ -195,7 +197,7 @@ class Hunt:
     def _starts(self, scales: Sequence[float], number: int) -> list[Vector]:
         return [[coordinate(self.random, scales) for _ in self.variables] for _ in range(number)]
 
-    def _sides(self, point: Point) -> tuple[arb, arb]:
+    def _sides(self, point: Valuation) -> tuple[arb, arb]:
         """The sums of the pieces that work against the target and for it."""
         against, towards = arb(0), arb(0)
         for sign, piece in self._pieces:
@@ -211,19 +213,19 @@ class Hunt:
         size = max(abs(float(score)), 1e-300)
         return size if difference > 0 or self.target.op == "eq" else -size
 
-    def _excess(self, point: Point) -> float:
+    def _excess(self, point: Valuation) -> float:
         """How far the target is from holding, as the log of a ratio."""
         against, towards = self._sides(point)
         if against > 0 and towards > 0:
             return self._scored(against - towards, (against / towards).log())
         return self._difference(point)
 
-    def _difference(self, point: Point) -> float:
+    def _difference(self, point: Valuation) -> float:
         against, towards = self._sides(point)
         return self._scored(against - towards, (against - towards).asinh())
 
     def _meets_target(self, values: Values) -> bool:
-        return Point({variable: Point()[value] for variable, value in values.items()}).allows(self.target)
+        return Valuation({variable: Valuation()[value] for variable, value in values.items()}).allows(self.target)
 
     def _walk(self, chart: Chart, pick: Callable[[int, Span, Values], Term | None]) -> Values | None:
         values: Values = {}
@@ -233,10 +235,10 @@ class Hunt:
             with suppress(OverflowError, KernelError, ProofNotFound):
                 if (value := pick(place, span, values)) is not None:
                     values[axis.variable] = num(round(value.data)) if axis.whole and value.op == "num" else value
-                    return Point()[values[axis.variable]]
+                    return Valuation()[values[axis.variable]]
             return None
 
-        return values if chart.walk(choose, Point()) else None
+        return values if chart.walk(choose, Valuation()) else None
 
     def _exactly(self, end: End, values: Values) -> Term | None:
         if (value := recognised(end.value)) is not None:
@@ -292,7 +294,7 @@ class Hunt:
         """Solve the equations for other variables, in the hope that those come out rational."""
         with ctx.workprec(2 * PRECISION):
             for chart in (Chart(self.claims, self.variables, self.random, disorder=28) for _ in range(30)):
-                centres = [Point()[values[axis.variable]] for axis in chart.axes]
+                centres = [Valuation()[values[axis.variable]] for axis in chart.axes]
                 for digits in (1, 2, 4, 7, 11, 20):
                     shifts = [Fraction(self.random.choice((1, -1)), 10**digits) for _ in centres]
                     found = self._walk(chart, partial(_close_to, centres, shifts))
@@ -307,7 +309,7 @@ class Hunt:
             while abs(place[index]) > 1:
                 trial = [*place[:index], max(-30, min(30, place[index])) if isinf(place[index]) else place[index] * 0.8]
                 trial += place[index + 1 :]
-                if not chart.place(trial, point := Point()) or not point.allows(self.target):
+                if not chart.place(trial, point := Valuation()) or not point.allows(self.target):
                     break
                 place = trial
         attempts = [(2.0 / 5**level, 0) for level in range(23)]

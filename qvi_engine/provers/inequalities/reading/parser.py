@@ -11,7 +11,7 @@ from numeric.inputs import InputError, read_number
 from qvi_engine.kernel.polynomials import normal
 from qvi_engine.kernel.signature import KernelError
 from qvi_engine.kernel.terms import Term, eq, integer, log, make, num, sqrt, var
-from qvi_engine.provers.inequalities.balls import Point
+from qvi_engine.provers.inequalities.numerics.balls import Valuation
 
 MAX_LENGTH = 5000  # characters of one claim or given
 MAX_NESTING = 50  # brackets, signs and powers inside one another
@@ -75,7 +75,7 @@ class _Token(NamedTuple):
 
 def power(base: Term, exponent: Term) -> Term:
     """The power, unless it is too large to work with."""
-    if not exponent.free and abs(Point()[exponent]) > MAX_EXPONENT:
+    if not exponent.free and abs(Valuation()[exponent]) > MAX_EXPONENT:
         raise KernelError(f"this exponent is too large: the limit is {MAX_EXPONENT}")
     if not base.free and not exponent.free:
         normal(base**exponent)  # refuses a number with too many digits

@@ -3,11 +3,10 @@
 from decimal import Decimal
 from fractions import Fraction
 
-from flint import ctx
-
 from qvi_engine.kernel.terms import Term
-from qvi_engine.provers.inequalities.balls import Point, recognised
-from qvi_engine.provers.inequalities.witnesses import FINE_PRECISION, Values
+from qvi_engine.provers.inequalities.numerics.balls import Valuation, own_precision
+from qvi_engine.provers.inequalities.numerics.rounding import recognised
+from qvi_engine.provers.inequalities.numerics.witnesses import FINE_PRECISION, Values
 
 DIGITS = 8
 
@@ -24,8 +23,8 @@ def sides(comparison: Term, values: Values) -> tuple[str, str] | None:
     relation = comparison.args[0] if comparison.op == "not" else comparison
     if len(relation.args) != 2:
         return None
-    with ctx.workprec(2 * FINE_PRECISION):
-        point = Point({name: Point()[value] for name, value in values.items()})
+    with own_precision(2 * FINE_PRECISION):
+        point = Valuation({name: Valuation()[value] for name, value in values.items()})
         pair = [point[side] for side in relation.args]
         shared = (abs(pair[0]) / abs(pair[1] - pair[0])).log_base(10)
         digits = max(DIGITS, min(200, int(float(shared)) + 3)) if shared.is_finite() and abs(shared) < 10**4 else DIGITS

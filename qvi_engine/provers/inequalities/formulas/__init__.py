@@ -1,0 +1,1 @@
+"""Computer algebra on terms. Nothing here is a proof."""

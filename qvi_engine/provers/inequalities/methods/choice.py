@@ -1,0 +1,127 @@
+"""Which methods are tried on a claim, and at what cost."""
+
+from functools import partial
+
+from qvi_engine.kernel.signature import KernelError
+from qvi_engine.kernel.terms import FALSE, Term
+from qvi_engine.provers.inequalities.formulas.shapes import PIECEWISE, ZERO
+from qvi_engine.provers.inequalities.methods import (
+    bisection,
+    connectives,
+    direct,
+    hypotheses,
+    monotone,
+    piecewise,
+    polynomial,
+    sides,
+    substitution,
+    sums,
+    termwise,
+)
+from qvi_engine.provers.inequalities.search.context import Context
+from qvi_engine.provers.inequalities.search.engine import Method, Methods
+from qvi_engine.provers.logic import ProofNotFound, gap_term
+
+_CONNECTIVES: dict[tuple[str, ...], Method] = {
+    ("and",): connectives.conjunction,
+    ("or",): connectives.disjunction,
+    ("eq",): connectives.equation,
+    ("integer",): connectives.whole,
+    ("not", "eq"): connectives.inequation,
+    ("not", "integer"): connectives.fractional,
+}
+
+_IMMEDIATE: Methods = ((0, direct.by_terms_alone), (0, sums.by_sum), (0, direct.by_shape), (0, direct.by_intervals))
+
+_PIECEWISE: Methods = (*_IMMEDIATE, (0, piecewise.by_branches), (2, polynomial.by_atom_bound))
+
+_CONSTANT: Methods = (*_IMMEDIATE, (0, sides.by_exp), (1, sides.by_powers), (1, sides.by_logs))
+
+_OPENING: Methods = (
+    *_IMMEDIATE,
+    (0, hypotheses.by_zero_base),
+    (0, sides.by_exp),
+    (0, piecewise.by_integer_values),
+    (0, hypotheses.by_forgetting),
+    (0, hypotheses.by_half_equation),
+    (1, polynomial.by_variable_bound),
+    (1, polynomial.by_completing_square),
+)
+
+_ONE_VARIABLE: Methods = (
+    *_OPENING,
+    (1, piecewise.by_naming_integer),
+    (1, monotone.by_derivative),
+    (1, bisection.by_bisection),
+    (1, sides.by_powers),
+    (1, bisection.by_cutting),
+    (1, hypotheses.by_solving_fact),
+    (1, hypotheses.by_raising_fact),
+    (1, substitution.by_renaming),
+    (1, monotone.by_turning_point),
+    (2, polynomial.by_atom_bound),
+    (2, sides.by_logs),
+    (2, monotone.by_concavity),
+    (3, monotone.by_inner_bound),
+    (4, hypotheses.by_boundary),
+    (4, hypotheses.by_contraposition),
+    (5, sums.by_products),
+    (6, partial(bisection.by_bisection, evaluations=4000)),
+)
+
+_SEVERAL_VARIABLES: Methods = (
+    *_OPENING,
+    (1, monotone.by_turning_point),
+    (1, sides.by_powers),
+    (1, sides.by_logs),
+    (1, monotone.by_derivative),
+    (1, piecewise.by_naming_integer),
+    (1, substitution.by_renaming),
+    (1, hypotheses.by_solving_fact),
+    (1, hypotheses.by_raising_fact),
+    (1, substitution.by_ordering),
+    (2, sums.by_squares),
+    (2, substitution.by_symmetry),
+    (2, polynomial.by_atom_bound),
+    (2, monotone.by_inner_bound),
+    (2, polynomial.by_slope_sign),
+    (3, monotone.by_concavity),
+    (3, termwise.by_terms),
+    (4, bisection.by_bisection),
+    (4, hypotheses.by_contraposition),
+    (4, hypotheses.by_boundary),
+    (5, sums.by_products),
+    (8, partial(bisection.by_bisection, evaluations=4000)),
+)
+
+
+def choose(context: Context, claim: Term) -> Methods:
+    if claim in context.facts:
+        return [(0, direct.assumed)]
+    if claim is FALSE:
+        return [(0, connectives.contradiction), (3, sums.by_products)]
+    if not context.samples:
+        return [(0, connectives.from_contradiction), *[(3, sums.by_products)] * (claim.op in ("le", "lt"))]
+    if not context.plausible(claim):
+        return []
+    if claim.op not in ("le", "lt"):
+        shape = (claim.op, claim.args[0].op) if claim.op == "not" else (claim.op,)
+        return [(0, _CONNECTIVES[shape])] if shape in _CONNECTIVES else []
+    stated = claim in context.solver.stated
+    if not claim.free and context.plausible(gap_term(claim) > 0):
+        return [(0, direct.by_intervals), (0, direct.by_factors)]
+    if not _is_irreducible(context, claim):
+        return [(0, direct.by_factors), *[(0, direct.by_intervals), (1, termwise.by_terms)] * stated]
+    if piecewise.occurrences(context, claim, PIECEWISE):
+        return _PIECEWISE
+    return (_CONSTANT, _ONE_VARIABLE, _SEVERAL_VARIABLES)[min(len(claim.free), 2)]
+
+
+def _is_irreducible(context: Context, claim: Term) -> bool:
+    if claim.args[0] is not ZERO:
+        return False
+    try:
+        _, coefficient, factors = context.simplifier.factored(claim.args[1])
+    except (ProofNotFound, KernelError):
+        return False
+    return coefficient == 1 and factors == ((claim.args[1], 1),)

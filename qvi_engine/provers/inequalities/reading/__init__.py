@@ -1,0 +1,1 @@
+"""From what a user types or pastes to a problem."""

@@ -1,0 +1,1 @@
+"""The backward search, and what it knows at each place in a proof."""
