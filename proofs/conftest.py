@@ -7,7 +7,7 @@ from hypothesis import settings
 
 from qvi_audit.verdicts import evidence, registry
 from qvi_engine.evaluation.refutation import NotConfirmed
-from qvi_engine.tactics.proof import StepFailed
+from qvi_engine.tactics.failure import StepFailed
 
 ROOT = Path(__file__).parent.parent
 DEEP_FACTOR = 40

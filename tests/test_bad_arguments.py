@@ -41,8 +41,8 @@ from qvi_engine.kernel.signature import KernelError
 from qvi_engine.statements.notation import to_term
 from qvi_engine.statements.operators import ahead, chance, row_chance
 from qvi_engine.statements.statement import Statement
+from qvi_engine.tactics.failure import StepFailed
 from qvi_engine.tactics.lemma import lemma
-from qvi_engine.tactics.proof import StepFailed
 
 
 def accepted(write, derive):
@@ -81,7 +81,7 @@ def test_all_pairs_cost_a_union_bound(events, valid):
 @pytest.mark.parametrize(("factor", "valid"), [(Rational(999, 1000), True), (Rational(1), False)])
 def test_the_maximum_principle_needs_a_discount(factor, valid):
     def derive(proof):
-        return proof.use(maximum_principle, proof.given, at={c: factor})
+        return proof.use(maximum_principle, proof.hypotheses, at={c: factor})
 
     assert accepted(lambda: Statement([f <= factor * ahead(P, pi, f)], [f <= 0]), derive) == valid
 
@@ -110,9 +110,9 @@ def test_a_fact_about_one_pair_is_not_one_about_all():
 
 @pytest.mark.parametrize(("least", "verdict"), [(1, "proved"), (3, "open")])
 def test_contradictory_hypotheses_prove_nothing(least, verdict):
-    trial = Claim("trial", "", place="", expected=("proved", None), example=lambda: Instance({a: 1}))
+    trial = Claim("trial", "", place="", section="", expected=("proved", None), example=lambda: Instance({a: 1}))
     trial.statement(lambda: Statement([a >= least, a <= 2], [a <= 2]))
-    trial.derivation(lambda proof: proof.given)
+    trial.derivation(lambda proof: proof.hypotheses)
     assert judge(trial, {}).statement == verdict
 
 
@@ -133,7 +133,9 @@ def test_a_broken_step_names_itself_and_its_goal():
     def derive(proof):
         return proof.step(a <= 1, why="a is small")
 
-    with pytest.raises(StepFailed, match=r"(?s)'a is small' fails.*goal: a <= 1"):
+    with pytest.raises(
+        StepFailed, match=r"(?s)a step fails \(test_bad_arguments.py, line \d+\).*given: a ≤ 2.*goal: a ≤ 1"
+    ):
         lemma("a trial", lambda: Statement([a <= 2], [a <= 1]))(derive).derived()
 
 

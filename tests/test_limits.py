@@ -5,7 +5,7 @@ from sympy import Rational
 
 from qvi_audit.verdicts import registry
 from qvi_audit.verdicts.verdict import judge
-from qvi_engine.tactics.proof import StepFailed
+from qvi_engine.tactics.failure import StepFailed
 
 LIMIT_AXIOMS = {"wallis", "binomial-series", "entropy-ball", "chernoff-kl"}
 

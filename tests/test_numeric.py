@@ -93,8 +93,8 @@ def test_drawn_empirical_models_keep_the_support(mdp, samples, data):
 @pytest.mark.parametrize("n, p", list(product([0, 1, 7], [F(0), F(2, 7), F(1)])))
 def test_binomial_tails_sum_the_mass_function(n, p):
     for bound in range(-1, n + 2):
-        assert binomial.at_most(n, p, bound) == sum(binomial.pmf(n, p, k) for k in range(bound + 1))
-        assert binomial.at_least(n, p, bound) == 1 - binomial.at_most(n, p, bound - 1)
+        assert binomial.chance_at_most(n, p, bound) == sum(binomial.pmf(n, p, k) for k in range(bound + 1))
+        assert binomial.chance_at_least(n, p, bound) == 1 - binomial.chance_at_most(n, p, bound - 1)
 
 
 @pytest.mark.parametrize("n, p0, p1", list(product([0, 1, 9], [F(0), F(1, 2), F(4, 5)], [F(1, 2), F(1)])))

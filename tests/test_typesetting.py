@@ -13,14 +13,14 @@ from sympy import Abs, Eq, Max, Rational, ceiling, exp, floor, log, sqrt
 from proofs.definitions import symbols as s
 from qvi_audit.render.documents.exposition import Account
 from qvi_audit.render.documents.glossary import walk
-from qvi_audit.render.typeset import Typesetter, latex, text
-from qvi_audit.render.typeset.lines import fits
-from qvi_audit.render.typeset.markup import mathml
-from qvi_audit.render.typeset.spelling import PLACEHOLDER
 from qvi_audit.verdicts import registry
 from qvi_audit.verdicts.verdict import verdict
 from qvi_engine.statements import operators as o
 from qvi_engine.statements.notation import Name, as_written, define, to_term, variable
+from qvi_engine.typeset import Typesetter, latex, text
+from qvi_engine.typeset.lines import fits
+from qvi_engine.typeset.markup import mathml
+from qvi_engine.typeset.spelling import PLACEHOLDER
 
 POINT = {s.a: "0.7", s.b: "1.3", s.c: "2.1", s.gamma: "0.45"}
 LETTERS = {"a": "0.7", "b": "1.3", "c": "2.1", "γ": "0.45"}

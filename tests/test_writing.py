@@ -70,7 +70,7 @@ def test_show_as_json(capsys):
 
 def test_a_derivation_has_a_reason_on_each_line():
     written = qvi_audit.latex("lemma-2", only="evidence")
-    reasons = [step for step in verdict(registry.claim("lemma-2")).derivation.steps if step.reason]
+    reasons = [step for step in verdict(registry.claim("lemma-2")).derivation.lines if step.text != "Let"]
     assert r"\begin{align*}" in written and written.count(r"\tag*") == len(reasons)
 
 

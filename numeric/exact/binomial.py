@@ -27,11 +27,11 @@ def probability(n: int, p: Fraction, event: Callable[[int], bool]) -> Fraction:
     return Fraction(sum(weight for k, weight in enumerate(weights(n, p)) if event(k)), p.denominator**n)
 
 
-def at_most(n: int, p: Fraction, bound: Fraction | int) -> Fraction:
+def chance_at_most(n: int, p: Fraction, bound: Fraction | int) -> Fraction:
     """P(K ≤ bound)."""
     return probability(n, p, lambda k: k <= bound)
 
 
-def at_least(n: int, p: Fraction, bound: Fraction | int) -> Fraction:
+def chance_at_least(n: int, p: Fraction, bound: Fraction | int) -> Fraction:
     """P(K ≥ bound)."""
     return probability(n, p, lambda k: k >= bound)

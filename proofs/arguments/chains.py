@@ -1,7 +1,6 @@
 """What holds on every model of the hard class: the value of a loop, and what samples tell about its probability."""
 
-from sympy import Eq, exp
-
+from proofs.prelude import *
 from proofs.definitions.hard_class import (
     A,
     alpha,
@@ -16,20 +15,9 @@ from proofs.definitions.hard_class import (
     stay,
     values_of,
 )
-from proofs.definitions.symbols import P, Q, V, a, b, f, g, gamma, r, within, x, z
-from proofs.theory.chances import indicator_value
-from proofs.theory.counting import added_up, by_indicators, inner_instance, symmetric
-from proofs.theory.dynamic import greedy_policy
-from proofs.theory.scalars import rewritten
 from qvi_engine.kernel.rules import discharge, generalise
-from qvi_engine.kernel.signature import PAIR, PROP, RUN, STATE
 from qvi_engine.kernel.terms import lam
-from qvi_engine.statements.notation import POINTS, Expr, mean, to_term, variable
-from qvi_engine.statements.operators import all_of, at, best, greedy, implies, indicator, negation, state_of, total
-from qvi_engine.statements.statement import Statement
-from qvi_engine.tactics.facts import Fact
-from qvi_engine.tactics.lemma import lemma
-from qvi_engine.tactics.proof import Proof
+from qvi_engine.statements.notation import POINTS, to_term
 
 rival = variable("q_M", on=PAIR)
 event = variable("E", kind=PROP, on=RUN)
@@ -47,7 +35,7 @@ def note_probability(proof: Proof) -> None:
 def moves_on(proof: Proof) -> Fact:
     """Under `chains`, a loop's two next states differ."""
     differ = implies(loop, negation(Eq(state_of(z), onward)))
-    return proof.step(differ, inner_instance(proof.given[1], z), by=proof.by_logic)
+    return proof.step(differ, proof.hypotheses[1].of(z), by=by_logic)
 
 
 def two_outcomes(staying: Expr, value: Expr) -> Expr:
@@ -58,7 +46,7 @@ def two_outcomes(staying: Expr, value: Expr) -> Expr:
 @lemma(
     "the mean over one row", lambda: Statement([within(stay, 0, 1)], [Eq(mean(model(stay), V), two_outcomes(stay, V))])
 )
-def row_mean(proof: Proof) -> object:
+def row_mean(proof: Proof) -> Facts:
     chance = proof.step(within(indicator(loop) * stay, 0, 1), by=by_indicators)
     return proof.apply(proof.axiom("coin", indicator(loop) * stay, state_of(z), onward, V.variable), chance)
 
@@ -71,7 +59,7 @@ def _first_step() -> Expr:
     "the Bellman equation on the class",
     lambda: Statement([gamma >= 0, gamma < 1, within(stay, 0, 1)], [Eq(values_of(stay), _first_step())]),
 )
-def bellman_on_class(proof: Proof) -> object:
+def bellman_on_class(proof: Proof) -> Facts:
     functions = P.binding(model(stay))[1], r.binding(indicator(loop))[1]
     equation = proof.apply(proof.axiom("bellman", *functions, gamma, z))
     return equation, gamma * proof.use(row_mean, at={V: best(values_of(stay))})
@@ -91,18 +79,16 @@ def _loop_values() -> Expr:
 
 
 @lemma("the value of a loop", lambda: Statement([*chains(), within(stay, 0, 1)], [implies(loop, _loop_values())]))
-def loop_value(proof: Proof) -> object:
+def loop_value(proof: Proof) -> Facts:
     q, v = values_of(stay), best(values_of(stay))
     own, sink = at(greedy(q), state_of(z)), at(greedy(q), onward)
     chosen, equation = proof.use(greedy_policy, at={Q: q}), proof.use(bellman_on_class)
-    proof.note(proof.step(gamma * stay < 1, gamma * proof.given[3]))
+    proof.note(proof.step(gamma * stay < 1, gamma * proof.hypotheses[3]))
     with proof.suppose(loop, here=True) as paying:
-        only = proof.step(
-            Eq(own, z), inner_instance(proof.given[0], own), paying, chosen.at(state_of(z)), by=proof.by_logic
-        )
+        only = proof.step(Eq(own, z), proof.hypotheses[0].of(own), paying, chosen.at(state_of(z)), by=by_logic)
         absorbed = all_of(negation(at(loop, sink)), Eq(at(onward, sink), onward))
-        facts = inner_instance(proof.given[1], sink), paying, chosen.at(onward)
-        unpaid, stuck = proof.step(absorbed, facts, by=proof.by_logic)
+        facts = proof.hypotheses[1].of(sink), paying, chosen.at(onward)
+        unpaid, stuck = proof.step(absorbed, facts, by=by_logic)
         decays = passing_value(proof, sink, unpaid), gamma * rewritten(proof, x, v, stuck)
         nothing = proof.step(Eq(at(v, onward), 0), [1 / (1 - gamma) * fact for fact in decays])
         same, here = rewritten(proof, z, q, only), at(v, state_of(z))
@@ -129,18 +115,18 @@ def score_gap(staying: Expr, other: Expr, happens: Expr) -> Expr:
         [score_gap(stay, rival, event) <= _divergence()],
     ),
 )
-def change_of_measure(proof: Proof) -> object:
+def change_of_measure(proof: Proof) -> Facts:
     here, unit = state_of(z), proof.step(Eq(exp(0), 1))
     ratio = indicator(loop) * (indicator(Eq(here, x)) * f + (1 - indicator(Eq(here, x))) * g)
     with proof.suppose(Eq(onward, _target), here=True) as reached:
-        one_state = rewritten(proof, x, Eq(here, x), symmetric(reached))
+        one_state = rewritten(proof, x, Eq(here, x), reached.reversed())
     distinct = moves_on(proof), proof.discharge(reached, one_state, here=True)
 
     mass, factor = indicator(Eq(x, _target)), exp(at(ratio, _target))
     by_cases = proof.step(
         two_outcomes(stay, mass) <= factor * two_outcomes(rival, mass),
         distinct,
-        proof.given[5:],
+        proof.hypotheses[5:],
         unit,
         by=by_indicators,
     )
@@ -161,7 +147,7 @@ def change_of_measure(proof: Proof) -> object:
         [mean_visits(stay) * fact for fact in (row, proof.use(row_mean, at={V: ratio}))],
     )
     two_values = proof.step(exp(score) <= exp(b) + (exp(a) - exp(b)) * indicator(event), by=by_indicators)
-    return bound, added_up(rows, z), two_values.averaged(runs(rival))
+    return bound, rows.summed_over(z), two_values.averaged(runs(rival))
 
 
 def visits_nonnegative(proof: Proof, staying: Expr) -> Fact:

@@ -2,21 +2,11 @@
 
 import math
 
-from sympy import Eq, Rational, log
-
-from proofs.definitions.symbols import L, N, a, between, delta
+from proofs.prelude import *
 from proofs.definitions.upper_bounds import level, split_level
-from proofs.theory.chances import at_every_pair
-from proofs.theory.concentration import draws
-from proofs.theory.scalars import exp_minus_log, log_product
-from qvi_engine.statements.notation import Expr, Name
-from qvi_engine.statements.statement import Statement
-from qvi_engine.tactics.facts import Fact
-from qvi_engine.tactics.lemma import Lemma, lemma
-from qvi_engine.tactics.proof import Proof
 
 
-def surely(proof: Proof, tail: Lemma, event: Expr, odds: Expr, values: dict[Name, Expr], *facts: object) -> Fact:
+def surely(proof: Proof, tail: Lemma, event: Expr, odds: Expr, values: dict[Name, Expr], *facts: Facts) -> Fact:
     """The event holds at every pair with probability at least 1 - N/odds, by a tail bound at the level log(odds)."""
     one_row = proof.use(tail, facts, at={**values, L: log(odds)})
     return at_every_pair(proof, draws, event, 1 / odds, one_row, proof.use(exp_minus_log, at={a: odds}))
@@ -25,7 +15,7 @@ def surely(proof: Proof, tail: Lemma, event: Expr, odds: Expr, values: dict[Name
 @lemma(
     "a level splits", lambda: Statement([a > 0, between(delta, 0, 1)], [Eq(level(a), log(a) + level(1)), level(1) > 0])
 )
-def level_parts(proof: Proof) -> object:
+def level_parts(proof: Proof) -> Facts:
     return log_product(proof, a, N / delta)
 
 

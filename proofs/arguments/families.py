@@ -5,16 +5,13 @@ is p(y). The lower one moves from there to p(y - 2 e0) in step with epsilon, as 
 """
 
 from dataclasses import dataclass
-from fractions import Fraction
 from typing import Any
 
-from sympy import Rational, ceiling
-
+from proofs.prelude import *
 from numeric.exact.minimax import two_point_error
 from proofs.arguments.hypercube import errs_somewhere, within_budget
 from proofs.definitions.hard_class import GAMMA_0, T, hard_class
 from proofs.definitions.lower_bounds import lower_bound
-from proofs.definitions.symbols import N, beta, delta, epsilon, gamma, is_natural
 from proofs.instances.hard_class import (
     LEAST_GAMMA,
     Draw,
@@ -25,11 +22,6 @@ from proofs.instances.hard_class import (
     reliable_test,
     some_size,
 )
-from proofs.instances.mdps import Instances, drawn
-from qvi_engine.evaluation.refutation import Witness, require
-from qvi_engine.evaluation.semantics import Instance
-from qvi_engine.statements.notation import Expr, shorthand, variable
-from qvi_engine.statements.statement import Statement
 
 y, e0 = variable("y"), variable("e0", "e_0")
 

@@ -4,8 +4,7 @@ A set u of pairs names the model whose loops in u have p_1. An accurate estimate
 accurate for u and for its neighbours are disjoint, while a neighbour differs only in the draws from one loop.
 """
 
-from sympy import Eq, exp, log
-
+from proofs.prelude import *
 from proofs.arguments.chains import change_of_measure, event, loop_value, rival, score_gap, visits_nonnegative
 from proofs.definitions.hard_class import (
     T,
@@ -24,20 +23,6 @@ from proofs.definitions.hard_class import (
     values_of,
     visits,
 )
-from proofs.definitions.symbols import N, a, b, between, c, d, delta, epsilon, f, g, gamma, within, z
-from proofs.theory.chances import indicator_range
-from proofs.theory.counting import (
-    added_up,
-    at_least_one,
-    at_most_one,
-    by_indicators,
-    excluded,
-    i,
-    j,
-    marked,
-    only_term,
-    total_over,
-)
 from proofs.theory.divergence import (
     any_error,
     best_scores,
@@ -49,17 +34,11 @@ from proofs.theory.divergence import (
     m,
     small_error,
 )
-from proofs.theory.dynamic import within_norm
 from qvi_engine.kernel.axioms.interaction import toggled
 from qvi_engine.kernel.rules import generalise
-from qvi_engine.kernel.signature import PAIR, PROP, RUN, fn
+from qvi_engine.kernel.signature import fn
 from qvi_engine.kernel.terms import FALSE, Term, lam
-from qvi_engine.statements.notation import POINTS, Expr, define, operator, to_term, variable
-from qvi_engine.statements.operators import all_of, at, expected, for_all, for_some, implies, indicator, negation, total
-from qvi_engine.statements.statement import Statement
-from qvi_engine.tactics.facts import Fact
-from qvi_engine.tactics.lemma import lemma
-from qvi_engine.tactics.proof import Proof
+from qvi_engine.statements.notation import POINTS, operator, to_term
 
 u = variable("u", kind=fn(PAIR, PROP))
 p_0, p_1 = variable("p_0"), variable("p_1")
@@ -130,9 +109,9 @@ def apart(low: Expr, high: Expr) -> list[Expr]:
         [apart(p_0, p_1)[-1]],
     ),
 )
-def values_apart(proof: Proof) -> object:
+def values_apart(proof: Proof) -> Facts:
     proof.note(proof.step(gamma * p < 1, gamma * proof.step(p < 1)) for p in (p_0, p_1))
-    return 1 / ((1 - gamma * p_0) * (1 - gamma * p_1)) * proof.given[-1]
+    return 1 / ((1 - gamma * p_0) * (1 - gamma * p_1)) * proof.hypotheses[-1]
 
 
 def _in_range(proof: Proof, subset: Expr) -> list[Fact]:
@@ -148,13 +127,13 @@ def _decoded(subset: Expr) -> Expr:
     "an accurate estimate reveals the model",
     lambda: Statement([*chains(), *apart(p_0, p_1)], [implies(all_of(loop, _accurate(u)), _decoded(u))]),
 )
-def revealed(proof: Proof) -> object:
+def revealed(proof: Proof) -> Facts:
     q, threshold = values_of(_corner(u)), 1 / (1 - gamma * p_0) + epsilon
     value = proof.use(loop_value, _in_range(proof, u), at={stay: _corner(u)})
     formula, sides = 1 / (1 - gamma * _corner(u)), []
     bounded = proof.use(within_norm, at={f: q - estimate})
     with proof.suppose(all_of(loop, _accurate(u)), here=True) as accurate:
-        facts = proof.apply(value, accurate)[0], bounded, accurate, proof.given[-1]
+        facts = proof.apply(value, accurate)[0], bounded, accurate, proof.hypotheses[-1]
         for case, level, side in (
             (member(u), p_1, estimate > threshold),
             (negation(member(u)), p_0, estimate <= threshold),
@@ -162,7 +141,7 @@ def revealed(proof: Proof) -> object:
             with proof.suppose(case, here=True) as supposed:
                 exact = proof.step(Eq(formula, 1 / (1 - gamma * level)), supposed, by=by_indicators)
                 sides.append(proof.discharge(supposed, proof.step(side, exact, facts), here=True))
-        decoded = proof.step(_decoded(u), sides, by=proof.by_logic)
+        decoded = proof.step(_decoded(u), sides, by=by_logic)
     return proof.discharge(accurate, decoded, here=True)
 
 
@@ -178,21 +157,21 @@ def _leak(source: Expr, target: Expr) -> Expr:
         [total_over(i, _leak(u, neighbour(u, i))) <= chance_on(_corner(u), error(_corner(u)) > epsilon)],
     ),
 )
-def disjoint(proof: Proof) -> object:
+def disjoint(proof: Proof) -> Facts:
     def fits(pair: Expr) -> Expr:
         return all_of(at(loop, pair), _accurate(neighbour(u, pair)))
 
     reveals, same = proof.use(revealed).at(i), proof.axiom("reflexive", i)
-    own, other = (reveals.where({u: neighbour(u, pair)}) for pair in (i, j))
-    wrong = proof.step(implies(fits(i), negation(_accurate(u))), reveals, own, same, by=proof.by_logic)
+    own, other = (reveals.where({u: neighbour(u, pair)}) for pair in (i, i_prime))
+    wrong = proof.step(implies(fits(i), negation(_accurate(u))), reveals, own, same, by=by_logic)
     with proof.suppose(fits(i)) as fitting:
-        single = proof.step(implies(fits(j), Eq(i, j)), fitting, own, other, same, by=proof.by_logic)
-    unique = proof.discharge(fitting, Fact(generalise(to_term(j), single.theorem)))
+        single = proof.step(implies(fits(i_prime), Eq(i, i_prime)), fitting, own, other, same, by=by_logic)
+    unique = proof.discharge(fitting, Fact(generalise(to_term(i_prime), single.theorem)))
     event_at = lam(to_term(i), to_term(fits(i)))(to_term(z))
     facts = [fact.where({i: z}) for fact in (wrong, unique)]
     few = proof.use(at_most_one, facts, at={marked: event_at, excluded: _accurate(u)})
     product = indicator(at(loop, i)) * indicator(_accurate(neighbour(u, i)))
-    split = added_up(proof.step(product <= indicator(fits(i)), by=by_indicators), i)
+    split = proof.step(product <= indicator(fits(i)), by=by_indicators).summed_over(i)
     missed = indicator(error(_corner(u)) > epsilon)
     opposite = proof.step(1 - indicator(_accurate(u)) <= missed, by=by_indicators)
     pointwise = proof.step(total_over(i, product) <= missed, few, split, opposite)
@@ -213,18 +192,18 @@ def disjoint(proof: Proof) -> object:
         [score_gap(stay, rival, event) <= d**2 / (2 * c * (1 - c)) * at(mean_visits(stay), i)],
     ),
 )
-def one_difference(proof: Proof) -> object:
+def one_difference(proof: Proof) -> Facts:
     scale, drawn = 1 / (2 * c * (1 - c)), mean_visits(stay)
     ratios = [proof.use(likelihood_ratio, at=where) for where in ({a: stay, b: rival}, {a: 1 - stay, b: 1 - rival})]
     bound = proof.use(change_of_measure, ratios, at={f: log(stay) - log(rival), g: log(1 - stay) - log(1 - rival)})
-    proof.note(proof.step(c > 0, proof.given[4].at(i)), visits_nonnegative(proof, stay))
+    proof.note(proof.step(c > 0, proof.hypotheses[4].at(i)), visits_nonnegative(proof, stay))
     cost = d**2 * scale * indicator(Eq(z, i))
     near = proof.step(
-        kl(stay, rival) <= cost, proof.use(kl_below_square, at={a: stay, b: rival}), scale * proof.given[6]
+        kl(stay, rival) <= cost, proof.use(kl_below_square, at={a: stay, b: rival}), scale * proof.hypotheses[6]
     )
     loops = proof.step(indicator(loop) * kl(stay, rival) <= cost, indicator(loop) * near, cost * indicator_range(loop))
     rows = proof.step(indicator(loop) * kl(stay, rival) * drawn <= cost * drawn, drawn * loops)
-    return bound, added_up(rows, z), only_term(proof, d**2 * scale * drawn, i)
+    return bound, rows.summed_over(z), only_term(proof, d**2 * scale * drawn, i)
 
 
 def _loops() -> Expr:
@@ -242,11 +221,11 @@ def _correct() -> Expr:
         [evidence(_loops(), delta, a, b) <= price(p_0, p_1) * T],
     ),
 )
-def evidence_bound(proof: Proof) -> object:
+def evidence_bound(proof: Proof) -> Facts:
     here, next_door, kappa = _corner(u), neighbour(u, i), price(p_0, p_1)
     wrong, weight = error(here) > epsilon, exp(a) - exp(b)
     proof.note(proof.step(exp(b) <= exp(a)))
-    rarely = proof.step(chance_on(here, wrong) <= delta, proof.given[-2].of(u), by=proof.by_logic)
+    rarely = proof.step(chance_on(here, wrong) <= delta, proof.hypotheses[-2].of(u), by=by_logic)
     either = proof.step(1 - indicator(wrong) <= indicator(_accurate(u)), by=by_indicators).averaged(runs(here))
     usually = proof.step(chance_on(here, _accurate(u)) >= 1 - delta, rarely, either)
 
@@ -261,15 +240,18 @@ def evidence_bound(proof: Proof) -> object:
     drawn = proof.axiom("mean_of_total", runs(here), lam(POINTS[RUN], f.binding(visits(z))[1]))
     leaked = total_over(i, _leak(next_door, u))
     one_model = proof.step(
-        _loops() * gain <= kappa * T + weight * leaked, added_up(each, i), kappa * drawn, kappa * proof.given[-3].of(u)
+        _loops() * gain <= kappa * T + weight * leaked,
+        each.summed_over(i),
+        kappa * drawn,
+        kappa * proof.hypotheses[-3].of(u),
     )
     few = proof.step(total_over(i, _leak(u, next_door)) <= delta, proof.use(disjoint), rarely)
-    total_leak = proof.step(total_over(u, leaked) <= total_over(u, delta), _exchanged(proof), added_up(few, u))
+    total_leak = proof.step(total_over(u, leaked) <= total_over(u, delta), _exchanged(proof), few.summed_over(u))
 
     corners = total_over(u, 1)
     one = proof.apply(proof.axiom("summand", lam(to_term(u), 1), u))
     proof.note(one)
-    all_models = added_up(one_model, u), weight * total_leak
+    all_models = one_model.summed_over(u), weight * total_leak
     scaled = proof.step(corners * evidence(_loops(), delta, a, b) <= corners * kappa * T, all_models)
     return 1 / corners * scaled
 
@@ -281,14 +263,14 @@ def _exchanged(proof: Proof) -> list[Fact]:
     toggle = proof.axiom("toggle_sum", lam(to_term(u), lam(to_term(other), to_term(_leak(u, other)))), i)
     each = proof.step(total_over(u, inward) <= total_over(u, outward), toggle)
     orders = [proof.axiom("exchange_sums", lam(to_term(u), lam(to_term(i), to_term(s)))) for s in (inward, outward)]
-    return [added_up(each, i), *orders]
+    return [each.summed_over(i), *orders]
 
 
-def _unless_correct(proof: Proof, scores: tuple[Expr, Expr], *facts: object) -> Fact:
+def _unless_correct(proof: Proof, scores: tuple[Expr, Expr], *facts: Facts) -> Fact:
     """The algorithm errs, since the facts show that the evidence at these scores costs more than T draws."""
     with proof.suppose(_correct()) as correct:
         absurd = proof.step(FALSE, proof.use(evidence_bound, facts, at={a: scores[0], b: scores[1]}), facts)
-    return proof.step(errs_somewhere(p_0, p_1), proof.discharge(correct, absurd), by=proof.by_logic)
+    return proof.step(errs_somewhere(p_0, p_1), proof.discharge(correct, absurd), by=by_logic)
 
 
 def _too_few(family: list[Expr], confidence: list[Expr], needed: Expr) -> Statement:
@@ -300,12 +282,12 @@ def _too_few(family: list[Expr], confidence: list[Expr], needed: Expr) -> Statem
     "the lower bound on a hypercube of models",
     lambda: _too_few(padded_class(), [delta > 0, delta <= 1 / used], used / 3 * log(used / (9 * delta))),
 )
-def hypercube_bound(proof: Proof) -> object:
+def hypercube_bound(proof: Proof) -> Facts:
     proof.note(proof.use(at_least_one, at={marked: loop}))
-    third, level = proof.given[3], log(used / (9 * delta))
-    ordered, enough = proof.use(small_error, used * proof.given[-2], delta * third, at={m: _loops()})
+    third, level = proof.hypotheses[3], log(used / (9 * delta))
+    ordered, enough = proof.use(small_error, used * proof.hypotheses[-2], delta * third, at={m: _loops()})
     same = proof.step(Eq(log(_loops() / (3 * delta)), level), 1 / delta * third)
-    facts = ordered, enough, _loops() * same, level * third, proof.given[-1]
+    facts = ordered, enough, _loops() * same, level * third, proof.hypotheses[-1]
     return _unless_correct(proof, best_scores(_loops(), delta), facts)
 
 
@@ -313,10 +295,10 @@ def hypercube_bound(proof: Proof) -> object:
     "the lower bound on a hypercube of models, at any confidence",
     lambda: _too_few(hard_class(), [delta > 0, 2 * delta <= 1], N / 6 * log(N / (12 * delta))),
 )
-def hypercube_bound_unsure(proof: Proof) -> object:
+def hypercube_bound_unsure(proof: Proof) -> Facts:
     proof.note(proof.use(at_least_one, at={marked: loop}))
-    third, level = proof.given[3], log(N / (12 * delta))
+    third, level = proof.hypotheses[3], log(N / (12 * delta))
     ordered, enough = proof.use(any_error, at={m: _loops()})
     same = proof.step(Eq(log(_loops() / (4 * delta)), level), 1 / delta * third)
-    facts = ordered, enough, _loops() * same, level * third, proof.given[-1]
+    facts = ordered, enough, _loops() * same, level * third, proof.hypotheses[-1]
     return _unless_correct(proof, even_scores(_loops(), delta), facts)

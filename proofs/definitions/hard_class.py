@@ -62,7 +62,7 @@ def log_theta(c1_prime: Expr) -> Expr:
 
 
 @shorthand(r"\theta_{#1}")
-def theta(c1_prime: Expr) -> Expr:
+def theta_for(c1_prime: Expr) -> Expr:
     return exp(log_theta(c1_prime))
 
 

@@ -4,7 +4,11 @@ from qvi_engine.kernel.signature import PAIR, STATE
 from qvi_engine.statements.mdp import P as P
 from qvi_engine.statements.mdp import P_hat as P_hat
 from qvi_engine.statements.mdp import gamma as gamma
+from qvi_engine.statements.mdp import j as j
+from qvi_engine.statements.mdp import omega as omega
 from qvi_engine.statements.mdp import r as r
+from qvi_engine.statements.mdp import x as x
+from qvi_engine.statements.mdp import z as z
 from qvi_engine.statements.notation import Expr, define, mean, shorthand, variable
 from qvi_engine.statements.operators import (
     all_of,
@@ -24,7 +28,6 @@ from qvi_engine.statements.operators import (
 
 epsilon, delta = variable("epsilon", r"\varepsilon"), variable("delta", r"\delta")
 n, k, t = variable("n"), variable("k"), variable("t")
-z, x = variable("z", kind=PAIR), variable("x", kind=STATE)
 pi = variable("pi", r"\pi", kind=PAIR, on=STATE)
 Q_0 = variable("Q_0", on=PAIR)
 

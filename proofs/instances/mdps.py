@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 from numeric.exact.generative import from_counts, sample_model
 from numeric.exact.mdp import MDP
 from proofs.definitions.symbols import Q_0, L, delta, epsilon, gamma, k, n, pi, s, t
+from qvi_engine.claims.comparing import Computed, Quantity, Sides
 from qvi_engine.evaluation.semantics import Instance
 from qvi_engine.statements.notation import Name
 
@@ -104,3 +105,23 @@ def extreme_levels() -> Iterator[Instance]:
     sizes += [(Fraction(10**40), 10**power) for power in (0, 30, 36, 38, 40, 42, 44, 46, 48, 50, 80)]
     for (level, samples), discount, spread in product(sizes, (Fraction(1, 10**9), 1 - Fraction(1, 10**3)), (0, 1)):
         yield Instance({gamma: discount, s: spread, L: level, n: samples})
+
+
+def computed_at(instance: Instance, *found: Sides | Quantity) -> Computed:
+    """The result of a numeric check. It need not list the paper's standing assumptions, which are added here."""
+    return Computed(instance, found, list(_standing_assumptions(instance)))
+
+
+def _standing_assumptions(instance: Instance) -> Iterator[Sides]:
+    values = dict(instance.values)
+    if instance.mdp is not None:
+        values.setdefault(gamma, instance.mdp.gamma)
+        yield from (Sides(0, "<=", instance.mdp.rewards), Sides(instance.mdp.rewards, "<=", 1))
+        if Q_0 in values:
+            yield from (Sides(0, "<=", values[Q_0]), Sides(values[Q_0], "<=", instance.mdp.beta))
+    for name in (gamma, epsilon, delta):
+        if name in values:
+            yield from (Sides(0, "<", values[name]), Sides(values[name], "<", 1))
+    for name, least in ((n, 1), (k, 0)):
+        if name in values:
+            yield Sides(values[name], ">=", least)

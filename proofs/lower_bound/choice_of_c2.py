@@ -1,22 +1,15 @@
 """From Lemma 11 to Theorem 2: c2 = 72 is the 6 of c2' times the 12 of delta N/12."""
 
-from fractions import Fraction
 from typing import Any
 
 import mpmath
-from sympy import Ge, Integer, log
+from sympy import Ge
 
+from proofs.prelude import *
 from proofs.definitions.hard_class import T, size, too_few
 from proofs.definitions.lower_bounds import lower_bound
-from proofs.definitions.symbols import beta, between, delta, epsilon, gamma
 from proofs.instances.hard_class import LEAST_GAMMA, Draw, exact
-from proofs.instances.mdps import Instances, drawn
-from qvi_engine.claims.claim import Claim
-from qvi_engine.evaluation.refutation import Witness, first_witness, require
-from qvi_engine.evaluation.semantics import Instance
-from qvi_engine.statements.notation import Expr, as_written
-from qvi_engine.statements.statement import Statement
-from qvi_engine.tactics.proof import Proof
+from qvi_engine.statements.notation import as_written
 
 _POINT = {size: 72, gamma: LEAST_GAMMA, epsilon: Fraction(1, 32), delta: Fraction(1, 10**30)}
 
@@ -25,6 +18,7 @@ claim = Claim(
     "The threshold of Lemma 11 is the bound of Theorem 2",
     lambda: {"c2": Integer(72)},
     place="Section 4.2, end of the proof of Theorem 2",
+    section="lower bound",
     expected=("proved", "valid"),
     example=lambda: Instance(_POINT | {T: 1}),
 )
@@ -39,10 +33,10 @@ def statement(c2: Expr) -> Statement:
 
 
 @claim.derivation
-def derivation(proof: Proof, c2: Expr) -> object:
+def derivation(proof: Proof, c2: Expr) -> Facts:
     enough = size / (c2 * delta) * proof.step(Ge(c2, 72), why=r"$72 = 6 \cdot 12$")
     logs = proof.step(log(size / (c2 * delta)) <= log(size / (72 * delta)), enough, why="the logarithm increases")
-    return proof.given[-1], size * beta**3 / epsilon**2 * logs
+    return proof.hypotheses[-1], size * beta**3 / epsilon**2 * logs
 
 
 def _just_below(c2: Expr, values: dict[Any, Any], share: Fraction) -> Instance:

@@ -1,26 +1,16 @@
 """The choice p = (4 gamma - 1)/(3 gamma), which turns Lemma 8's exponent into one of order epsilon^2/beta^3."""
 
-from fractions import Fraction
-
-from sympy import Eq, Integer
-
+from proofs.prelude import *
 from proofs.definitions.hard_class import GAMMA_0, paper_alpha, paper_p
-from proofs.definitions.symbols import a, b, beta, between, epsilon, gamma
 from proofs.instances.hard_class import LEAST_GAMMA, paper_models, rational_ends_of
-from proofs.instances.mdps import Instances, numbers
-from qvi_engine.claims.claim import Claim
-from qvi_engine.evaluation.refutation import Witness, first_witness, require
-from qvi_engine.evaluation.semantics import Instance
-from qvi_engine.statements.notation import Expr
-from qvi_engine.statements.statement import Statement
-from qvi_engine.tactics.lemma import lemma
-from qvi_engine.tactics.proof import Proof
 
 claim = Claim(
     "choice-of-p",
     r"The choice of $p$ gives the exponent $c_1 \varepsilon^2/(6\beta^3)$",
     lambda: {"c1": Integer(8100), "gamma0": GAMMA_0},
     place="Section 4.2, after Lemma 8",
+    section="lower bound",
+    tunable=[Tunable("gamma0", r"\gamma_0", earned_in="choice-of-p", threshold=0.38913999)],
     expected=("proved", "valid"),
     reading=r"It is taken with $c_1' = 1$. At $\gamma_0 = 2/5$ it needs $c_1 \ge 64000/9$.",
     example=lambda: Instance({gamma: 1 - Fraction(1, 10**9), epsilon: Fraction(1, 10)}),
@@ -47,7 +37,7 @@ def _closed_exponent() -> Expr:
         ],
     ),
 )
-def paper_choice(proof: Proof) -> object:
+def paper_choice(proof: Proof) -> Facts:
     leave = proof.step(proof.statement.then[0])
     proof.note(proof.step(paper_p < 1, leave, proof.step((1 - gamma) / (3 * gamma) > 0)), proof.step(paper_p > 0))
     return leave
@@ -62,15 +52,15 @@ def statement(c1: Expr, gamma0: Expr) -> Statement:
 
 
 @lemma("a rising cubic", lambda: Statement([4 * a > 1, a <= b], [a**2 * (4 * a - 1) <= b**2 * (4 * b - 1)]))
-def _rising(proof: Proof) -> object:
+def _rising(proof: Proof) -> Facts:
     return proof.step((b - a) * ((4 * a - 1) * (a + b) + 4 * b**2) >= 0)
 
 
 @claim.derivation
-def derivation(proof: Proof, c1: Expr, gamma0: Expr) -> object:
+def derivation(proof: Proof, c1: Expr, gamma0: Expr) -> Facts:
     proof.note(proof.step(4 * gamma0 > 1))
     _, _, inside, closed = proof.use(paper_choice)
-    closed = proof.shown(Eq(exponent(), _closed_exponent()), closed, why=r"$1 - \gamma p = 4(1-\gamma)/3$")
+    closed = proof.step(Eq(exponent(), _closed_exponent()), closed, why=r"$1 - \gamma p = 4(1-\gamma)/3$")
     cubic = gamma**2 * (4 * gamma - 1)
     least = proof.step(3 * c1 * gamma0**2 * (4 * gamma0 - 1) >= 2048, why=r"arithmetic at $\gamma_0$")
     rising = c1 * proof.use(_rising, at={a: gamma0, b: gamma})

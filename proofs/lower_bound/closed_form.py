@@ -1,30 +1,21 @@
 """The closed form of Q* on the hard class."""
 
-from fractions import Fraction
 from typing import Any
 
 import sympy
-from sympy import Eq
 
+from proofs.prelude import *
 from numeric.exact.hard_class import hard_mdp
 from numeric.exact.values import optimal_q
 from proofs.arguments.chains import loop_value, passing_value
 from proofs.definitions.hard_class import chain, entry, one_chain, onward, stay, values_of
-from proofs.definitions.symbols import gamma, within, x
 from proofs.instances.hard_class import Draw, closed_values, on_class
-from proofs.instances.mdps import Instances, drawn
-from proofs.theory.scalars import rewritten
-from qvi_engine.claims.claim import Claim
-from qvi_engine.evaluation.refutation import require
-from qvi_engine.evaluation.semantics import Instance
-from qvi_engine.statements.operators import at, best, state_of
-from qvi_engine.statements.statement import Statement
-from qvi_engine.tactics.proof import Proof
 
 claim = Claim(
     "closed-form",
     "The optimal values of the hard class",
     place="Section 4.2, the class of MDPs",
+    section="lower bound",
     expected=("proved", "valid"),
     reading=r"The pair $z_0$ is the paper's $z$, and $z_1$ is the loop, the one pair of $y(z)$. Loops pay $1$, "
     r"other pairs $0$. It is proved with a separate $p_M$ for each loop, which includes the paper's shared one.",
@@ -39,8 +30,8 @@ def statement() -> Statement:
 
 
 @claim.derivation
-def derivation(proof: Proof) -> object:
-    is_loop, no_loop, leads = proof.given[3:6]
+def derivation(proof: Proof) -> Facts:
+    is_loop, no_loop, leads = proof.hypotheses[3:6]
     v = proof.let("V_star", "V^*", best(values_of(stay)))
     paying = proof.step(
         Eq(at(v, state_of(chain)), 1 / (1 - gamma * at(stay, chain))),

@@ -1,26 +1,15 @@
 """The proof of Lemma 11 takes the errors at two pairs to be independent, given how often each was sampled."""
 
-from collections.abc import Sequence
-from fractions import Fraction
 from itertools import product
 from typing import Any
 
-from sympy import Abs, Eq
-
+from proofs.prelude import *
 from numeric.exact.algorithms import Run, Sequential
 from proofs.definitions.hard_class import A, chains, chance_on, loop, p, values_of, visits
-from proofs.definitions.symbols import between, epsilon, gamma, s, t
 from proofs.instances.hard_class import HALF, LEAST_GAMMA, Draw, on_class
-from proofs.instances.mdps import Instances, drawn
-from proofs.theory.counting import i, j
-from qvi_engine.claims.claim import OMITTED, Claim
-from qvi_engine.evaluation.refutation import Witness, require
-from qvi_engine.evaluation.semantics import Instance
-from qvi_engine.kernel.signature import REAL, RUN, fn
+from qvi_engine.kernel.signature import REAL, fn
 from qvi_engine.kernel.terms import Term, make
-from qvi_engine.statements.notation import POINTS, Expr, operator, variable
-from qvi_engine.statements.operators import all_of, at, negation
-from qvi_engine.statements.statement import Statement
+from qvi_engine.statements.notation import POINTS, operator
 
 rule = variable("h", kind=fn(REAL, fn(REAL, REAL)))
 
@@ -44,7 +33,7 @@ def _two_loops(chance: Fraction, again: Sequence[bool]) -> Instance:
     def guess(stays: Fraction) -> Any:
         return lambda draws: LEAST_GAMMA / (1 - LEAST_GAMMA * chance * stays / draws)
 
-    values = {A: Sequential(choose), rule: guess, i: pairs[0], j: pairs[1], p: chance, s: 1, t: 1}
+    values = {A: Sequential(choose), rule: guess, i: pairs[0], i_prime: pairs[1], p: chance, s: 1, t: 1}
     return on_class(LEAST_GAMMA, values | {epsilon: Fraction(1, 32)}, chains=2)
 
 
@@ -52,6 +41,7 @@ claim = Claim(
     "conditional-independence",
     "Errors at two pairs are independent, given the numbers of draws",
     place="Section 4.2, proof of Lemma 11",
+    section="lower bound",
     rests_on=OMITTED,
     expected=("refuted", "omitted"),
     reading=r"As in the paper, each estimate is a function $h$ of its own loop's draws, and $T_z$ may be random.",
@@ -62,8 +52,8 @@ claim = Claim(
 
 @claim.statement
 def statement() -> Statement:
-    counts = all_of(Eq(visits(i), s), Eq(visits(j), t))
-    first, second = (Abs(gamma * at(values_of(p), pair) - own_estimate(rule, pair)) > epsilon for pair in (i, j))
+    counts = all_of(Eq(visits(i), s), Eq(visits(i_prime), t))
+    first, second = (Abs(gamma * at(values_of(p), pair) - own_estimate(rule, pair)) > epsilon for pair in (i, i_prime))
 
     def given_counts(*events: Expr) -> Expr:
         return chance_on(p, all_of(*events, counts)) / chance_on(p, counts)
@@ -72,8 +62,8 @@ def statement() -> Statement:
         [
             *chains(),
             at(loop, i),
-            at(loop, j),
-            negation(Eq(i, j)),
+            at(loop, i_prime),
+            negation(Eq(i, i_prime)),
             between(p, 0, 1),
             epsilon > 0,
             chance_on(p, counts) > 0,

@@ -1,23 +1,13 @@
 """The paper lets epsilon range over (0, 3], but M_1 exists only while p + alpha is a probability."""
 
-from fractions import Fraction
+from sympy import Le
 
-from sympy import Eq, Integer, Le, Rational
-
+from proofs.prelude import *
 from numeric.exact.hard_class import shared_hard_mdp
 from numeric.inputs import InputError
 from proofs.definitions.hard_class import GAMMA_0, paper_alpha, paper_p
-from proofs.definitions.symbols import beta, epsilon, gamma
 from proofs.instances.hard_class import HALF, LEAST_GAMMA, exact, paper_models
-from proofs.instances.mdps import Instances, numbers
 from proofs.lower_bound.separation import both_ways
-from qvi_engine.claims.claim import OMITTED, Claim
-from qvi_engine.evaluation.refutation import Witness, first_witness, require
-from qvi_engine.evaluation.semantics import Instance
-from qvi_engine.statements.notation import Expr
-from qvi_engine.statements.operators import implies
-from qvi_engine.statements.statement import Statement
-from qvi_engine.tactics.proof import Proof
 
 
 def _tiny_accuracy() -> Instance:
@@ -29,6 +19,10 @@ claim = Claim(
     r"$M_1$ exists for every $\varepsilon$ up to 3",
     lambda: {"epsilon_max": Integer(3)},
     place="Section 4.2, after Lemma 8",
+    section="lower bound",
+    tunable=[
+        Tunable("epsilon_max", r"\varepsilon_{\max}", earned_in="epsilon-range", threshold=1 / 16, larger_is_safe=False)
+    ],
     rests_on=OMITTED,
     expected=("refuted", "omitted"),
     reading=r"The paper uses $M_1$ for all $\varepsilon \le 3$ and $\gamma \ge 0.4$, so it needs $p + \alpha \le 1$.",
@@ -40,6 +34,7 @@ repair = Claim(
     "epsilon-range-repaired",
     r"$M_1$ exists exactly for $\varepsilon \le 3\gamma\beta/32$",
     place="Section 4.2, after Lemma 8",
+    section="lower bound",
     kind="repair",
     replaces=["epsilon-range"],
     expected=("proved", None),
@@ -57,12 +52,12 @@ def statement(epsilon_max: Expr) -> Statement:
 
 
 @claim.derivation
-def derivation(proof: Proof, epsilon_max: Expr) -> object:
+def derivation(proof: Proof, epsilon_max: Expr) -> Facts:
     narrow = proof.step(
         Le(epsilon_max, Rational(1, 16)), why=r"the limit $3\gamma\beta/32$ is $1/16$ at $\gamma = 2/5$"
     )
-    least = proof.step(3 * gamma * beta / 32 >= Rational(1, 16), beta * proof.given[0])
-    return proof.apply(proof.use(repair)[0], narrow, least, proof.given[-1])
+    least = proof.step(3 * gamma * beta / 32 >= Rational(1, 16), beta * proof.hypotheses[0])
+    return proof.apply(proof.use(repair)[0], narrow, least, proof.hypotheses[-1])
 
 
 @claim.refutation
@@ -104,7 +99,7 @@ def repaired() -> Statement:
 
 
 @repair.derivation
-def repair_derivation(proof: Proof) -> object:
+def repair_derivation(proof: Proof) -> Facts:
     rate = 32 * (1 - gamma) ** 2 / (9 * gamma**2)
     factored = proof.step(
         Eq(1 - paper_p - paper_alpha, rate * (3 * gamma * beta / 32 - epsilon)), why=r"$1 - \gamma p = 4(1-\gamma)/3$"

@@ -1,12 +1,10 @@
 """Equation (16): the bound for one pair, conditioned on a random number of draws. An algorithm may stop when sure."""
 
-from fractions import Fraction
 from math import exp
 from typing import Any
 
-from sympy import Eq
-
-from numeric.exact.binomial import at_most, pmf
+from proofs.prelude import *
+from numeric.exact.binomial import chance_at_most, pmf
 from proofs.definitions.hard_class import (
     GAMMA_0,
     chain,
@@ -18,14 +16,7 @@ from proofs.definitions.hard_class import (
     too_few,
     visits,
 )
-from proofs.definitions.symbols import delta, epsilon, gamma, t
 from proofs.instances.hard_class import LEAST_GAMMA, Draw, Test, on_class, paper_models, paper_range
-from proofs.instances.mdps import Instances, drawn
-from qvi_engine.claims.claim import Claim
-from qvi_engine.evaluation.refutation import Witness, require
-from qvi_engine.evaluation.semantics import Instance
-from qvi_engine.statements.operators import all_of, any_of
-from qvi_engine.statements.statement import Statement
 
 
 def _stopping(discount: Fraction, accuracy: Fraction, chance: Fraction, *rule: int) -> Instance:
@@ -37,6 +28,7 @@ claim = Claim(
     "eq-16",
     "The bound for one pair, given a random number of draws",
     place="Section 4.2, (16)",
+    section="lower bound",
     rests_on=["per-pair-bound"],
     expected=("refuted", "gap"),
     reading=r"Read literally, for all models and all $t_z$, (16) never holds. It is taken as the proof of Lemma 11 "
@@ -65,7 +57,7 @@ def stops_when_sure() -> Witness:
 @claim.check
 def conditional_errors() -> None:
     (low_few, low_all), (high_few, high_all) = (
-        (at_most(17, chance, 3), pmf(17, chance, 17)) for chance in paper_models(LEAST_GAMMA, Fraction(1, 32))
+        (chance_at_most(17, chance, 3), pmf(17, chance, 17)) for chance in paper_models(LEAST_GAMMA, Fraction(1, 32))
     )
     errors = low_all / (low_few + low_all), high_few / (high_few + high_all)
     require(errors == (Fraction(1, 835), Fraction(19636, 129159799)), "both errors are below 1/800")

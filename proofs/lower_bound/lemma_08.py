@@ -1,10 +1,8 @@
 """Lemma 8, equations (14) and (15): on one of the two models, every estimate errs with a chance above theta/c2'."""
 
-from fractions import Fraction
-
 import mpmath
-from sympy import Integer, Rational
 
+from proofs.prelude import *
 from numeric.exact.minimax import two_point_error
 from proofs.definitions.hard_class import (
     alpha,
@@ -15,29 +13,20 @@ from proofs.definitions.hard_class import (
     loop_draws,
     p,
     runs,
-    theta,
+    theta_for,
     two_models,
     values_of,
 )
-from proofs.definitions.symbols import a, b, c, epsilon, t
 from proofs.instances.hard_class import LEAST_GAMMA, any_test, paper_models, small_test
-from proofs.instances.mdps import drawn
 from proofs.lower_bound import lemma_10, separation
-from proofs.theory.counting import by_indicators
-from proofs.theory.scalars import within_abs
-from qvi_engine.claims.claim import Claim
-from qvi_engine.evaluation.refutation import require
-from qvi_engine.statements.notation import Expr
-from qvi_engine.statements.operators import any_of, at, indicator
-from qvi_engine.statements.statement import Statement
-from qvi_engine.tactics.lemma import lemma
-from qvi_engine.tactics.proof import Proof
 
 claim = Claim(
     "lemma-8",
     "Every estimate errs on one of two models",
     lambda: {"c1_prime": Integer(1), "c2_prime": Integer(6)},
     place="Section 4.2, Lemma 8, (14) and its negation (15)",
+    section="lower bound",
+    main=True,
     rests_on=["choice-of-c2-prime", "typical-event", "lemma-10", "separation"],
     expected=("proved", "gap"),
     reading=r"The paper gives no $c_1'$. The algorithm may be adaptive and randomised, with $t$ a bound on its mean "
@@ -53,7 +42,7 @@ def errs(staying: Expr, chance: Expr) -> Expr:
 
 @claim.statement
 def statement(c1_prime: Expr, c2_prime: Expr) -> Statement:
-    rare = theta(c1_prime) / c2_prime
+    rare = theta_for(c1_prime) / c2_prime
     return Statement([*two_models(), t > 0, loop_draws(p + alpha) <= t], [any_of(errs(p, rare), errs(p + alpha, rare))])
 
 
@@ -61,28 +50,28 @@ def statement(c1_prime: Expr, c2_prime: Expr) -> Statement:
     "no number is near two distant ones",
     lambda: Statement([b - a > 2 * epsilon], [indicator(abs(a - c) <= epsilon) <= indicator(abs(b - c) > epsilon)]),
 )
-def _near_one(proof: Proof) -> object:
+def _near_one(proof: Proof) -> Facts:
     with proof.suppose(abs(a - c) <= epsilon) as near:
         far = proof.step(
-            abs(b - c) > epsilon, near, proof.given, [proof.use(within_abs, at={a: v - c}) for v in (a, b)]
+            abs(b - c) > epsilon, near, proof.hypotheses, [proof.use(within_abs, at={a: v - c}) for v in (a, b)]
         )
     return proof.step(proof.statement.then[0], proof.discharge(near, far), by=by_indicators)
 
 
 @claim.derivation
-def derivation(proof: Proof, c1_prime: Expr, c2_prime: Expr) -> object:
-    rare = theta(c1_prime) / c2_prime
+def derivation(proof: Proof, c1_prime: Expr, c2_prime: Expr) -> Facts:
+    rare = theta_for(c1_prime) / c2_prime
     values = {name: at(value, entry) for name, value in ((a, values_of(p)), (b, values_of(p + alpha)), (c, estimate))}
     exclusive = proof.use(_near_one, proof.use(separation.claim), at=values).averaged(runs(p + alpha))
     with proof.suppose(chance_on(p, error_at(p) > epsilon) <= rare, why="(15) for $M_0$") as accurate:
-        misled = proof.shown(
+        misled = proof.step(
             chance_on(p + alpha, error_at(p) <= epsilon) > rare,
             proof.use(lemma_10.claim, accurate, c1_prime=c1_prime, c2_prime=c2_prime),
             why="Lemma 10",
         )
         why = r"the separation: an estimate within $\varepsilon$ of $Q_0^*$ misses $Q_1^*$"
         wrong = proof.step(errs(p + alpha, rare), misled, exclusive, why=why)
-    return proof.step(proof.statement.then[0], proof.discharge(accurate, wrong), by=proof.by_logic)
+    return proof.step(proof.statement.then[0], proof.discharge(accurate, wrong), by=by_logic)
 
 
 claim.control(lambda: {"c1_prime": Rational(1, 100)})

@@ -2,31 +2,15 @@
 
 import math
 from dataclasses import replace
-from fractions import Fraction
 from typing import Any
 
 import mpmath
-from sympy import Eq, Integer, Rational, exp, log, sqrt
 
+from proofs.prelude import *
 from numeric.exact import binomial
 from proofs.arguments.chains import moves_on, note_probability, row_mean, two_outcomes
-from proofs.definitions.hard_class import alpha, chain, log_theta, model, one_chain, p, stay, theta, two_models
-from proofs.definitions.symbols import L, P, P_hat, V, a, b, between, epsilon, is_counting, n, t, within, x
+from proofs.definitions.hard_class import alpha, chain, log_theta, model, one_chain, p, stay, theta_for, two_models
 from proofs.instances.hard_class import Draw, any_two_models, exact, on_class, small_test
-from proofs.instances.mdps import Instances, drawn
-from proofs.theory.chances import indicator_range, likely
-from proofs.theory.concentration import bernstein
-from proofs.theory.counting import by_indicators
-from proofs.theory.scalars import exp_minus_log
-from qvi_engine.claims.claim import OMITTED, Claim
-from qvi_engine.evaluation.refutation import Witness, require
-from qvi_engine.evaluation.semantics import Instance
-from qvi_engine.statements.notation import Expr, define, mean
-from qvi_engine.statements.operators import at, indicator, row_chance, sampled, state_of, variance
-from qvi_engine.statements.statement import Statement
-from qvi_engine.tactics.facts import Fact
-from qvi_engine.tactics.lemma import lemma
-from qvi_engine.tactics.proof import Proof
 
 MAX_DRAWS = 1000
 
@@ -36,7 +20,7 @@ draws = define("draws_0", "0", lambda: sampled(model(p), t))
 
 
 def level(c1_prime: Expr, c2_prime: Expr) -> Expr:
-    return log(c2_prime / (2 * theta(c1_prime)))
+    return log(c2_prime / (2 * theta_for(c1_prime)))
 
 
 def typical(c1_prime: Expr, c2_prime: Expr) -> Expr:
@@ -53,6 +37,8 @@ claim = Claim(
     "The count of stays is seldom far below its mean",
     lambda: {"c1_prime": Integer(1), "c2_prime": Integer(6)},
     place="Section 4.2, Lemma 9",
+    section="lower bound",
+    main=True,
     rests_on=OMITTED,
     expected=("refuted", "omitted"),
     reading=r"$k$ counts the $t$ draws from $y(z)$ that stay there. The paper gives no $c_1'$; the value $1$ is the "
@@ -64,7 +50,7 @@ claim = Claim(
 
 @claim.statement
 def statement(c1_prime: Expr, c2_prime: Expr) -> Statement:
-    likely_enough = row_chance(draws, typical(c1_prime, c2_prime)) > 1 - 2 * theta(c1_prime) / c2_prime
+    likely_enough = row_chance(draws, typical(c1_prime, c2_prime)) > 1 - 2 * theta_for(c1_prime) / c2_prime
     return Statement([*setting(), p > Rational(1, 2)], [likely_enough])
 
 
@@ -97,7 +83,7 @@ def _tail_and_bound(count: int, extra: Fraction) -> tuple[Any, Any]:
         chance, gap = mpmath.mpf(26) / 27, mpmath.mpf(64) / 3645
         height = mpmath.log(3) + gap**2 * count / (chance * (1 - chance))
         most = chance * count - mpmath.sqrt(2 * chance * (1 - chance) * count * height) - float(extra) * height
-        tail = binomial.at_most(count, Fraction(26, 27), int(mpmath.ceil(most)) - 1)
+        tail = binomial.chance_at_most(count, Fraction(26, 27), int(mpmath.ceil(most)) - 1)
         return mpmath.mpf(tail.numerator) / tail.denominator, mpmath.exp(-height)
 
 
@@ -124,8 +110,8 @@ claim.search(lambda: drawn(counted))
         [Eq(mean(at(model(p), chain), leaves), 1 - p), Eq(variance(at(model(p), chain), leaves), p * (1 - p))],
     ),
 )
-def one_draw(proof: Proof) -> object:
-    known = proof.given[3], moves_on(proof).at(chain), proof.axiom("reflexive", state_of(chain))
+def one_draw(proof: Proof) -> Facts:
+    known = proof.hypotheses[3], moves_on(proof).at(chain), proof.axiom("reflexive", state_of(chain))
     moments = []
     for value in (leaves, leaves**2):
         by_cases = proof.step(Eq(at(two_outcomes(p, value), chain), 1 - p), known, by=by_indicators)
@@ -138,6 +124,7 @@ repair = Claim(
     "lemma-9-repaired",
     "The count of stays, with Bernstein's extra term",
     place="Section 4.2, Lemma 9",
+    section="lower bound",
     kind="repair",
     replaces=["lemma-9"],
     expected=("proved", None),
@@ -154,7 +141,7 @@ def at_any_level(conclusion: Expr) -> Statement:
 
 
 @lemma("Bernstein's inequality for $k$", lambda: at_any_level(row_chance(draws, _within_bernstein(L)) >= 1 - exp(-L)))
-def _bernstein_count(proof: Proof) -> object:
+def _bernstein_count(proof: Proof) -> Facts:
     row = at(model(p), chain)
     centre, spread = proof.use(one_draw)
     where = {P: model(p), V: leaves, a: 0, b: 1, n: t}
@@ -167,7 +154,7 @@ def _bernstein_count(proof: Proof) -> object:
 
 
 @lemma("the level is above 1", lambda: Statement([a <= 0], [exp(a) <= 1, log(6 / (2 * exp(a))) > 1]))
-def _level_range(proof: Proof) -> object:
+def _level_range(proof: Proof) -> Facts:
     small = proof.step(exp(a) <= 1, proof.step(exp(a) <= exp(0)), proof.step(Eq(exp(0), 1)))
     return small, proof.step(log(3) <= log(6 / (2 * exp(a))), 1 / exp(a) * small), proof.step(log(3) > 1)
 
@@ -180,23 +167,23 @@ def level_range(proof: Proof) -> Fact:
 
 @repair.statement
 def repaired() -> Statement:
-    return Statement(setting(), [row_chance(draws, _within_bernstein(level(1, 6))) >= 1 - theta(1) / 3])
+    return Statement(setting(), [row_chance(draws, _within_bernstein(level(1, 6))) >= 1 - theta_for(1) / 3])
 
 
 @repair.derivation
-def repair_derivation(proof: Proof) -> object:
+def repair_derivation(proof: Proof) -> Facts:
     height = level(1, 6)
-    bound = proof.shown(
+    bound = proof.step(
         row_chance(draws, _within_bernstein(height)) >= 1 - exp(-height),
         proof.use(_bernstein_count, level_range(proof), at={L: height}),
         why=r"Bernstein's inequality for draws with variance $p(1-p)$",
     )
-    return bound, proof.use(exp_minus_log, at={a: 6 / (2 * theta(1))})
+    return bound, proof.use(exp_minus_log, at={a: 6 / (2 * theta_for(1))})
 
 
 @repair.control
 def without_the_extra_term() -> tuple[Statement, Witness | None]:
-    return Statement(setting(), [row_chance(draws, typical(1, 6)) >= 1 - theta(1) / 3]), heavy_tail(1, 6)
+    return Statement(setting(), [row_chance(draws, typical(1, 6)) >= 1 - theta_for(1) / 3]), heavy_tail(1, 6)
 
 
 @repair.check

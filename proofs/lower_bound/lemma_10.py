@@ -1,10 +1,9 @@
 """Lemma 10: an estimate that is accurate on M_0 cannot avoid Q_0* on M_1."""
 
-from fractions import Fraction
-
 import mpmath
-from sympy import Eq, Ge, Integer, Rational, exp, log
+from sympy import Ge
 
+from proofs.prelude import *
 from numeric.exact import binomial
 from proofs.arguments.chains import change_of_measure, event, note_probability, rival, score_gap
 from proofs.definitions.hard_class import (
@@ -16,26 +15,13 @@ from proofs.definitions.hard_class import (
     p,
     runs,
     stay,
-    theta,
+    theta_for,
     two_models,
 )
-from proofs.definitions.symbols import L, a, b, c, d, delta, epsilon, f, g, t
 from proofs.instances.hard_class import HALF, LEAST_GAMMA, Test, any_test, on_class, paper_models
-from proofs.instances.mdps import Instances, drawn
-from proofs.theory.counting import by_indicators
 from proofs.theory.divergence import best_scores, log_quotient, m, small_error
-from proofs.theory.scalars import exp_tangent, log_exp
-from qvi_engine.claims.claim import OMITTED, Claim
-from qvi_engine.evaluation.refutation import require
-from qvi_engine.evaluation.semantics import Instance
 from qvi_engine.kernel.terms import FALSE
 from qvi_engine.provers.logic import product
-from qvi_engine.statements.notation import Expr
-from qvi_engine.statements.operators import indicator
-from qvi_engine.statements.statement import Statement
-from qvi_engine.tactics.facts import Fact
-from qvi_engine.tactics.lemma import lemma
-from qvi_engine.tactics.proof import Proof
 
 
 def _never_rejects() -> Instance:
@@ -49,6 +35,8 @@ claim = Claim(
     "An estimate accurate on $M_0$ stays near $Q_0^*$ on $M_1$",
     lambda: {"c1_prime": Integer(1), "c2_prime": Integer(6)},
     place="Section 4.2, Lemma 10, under (15)",
+    section="lower bound",
+    main=True,
     rests_on=OMITTED,
     expected=("proved", "omitted"),
     reading=r"The lemma stands inside the proof of Lemma 8, so (15) is assumed. Only its half for $M_0$ is needed, "
@@ -60,7 +48,7 @@ claim = Claim(
 
 @claim.statement
 def statement(c1_prime: Expr, c2_prime: Expr) -> Statement:
-    rare = theta(c1_prime) / c2_prime
+    rare = theta_for(c1_prime) / c2_prime
     return Statement(
         [*two_models(), t > 0, loop_draws(p + alpha) <= t, chance_on(p, error_at(p) > epsilon) <= rare],
         [chance_on(p + alpha, error_at(p) <= epsilon) > rare],
@@ -77,11 +65,11 @@ def _divergence(gap: Expr) -> Expr:
         [*chains(), p > 0, d > 0, p + d <= 1, loop_draws(p + d) <= t], [score_gap(p + d, p, event) <= _divergence(d)]
     ),
 )
-def _chi_square(proof: Proof) -> object:
+def _chi_square(proof: Proof) -> Facts:
     up, down = d / p, -d / (1 - p)
     tangents = p * exp_tangent(proof, up), (1 - p) * exp_tangent(proof, down)
     bound = proof.use(change_of_measure, tangents, at={stay: p + d, rival: p, f: up, g: down})
-    return bound, d**2 / (p * (1 - p)) * proof.given[-1]
+    return bound, d**2 / (p * (1 - p)) * proof.hypotheses[-1]
 
 
 @lemma(
@@ -101,12 +89,12 @@ def _chi_square(proof: Proof) -> object:
         [chance_on(p + d, event) < 1 - exp(-L) / c],
     ),
 )
-def _not_almost_sure(proof: Proof) -> object:
-    rare, (cost, seldom) = exp(-L) / c, proof.given[-2:]
+def _not_almost_sure(proof: Proof) -> Facts:
+    rare, (cost, seldom) = exp(-L) / c, proof.hypotheses[-2:]
     hit, miss = best_scores(Integer(1), rare)
     proof.note(proof.step(L >= 0, cost, proof.step(_divergence(d) >= 0)))
     small = proof.step(exp(-L) <= 1, proof.step(exp(-L) <= exp(0)), proof.step(Eq(exp(0), 1)))
-    ordered, enough = proof.use(small_error, 1 / c * small, 1 / c * proof.given[-3], at={m: 1, delta: rare})
+    ordered, enough = proof.use(small_error, 1 / c * small, 1 / c * proof.hypotheses[-3], at={m: 1, delta: rare})
     logs = (
         proof.use(log_quotient, at={a: c / 3, b: exp(-L)}),
         log_exp(proof, -L),
@@ -116,21 +104,21 @@ def _not_almost_sure(proof: Proof) -> object:
     with proof.suppose(chance_on(p + d, event) >= 1 - rare) as sure:
         products = Fact(product(ordered.theorem, sure.theorem)), Fact(product(rising.theorem, seldom.theorem))
         absurd = proof.step(FALSE, proof.use(_chi_square, at={a: hit, b: miss}), products, enough, logs, cost)
-    return proof.step(proof.statement.then[0], proof.discharge(sure, absurd), by=proof.by_logic)
+    return proof.step(proof.statement.then[0], proof.discharge(sure, absurd), by=by_logic)
 
 
 @claim.derivation
-def derivation(proof: Proof, c1_prime: Expr, c2_prime: Expr) -> object:
+def derivation(proof: Proof, c1_prime: Expr, c2_prime: Expr) -> Facts:
     note_probability(proof)
-    wrong, rare = error_at(p) > epsilon, theta(c1_prime) / c2_prime
+    wrong, rare = error_at(p) > epsilon, theta_for(c1_prime) / c2_prime
     cost = proof.step(
         c1_prime * _divergence(alpha) >= _divergence(alpha),
         _divergence(alpha) * proof.step(Ge(c1_prime, 1)),
     )
     where = {d: alpha, event: wrong, c: c2_prime, L: c1_prime * _divergence(alpha)}
-    bound = proof.shown(
+    bound = proof.step(
         chance_on(p + alpha, wrong) < 1 - rare,
-        proof.use(_not_almost_sure, cost, proof.given[-1], at=where),
+        proof.use(_not_almost_sure, cost, proof.hypotheses[-1], at=where),
         why=r"change of measure: the divergence of the run on $M_1$ from that on $M_0$ is at most $\log(1/\theta)$",
     )
     either = proof.step(1 - indicator(wrong) <= indicator(error_at(p) <= epsilon), by=by_indicators)
@@ -146,8 +134,8 @@ def every_threshold_test() -> None:
     for count in range(1, 40):
         rare = Fraction(str(mpmath.exp(-float((high - low) ** 2 * count / (low * (1 - low)))) / 6))
         for most in range(count + 1):
-            if binomial.at_least(count, low, most + 1) <= rare:
-                require(binomial.at_most(count, high, most) > rare, f"it holds for k <= {most} at t = {count}")
+            if binomial.chance_at_least(count, low, most + 1) <= rare:
+                require(binomial.chance_at_most(count, high, most) > rare, f"it holds for k <= {most} at t = {count}")
 
 
 @claim.search

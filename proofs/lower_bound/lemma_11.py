@@ -1,10 +1,8 @@
 """Lemma 11, equation (17). It fails on the printed class, and holds once each loop has its own probability."""
 
-from fractions import Fraction
 from typing import Any
 
-from sympy import log
-
+from proofs.prelude import *
 from numeric.exact.minimax import two_point_error
 from proofs.arguments.hypercube import (
     HYPERCUBE,
@@ -19,7 +17,6 @@ from proofs.arguments.hypercube import (
 )
 from proofs.definitions.hard_class import GAMMA_0, T, hard_class, paper_alpha, paper_p, too_few
 from proofs.definitions.lower_bounds import lower_bound
-from proofs.definitions.symbols import N, a, b, beta, delta, epsilon, gamma
 from proofs.instances.hard_class import (
     LEAST_GAMMA,
     Draw,
@@ -31,21 +28,17 @@ from proofs.instances.hard_class import (
     reliable_test,
     some_size,
 )
-from proofs.instances.mdps import Instances, drawn
 from proofs.lower_bound import choice_of_p, pooling
-from qvi_engine.claims.claim import Claim
 from qvi_engine.evaluation import values
-from qvi_engine.evaluation.refutation import Witness, require
-from qvi_engine.evaluation.semantics import Evaluator, Instance
-from qvi_engine.statements.notation import Expr, as_written
-from qvi_engine.statements.statement import Statement
-from qvi_engine.tactics.lemma import lemma
-from qvi_engine.tactics.proof import Proof
+from qvi_engine.evaluation.semantics import Evaluator
+from qvi_engine.statements.notation import as_written
 
 claim = Claim(
     "lemma-11",
     "Too few samples in all, on the printed class",
     place="Section 4.2, Lemma 11, (17)",
+    section="lower bound",
+    main=True,
     rests_on=["eq-16", "pigeonhole", "conditional-independence", "some-pair-errs"],
     expected=("refuted", "gap"),
     reading=r"Read literally, its assumption (16) never holds. The conclusion (17) is audited as the paper uses it, "
@@ -102,6 +95,7 @@ repair = Claim(
     "lemma-11-repaired",
     "Too few samples in all, when each loop has its own $p$",
     place="Section 4.2, Lemma 11, (17)",
+    section="lower bound",
     kind="repair",
     replaces=["lemma-11", "conditional-independence"],
     expected=("proved", None),
@@ -127,7 +121,7 @@ def repaired() -> Statement:
     "the price of a draw, for a gap of at most half the room",
     lambda: Statement([a > 0, b > 0, 2 * b <= 1 - a], [price(a, a + b) <= b**2 / (a * (1 - a))]),
 )
-def _price_of_gap(proof: Proof) -> object:
+def _price_of_gap(proof: Proof) -> Facts:
     room = proof.step(a * (1 - a - 2 * b) + 2 * b * (1 - a - b) >= 0)
     return b**2 / (a * (1 - a) * (a + b) * (1 - a - b)) * room
 
@@ -139,11 +133,11 @@ def _price_of_gap(proof: Proof) -> object:
         [*apart(paper_p, paper_p + paper_alpha), price(paper_p, paper_p + paper_alpha) <= 1350 * epsilon**2 / beta**3],
     ),
 )
-def _paper_pair(proof: Proof) -> object:
+def _paper_pair(proof: Proof) -> Facts:
     _, gap, inside, _ = proof.use(choice_of_p.paper_choice)
     positive = proof.step(paper_alpha > 0, gap, proof.step((1 - gamma) ** 2 * epsilon / gamma**2 > 0))
-    narrow = proof.step(2 * paper_alpha <= 1 - paper_p, (1 - gamma) ** 2 / gamma**2 * proof.given[3])
-    centred = proof.step(2 * paper_p >= 1, 1 / gamma * proof.given[0])
+    narrow = proof.step(2 * paper_alpha <= 1 - paper_p, (1 - gamma) ** 2 / gamma**2 * proof.hypotheses[3])
+    centred = proof.step(2 * paper_p >= 1, 1 / gamma * proof.hypotheses[0])
     slack = [proof.step(power * (1 - gamma) ** 3 / gamma > 0) for power in (epsilon, epsilon**2)]
     values = proof.use(values_apart, slack, positive, narrow, inside, at={p_0: paper_p, p_1: paper_p + paper_alpha})
     cheap = proof.use(_price_of_gap, inside, positive, narrow, at={a: paper_p, b: paper_alpha})
@@ -151,17 +145,17 @@ def _paper_pair(proof: Proof) -> object:
 
 
 @repair.derivation
-def repair_derivation(proof: Proof) -> object:
+def repair_derivation(proof: Proof) -> Facts:
     low, high = paper_p, paper_p + paper_alpha
     *separate, cheap = proof.use(_paper_pair)
     rate = 1350 * epsilon**2 / beta**3
-    proof.shown(price(low, high) <= rate, cheap, why=r"the choice of $p$, and $\alpha \le (1-p)/2$")
+    proof.step(price(low, high) <= rate, cheap, why=r"the choice of $p$, and $\alpha \le (1-p)/2$")
     logs = proof.step(log(N / (72 * delta)) <= log(N / (12 * delta)))
     spent = proof.step(
-        rate * T < N / 6 * log(N / (12 * delta)), rate * proof.given[-1], N * logs, why="the budget", by=proof.by_adding
+        rate * T < N / 6 * log(N / (12 * delta)), rate * proof.hypotheses[-1], N * logs, why="the budget", by=by_adding
     )
     erring = proof.use(hypercube_bound_unsure, separate, T * cheap, spent, at={p_0: low, p_1: high})
-    return proof.shown(proof.statement.then[0], erring, why=HYPERCUBE)
+    return proof.step(proof.statement.then[0], erring, why=HYPERCUBE)
 
 
 @repair.control

@@ -1,11 +1,10 @@
 """The bound for one pair that follows Lemma 8. It is false on the printed range of epsilon."""
 
-from fractions import Fraction
 from typing import Any
 
 import mpmath
-from sympy import Eq, Integer, Min, exp
 
+from proofs.prelude import *
 from numeric.exact.hard_class import shared_hard_mdp
 from numeric.exact.minimax import two_point_error
 from numeric.exact.values import optimal_q
@@ -21,23 +20,15 @@ from proofs.definitions.hard_class import (
     paper_p,
     visits,
 )
-from proofs.definitions.symbols import beta, epsilon, gamma, is_counting, t
 from proofs.instances.hard_class import LEAST_GAMMA, Draw, halfway_test, on_class, paper_models, paper_range, small_test
-from proofs.instances.mdps import Instances, drawn
 from proofs.lower_bound import choice_of_p, epsilon_range, lemma_08
 from proofs.lower_bound.lemma_08 import errs
-from qvi_engine.claims.claim import Claim
-from qvi_engine.evaluation.refutation import Witness, require
-from qvi_engine.evaluation.semantics import Instance
-from qvi_engine.statements.notation import Expr
-from qvi_engine.statements.operators import all_of, any_of
-from qvi_engine.statements.statement import Statement
-from qvi_engine.tactics.proof import Proof
 
 claim = Claim(
     "per-pair-bound",
     r"The chance of an error at one pair, for $\varepsilon$ up to 3",
     place="Section 4.2, after Lemma 8",
+    section="lower bound",
     rests_on=["lemma-8", "choice-of-p", "epsilon-range"],
     expected=("refuted", "gap"),
     reading=r"$T_z$ is a fixed $t$, and $M_1$ counts only where it exists.",
@@ -96,6 +87,7 @@ repair = Claim(
     r"The chance of an error at one pair, for $\varepsilon \le 3\gamma\beta/32$",
     lambda: {"c1": Integer(8100)},
     place="Section 4.2, after Lemma 8, and (16)",
+    section="lower bound",
     kind="repair",
     replaces=["per-pair-bound", "eq-16"],
     expected=("proved", None),
@@ -114,11 +106,11 @@ def repaired(c1: Expr) -> Statement:
 
 
 @repair.derivation
-def repair_derivation(proof: Proof, c1: Expr) -> object:
+def repair_derivation(proof: Proof, c1: Expr) -> Facts:
     high, weaker = paper_p + paper_alpha, exp(-choice_of_p.exponent() * t) / 6
-    exists = proof.shown(high <= 1, proof.apply(proof.use(epsilon_range.repair)[0]), why=r"the range of $\varepsilon$")
+    exists = proof.step(high <= 1, proof.apply(proof.use(epsilon_range.repair)[0]), why=r"the range of $\varepsilon$")
     inside, exponent = proof.use(choice_of_p.claim, c1=c1)
-    either = proof.shown(
+    either = proof.step(
         any_of(errs(paper_p, weaker), errs(high, weaker)),
         proof.use(lemma_08.claim, exists, inside, at={p: paper_p}),
         why="Lemma 8",
@@ -127,7 +119,7 @@ def repair_derivation(proof: Proof, c1: Expr) -> object:
     branches = []
     for staying in (paper_p, high):
         with proof.suppose(errs(staying, weaker)) as often:
-            branches.append((often, proof.step(errs(staying, _rare(c1)), often, smaller)))
+            branches.append(proof.step(errs(staying, _rare(c1)), often, smaller))
     return proof.cases(proof.statement.then[0], *branches, because=either)
 
 

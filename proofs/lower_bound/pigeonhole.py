@@ -1,24 +1,11 @@
 """With fewer than (N/6) s samples in all, at least half of the N/3 loops get at most s."""
 
-from fractions import Fraction
 from itertools import product
 from typing import Any
 
-from sympy import Eq
-
+from proofs.prelude import *
 from proofs.definitions.hard_class import loop
-from proofs.definitions.symbols import N, s, z
 from proofs.instances.hard_class import HALF, Draw, on_class
-from proofs.instances.mdps import Instances, drawn
-from proofs.theory.counting import added_up, by_indicators
-from qvi_engine.claims.claim import Claim
-from qvi_engine.evaluation.refutation import require
-from qvi_engine.evaluation.semantics import Instance
-from qvi_engine.kernel.signature import PAIR
-from qvi_engine.statements.notation import Expr, variable
-from qvi_engine.statements.operators import all_of, indicator, total
-from qvi_engine.statements.statement import Statement
-from qvi_engine.tactics.proof import Proof
 
 counts = variable("t_z", on=PAIR)
 
@@ -26,6 +13,7 @@ claim = Claim(
     "pigeonhole",
     "Half of the loops are sampled seldom",
     place="Section 4.2, proof of Lemma 11",
+    section="lower bound",
     expected=("proved", "valid"),
     reading=r"$s$ stands for $\xi(\varepsilon, \delta)$.",
     example=lambda: on_class(HALF, {counts: tuple(map(Fraction, (0, 0, 0, 5, 1, 0, 0, 1, 0))), s: 5}, chains=3),
@@ -47,7 +35,7 @@ def statement() -> Statement:
 
 
 @claim.derivation
-def derivation(proof: Proof) -> object:
+def derivation(proof: Proof) -> Facts:
     with proof.suppose(counts > s, here=True) as often:
         above = proof.step(counts >= s, often)
     each = proof.step(
@@ -57,7 +45,11 @@ def derivation(proof: Proof) -> object:
         why="every other loop is sampled more than $s$ times",
     )
     added = proof.step(
-        s * (N / 3 - total(_seldom())) < N / 6 * s, added_up(each, z), s * proof.given[0], proof.given[3], why="summing"
+        s * (N / 3 - total(_seldom())) < N / 6 * s,
+        each.summed_over(z),
+        s * proof.hypotheses[0],
+        proof.hypotheses[3],
+        why="summing",
     )
     return 1 / s * added
 

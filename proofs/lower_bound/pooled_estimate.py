@@ -1,42 +1,9 @@
 """Whatever probability the loops share, a number of draws that does not depend on N estimates all of Q*."""
 
-from sympy import Eq, exp, sqrt
-
+from proofs.prelude import *
 from proofs.arguments.chains import bellman_on_class, row_mean, two_outcomes
 from proofs.definitions.hard_class import chain, loop, model, one_chain, onward, p, stay, values_of
-from proofs.definitions.symbols import (
-    L,
-    P,
-    P_hat,
-    Q,
-    V,
-    a,
-    b,
-    beta,
-    between,
-    d,
-    f,
-    g,
-    gamma,
-    is_counting,
-    n,
-    pi,
-    r,
-    t,
-    within,
-    x,
-    z,
-)
 from proofs.lower_bound.lemma_09 import draws, leaves, one_draw
-from proofs.theory.chances import indicator_range, likely
-from proofs.theory.concentration import hoeffding
-from proofs.theory.counting import by_indicators
-from proofs.theory.dynamic import greedy_policy, norm_below, optimal_above, optimal_range
-from qvi_engine.statements.notation import Expr, mean
-from qvi_engine.statements.operators import at, best, greedy, indicator, norm, row_chance, state_of
-from qvi_engine.statements.statement import Statement
-from qvi_engine.tactics.lemma import lemma
-from qvi_engine.tactics.proof import Proof
 
 
 @lemma(
@@ -46,7 +13,7 @@ from qvi_engine.tactics.proof import Proof
         [values_of(a) - gamma * beta**2 * d <= values_of(b)],
     ),
 )
-def _lipschitz(proof: Proof) -> object:
+def _lipschitz(proof: Proof) -> Facts:
     q, v, paid = values_of(a), best(values_of(a)), indicator_range(loop)
     bounded = proof.use(optimal_range, paid, at={P: model(a), r: indicator(loop)}).at(greedy(q))
     drop = at(v, state_of(z)) - at(v, onward)
@@ -76,7 +43,7 @@ def _accurate() -> Expr:
         [*one_chain(), within(p, 0, 1), is_counting(t), L > 0], [row_chance(draws, _accurate()) >= 1 - 2 * exp(-L)]
     ),
 )
-def pooled_estimate(proof: Proof) -> object:
+def pooled_estimate(proof: Proof) -> Facts:
     row, seen, radius = at(model(p), chain), at(P_hat, chain), sqrt(L / (2 * t))
     stays = indicator_range(Eq(state_of(chain), x))
     sides = [(leaves, 0), (-leaves, -1)]

@@ -1,14 +1,11 @@
 """On the printed class all loops share one probability, so the draws from one loop serve for all."""
 
-from fractions import Fraction
 from typing import Any
 
-from sympy import Eq
-
-from numeric.exact.binomial import at_least, at_most
+from proofs.prelude import *
+from numeric.exact.binomial import chance_at_least, chance_at_most
 from proofs.definitions.hard_class import GAMMA_0, T, all_draws, chance_on, error, hard_class, paper_alpha, paper_p
 from proofs.definitions.lower_bounds import lower_bound
-from proofs.definitions.symbols import delta, epsilon, gamma
 from proofs.instances.hard_class import (
     LEAST_GAMMA,
     Draw,
@@ -19,12 +16,6 @@ from proofs.instances.hard_class import (
     paper_models,
     paper_range,
 )
-from proofs.instances.mdps import Instances, drawn
-from qvi_engine.evaluation.refutation import Witness, require
-from qvi_engine.evaluation.semantics import Instance
-from qvi_engine.statements.notation import Expr
-from qvi_engine.statements.operators import any_of
-from qvi_engine.statements.statement import Statement
 
 CREDIT = "The Lean development LeanMachineLearning/LMLExplore reports this flaw too."
 
@@ -56,7 +47,7 @@ def eighty_draws() -> Witness:
 
 def exact_errors() -> None:
     low, high = paper_models(LEAST_GAMMA, Fraction(1, 32))
-    errors = [round(float(tail), 6) for tail in (at_least(80, low, 51), at_most(80, high, 50))]
+    errors = [round(float(tail), 6) for tail in (chance_at_least(80, low, 51), chance_at_most(80, high, 50))]
     require(errors == [0.009158, 0.008940], "both errors are below 1/100")
     needed = lower_bound(72, GAMMA_0, Fraction(1, 32), Fraction(1, 100), 8100, 72)
     require(bool(194 < needed < 195), "the paper demands more than 194 draws")

@@ -1,23 +1,18 @@
 """Theorem 2 on the class for which the paper proves it: the two models M_0 and M_1."""
 
-from fractions import Fraction
-
-from sympy import Integer, ceiling
-
+from proofs.prelude import *
 from proofs.definitions.hard_class import GAMMA_0, T
 from proofs.definitions.lower_bounds import lower_bound
-from proofs.definitions.symbols import N, delta, epsilon, gamma, is_natural
 from proofs.instances.hard_class import LEAST_GAMMA, paper_models, reliable_test
 from proofs.lower_bound import pooling
 from proofs.lower_bound.pooled_estimate import accuracy, pooled_estimate
-from qvi_engine.claims.claim import Claim
-from qvi_engine.evaluation.refutation import Witness, require
-from qvi_engine.statements.statement import Statement, proves
+from qvi_engine.statements.statement import proves
 
 claim = Claim(
     "theorem-2-printed-class",
     "The lower bound, on the printed class",
     place="Section 4.2, end of the proof of Theorem 2",
+    section="lower bound",
     rests_on=["lemma-11", "choice-of-c2"],
     expected=("refuted", "gap"),
     reading=r"The class is $\{M_0, M_1\}$, on which the proof claims the bound. The paper leaves $\varepsilon_0$ and "

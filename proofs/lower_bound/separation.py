@@ -1,32 +1,22 @@
 """The paper's alpha separates the values of M_0 and M_1 by more than 2 epsilon, and the least gap that does."""
 
-from fractions import Fraction
 from typing import Any
 
 import sympy
-from sympy import Eq
 
+from proofs.prelude import *
 from numeric.exact.hard_class import shared_hard_mdp
 from numeric.exact.values import optimal_q
 from proofs.arguments.chains import note_probability
 from proofs.definitions.hard_class import alpha, entry, one_chain, p, stay, two_models, values_of
-from proofs.definitions.symbols import d, epsilon, gamma
 from proofs.instances.hard_class import HALF, Draw, any_test, any_two_models, on_class, paper_models, small_test
-from proofs.instances.mdps import Instances, drawn
 from proofs.lower_bound import closed_form
-from qvi_engine.claims.claim import Claim
-from qvi_engine.evaluation.refutation import require
-from qvi_engine.evaluation.semantics import Instance
-from qvi_engine.statements.notation import Expr
-from qvi_engine.statements.operators import at, implies
-from qvi_engine.statements.statement import Statement
-from qvi_engine.tactics.facts import Fact
-from qvi_engine.tactics.proof import Proof
 
 claim = Claim(
     "separation",
     r"The two models' values differ by more than $2\varepsilon$",
     place="Section 4.2, proof of Lemma 8",
+    section="lower bound",
     rests_on=["closed-form"],
     expected=("proved", "valid"),
     example=small_test,
@@ -39,7 +29,7 @@ def _difference(gap: Expr) -> Expr:
 
 def _closed_difference(proof: Proof, gap: Expr) -> tuple[Expr, Fact]:
     """A positive denominator, and Q_1* - Q_0* as a quotient by it."""
-    proof.note(proof.step(gamma * (p + gap) < 1, gamma * proof.given[-1]))
+    proof.note(proof.step(gamma * (p + gap) < 1, gamma * proof.hypotheses[-1]))
     proof.note(proof.step(gamma * p < 1, proof.step(gamma * gap > 0)))
     closed = [proof.use(closed_form.claim, at={stay: staying}) for staying in (p, p + gap)]
     below = (1 - gamma * p) * (1 - gamma * (p + gap))
@@ -52,13 +42,13 @@ def statement() -> Statement:
 
 
 @claim.derivation
-def derivation(proof: Proof) -> object:
+def derivation(proof: Proof) -> Facts:
     note_probability(proof)
     below, quotient = _closed_difference(proof, alpha)
     room = proof.step(epsilon * gamma * alpha * (1 - gamma * p) / below > 0)
     why = r"$\gamma^2\alpha = 2\varepsilon(1-\gamma p)^2$, and $1 - \gamma(p+\alpha) < 1 - \gamma p$"
     wide = proof.step(gamma**2 * alpha / below > 2 * epsilon, room, why=why)
-    return proof.step(proof.statement.then[0], quotient, wide, by=proof.by_adding)
+    return proof.step(proof.statement.then[0], quotient, wide, by=by_adding)
 
 
 @claim.control
@@ -83,6 +73,7 @@ least = Claim(
     "least-separation",
     r"The least $\alpha$ that separates the two models",
     place="Section 4.2, proof of Lemma 8",
+    section="lower bound",
     kind="sharper",
     replaces=["separation"],
     expected=("proved", None),
@@ -108,7 +99,7 @@ def least_statement() -> Statement:
 
 
 @least.derivation
-def least_derivation(proof: Proof) -> object:
+def least_derivation(proof: Proof) -> Facts:
     below, quotient = _closed_difference(proof, d)
     excess, rate = d - 2 * epsilon * (1 - gamma * p) ** 2 / _slope(), _slope() / below
     proof.note(proof.step(_slope() > 0))
@@ -121,7 +112,7 @@ def both_ways(proof: Proof, factored: Fact, rate: Expr) -> list[Fact]:
     directions = []
     for direction, factor, scale in zip(proof.statement.then, (rate, 1 / rate), (1, 1 / rate), strict=True):
         with proof.suppose(direction.args[0]) as supposed:
-            follows = proof.step(direction.args[1], factor * supposed, scale * factored, by=proof.by_adding)
+            follows = proof.step(direction.args[1], factor * supposed, scale * factored, by=by_adding)
         directions.append(proof.discharge(supposed, follows))
     return directions
 

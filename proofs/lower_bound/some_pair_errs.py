@@ -1,27 +1,18 @@
 """The last step of Lemma 11's proof: one of N/6 independent events of chance delta is likely to happen."""
 
-from fractions import Fraction
 from typing import Any
 
-from sympy import Eq, Integer, exp, log
-
+from proofs.prelude import *
 from proofs.definitions.hard_class import size
-from proofs.definitions.symbols import a, b, between, c, delta
 from proofs.instances.hard_class import Draw
-from proofs.instances.mdps import Instances, drawn
-from proofs.theory.scalars import exp_convex, log_tangent, power_as_exp
-from qvi_engine.claims.claim import Claim
-from qvi_engine.evaluation.refutation import Witness, first_witness, require
-from qvi_engine.evaluation.semantics import Instance
-from qvi_engine.statements.notation import Expr
-from qvi_engine.statements.statement import Statement
-from qvi_engine.tactics.proof import Proof
 
 claim = Claim(
     "some-pair-errs",
     r"$1 - (1 - \delta)^{N/6} \ge \delta N/12$",
     lambda: {"divisor": Integer(12)},
     place="Section 4.2, proof of Lemma 11",
+    section="lower bound",
+    tunable=[Tunable("divisor", "a_{16}", earned_in="some-pair-errs", threshold=9.49186024122)],
     expected=("proved", "valid"),
     reading=r"It holds for every real $N > 0$, and with any divisor from $6/(1 - e^{-1})$ on.",
     example=lambda: Instance({size: 72, delta: Fraction(1, 100)}),
@@ -35,7 +26,7 @@ def statement(divisor: Expr) -> Statement:
 
 
 @claim.derivation
-def derivation(proof: Proof, divisor: Expr) -> object:
+def derivation(proof: Proof, divisor: Expr) -> Facts:
     count = delta * size / 6
     exponents = proof.step(exp(size / 6 * log(1 - delta)) <= exp(-count), size * log_tangent(proof, 1 - delta))
     power = power_as_exp(proof, 1 - delta, size / 6)

@@ -1,23 +1,23 @@
 """Theorem 2: the lower bound on the number of draws, on a class in which each loop has its own probability."""
 
-from fractions import Fraction
-
-from sympy import Integer
-
+from proofs.prelude import *
 from proofs.arguments.families import NARROW, READING, WIDE, Family
 from proofs.instances.hard_class import exact
 from proofs.sharper.theorem_2 import from_general_bound
-from qvi_engine.claims.claim import Claim
-from qvi_engine.evaluation.refutation import Witness, first_witness
-from qvi_engine.statements.notation import Expr
-from qvi_engine.statements.statement import Statement
-from qvi_engine.tactics.proof import Proof
 
 claim = Claim(
     "theorem-2",
     "The lower bound, on a repaired class",
     lambda: {"c1": Integer(8100), "c2": Integer(72)},
     place="Section 3, Theorem 2; proved in Section 4.2",
+    section="lower bound",
+    main=True,
+    tunable=[
+        Tunable(
+            "c1", "c_1", earned_in="choice-of-p", threshold=64000 / 9, best_proved=Setting("theorem-2-226"), main=True
+        ),
+        Tunable("c2", "c_2", earned_in="choice-of-c2", threshold=72, best_proved=Setting("theorem-2-226"), main=True),
+    ],
     rests_on=["lemma-11", "theorem-2-printed-class", "choice-of-p", "choice-of-c2"],
     expected=("proved", "gap"),
     expected_axioms=frozenset(
@@ -43,7 +43,7 @@ def statement(c1: Expr, c2: Expr) -> Statement:
 
 
 @claim.derivation
-def derivation(proof: Proof, c1: Expr, c2: Expr) -> object:
+def derivation(proof: Proof, c1: Expr, c2: Expr) -> Facts:
     return from_general_bound(proof, _family(c1), c1, c2)
 
 

@@ -1,18 +1,15 @@
 """The step after Lemma 9: under (15), P_0(E_1 and E_2) > 1/2. It holds by Cantelli's inequality."""
 
 from dataclasses import replace
-from fractions import Fraction
 from typing import Any
 
 import mpmath
-from sympy import Eq, Integer, Min, Rational, sqrt
 
+from proofs.prelude import *
 from numeric.exact import binomial
 from proofs.definitions import symbols
-from proofs.definitions.hard_class import chain, model, p, theta
-from proofs.definitions.symbols import L, P, P_hat, V, a, b, s, t
+from proofs.definitions.hard_class import chain, model, p, theta_for
 from proofs.instances.hard_class import Draw, small_test
-from proofs.instances.mdps import Instances, drawn, numbers
 from proofs.lower_bound.lemma_09 import (
     at_any_level,
     counted,
@@ -25,18 +22,7 @@ from proofs.lower_bound.lemma_09 import (
     setting,
     typical,
 )
-from proofs.theory.cantelli import cantelli, centred, min_below
-from proofs.theory.chances import any_law
-from proofs.theory.counting import by_indicators
-from qvi_engine.claims.claim import Claim
-from qvi_engine.evaluation.refutation import Witness, first_witness, require
-from qvi_engine.evaluation.semantics import Instance
-from qvi_engine.kernel.signature import MODEL
-from qvi_engine.statements.notation import Expr, mean, variable
-from qvi_engine.statements.operators import at, expected, indicator, row_chance
-from qvi_engine.statements.statement import Statement
-from qvi_engine.tactics.lemma import lemma
-from qvi_engine.tactics.proof import Proof
+from proofs.theory.cantelli import cantelli, centred
 
 _theta = symbols.theta
 
@@ -45,6 +31,8 @@ constant = Claim(
     "Two events this likely meet with chance 1/2",
     lambda: {"c2_prime": Integer(6)},
     place="Section 4.2, after Lemma 9",
+    section="lower bound",
+    tunable=[Tunable("c2_prime", "c_2'", earned_in="choice-of-c2-prime", threshold=6)],
     expected=("proved", "valid"),
     example=lambda: Instance({_theta: 1}),
 )
@@ -56,8 +44,10 @@ def constant_statement(c2_prime: Expr) -> Statement:
 
 
 @constant.derivation
-def constant_derivation(proof: Proof, c2_prime: Expr) -> object:
-    return proof.step(3 * _theta / c2_prime <= Rational(1, 2), 1 / c2_prime * proof.given[1], why=r"$\theta \le 1$")
+def constant_derivation(proof: Proof, c2_prime: Expr) -> Facts:
+    return proof.step(
+        3 * _theta / c2_prime <= Rational(1, 2), 1 / c2_prime * proof.hypotheses[1], why=r"$\theta \le 1$"
+    )
 
 
 @constant.refutation
@@ -88,6 +78,7 @@ claim = Claim(
     "typical-event",
     "The estimate is accurate and the count typical with chance above 1/2",
     place="Section 4.2, after Lemma 9, under (15)",
+    section="lower bound",
     rests_on=["lemma-9", "choice-of-c2-prime"],
     expected=("proved", "gap"),
     reading=r"$\varphi$ is the chance of $\mathcal{E}_1$ given the counts, so the algorithm may be randomised. "
@@ -99,7 +90,7 @@ claim = Claim(
 
 def _likelier_than(chance: Expr) -> Statement:
     capped = Min(1, accurate)
-    given = [*setting(), expected(draws, capped) >= 1 - theta(1) / 6]
+    given = [*setting(), expected(draws, capped) >= 1 - theta_for(1) / 6]
     return Statement(given, [expected(draws, capped * indicator(typical(1, 6))) > chance])
 
 
@@ -112,7 +103,7 @@ def statement() -> Statement:
     "Cantelli's inequality for $k$",
     lambda: at_any_level(row_chance(draws, p * t - k <= sqrt(2 * p * (1 - p) * t * L)) >= 1 - 1 / (1 + 2 * L)),
 )
-def _cantelli_count(proof: Proof) -> object:
+def _cantelli_count(proof: Proof) -> Facts:
     centre, spread = proof.use(one_draw)
     functions = P.binding(model(p))[1], t, chain, V.binding(leaves)[1]
     unbiased, scaled = proof.apply(proof.axiom("sample_moments", *functions))
@@ -124,20 +115,20 @@ def _cantelli_count(proof: Proof) -> object:
 
 
 @lemma("a third", lambda: Statement([L > 1, a >= 1 - 1 / (1 + 2 * L)], [a > Rational(2, 3)]))
-def _two_thirds(proof: Proof) -> object:
-    return proof.given[1], 1 / (1 + 2 * L) * proof.given[0]
+def _two_thirds(proof: Proof) -> Facts:
+    return proof.hypotheses[1], 1 / (1 + 2 * L) * proof.hypotheses[0]
 
 
 @claim.derivation
-def derivation(proof: Proof) -> object:
+def derivation(proof: Proof) -> Facts:
     small, high = level_range(proof)
     usual, height = row_chance(draws, typical(1, 6)), level(1, 6)
-    tail = proof.shown(
+    tail = proof.step(
         usual >= 1 - 1 / (1 + 2 * height),
         proof.use(_cantelli_count, high, at={L: height}),
         why=r"Cantelli's inequality: $k$ has mean $pt$ and variance $p(1-p)t$",
     )
-    mostly = proof.shown(
+    mostly = proof.step(
         usual > Rational(2, 3),
         proof.use(_two_thirds, high, tail, at={a: usual, L: height}),
         why=r"$\log(3/\theta) > 1$",
@@ -146,7 +137,7 @@ def derivation(proof: Proof) -> object:
     cap = proof.use(min_below, at={a: 1, b: accurate})[0]
     both = proof.step(capped * happens >= capped + happens - 1, cap, by=by_indicators).averaged(draws)
     why = r"the union bound, and $\theta \le 1$"
-    return proof.step(proof.statement.then[0], both, mostly, small, proof.given[-1], why=why)
+    return proof.step(proof.statement.then[0], both, mostly, small, proof.hypotheses[-1], why=why)
 
 
 @claim.control
@@ -159,7 +150,7 @@ def heaviest_tails() -> None:
     for count in range(1, 9):
         for chance in (Fraction(place, 100) for place in range(51, 100)):
             most = float(chance * count) - mpmath.sqrt(2 * float(chance * (1 - chance)) * count * mpmath.log(3))
-            tail = binomial.at_most(count, chance, int(mpmath.ceil(most)) - 1)
+            tail = binomial.chance_at_most(count, chance, int(mpmath.ceil(most)) - 1)
             require(tail < Fraction(1, 3), f"the tail is below 1/3 at t = {count} and p = {chance}")
 
 

@@ -1,61 +1,16 @@
 """A one-term bound on the error of the empirical solution, for every n. It replaces Lemmas 2 to 7."""
 
-from mpmath import mp
-from sympy import Eq, exp, log, sqrt
-
+from proofs.prelude import *
 from proofs.arguments.confidence import surely
-from proofs.definitions.symbols import (
-    N,
-    P,
-    P_hat,
-    Pr,
-    Q,
-    Q_hat,
-    Q_star,
-    V,
-    V_star,
-    a,
-    b,
-    beta,
-    c,
-    delta,
-    g,
-    gamma,
-    n,
-    pi,
-    pi_hat,
-    pi_star,
-    r,
-    sampling,
-    theta,
-    within,
-)
 from proofs.definitions.upper_bounds import level, sharp_error
-from proofs.instances.mdps import small_instance, with_sampling
-from proofs.instances.measured import LEAKY_SAMPLES, leaky_error, require_rare
-from proofs.theory.chances import likely, widened
-from proofs.theory.concentration import draws
-from proofs.theory.dynamic import (
-    bellman,
-    below_best,
-    close_in_norm,
-    greedy_policy,
-    optimal_above,
-    optimal_below,
-    optimal_range,
-)
 from proofs.theory.tilting import note_rate, tilt_above, tilt_concave, tilted, tilted_chernoff, tilted_event
-from qvi_engine.claims.claim import Claim
-from qvi_engine.statements.notation import Expr, substituted
-from qvi_engine.statements.operators import norm, under
-from qvi_engine.statements.statement import Statement
-from qvi_engine.tactics.facts import Fact
-from qvi_engine.tactics.proof import Proof
+from qvi_engine.statements.notation import substituted
 
 claim = Claim(
     "sharp-error",
     "A one-term bound on the error, for every sample size",
     place="Section 4.1, Lemma 7",
+    section="upper bound",
     kind="sharper",
     replaces=["lemma-7"],
     expected=("proved", None),
@@ -74,7 +29,7 @@ def statement() -> Statement:
 
 
 @claim.derivation
-def derivation(proof: Proof) -> object:
+def derivation(proof: Proof) -> Facts:
     L = proof.let("L", "L", level(2))
     q, v = proof.let("q", "q", (1 - gamma) * Q_star), proof.let("v", "v", (1 - gamma) * V_star)
     in_range = proof.step(within(q, 0, 1), (1 - gamma) * proof.use(optimal_range))
@@ -104,10 +59,10 @@ def derivation(proof: Proof) -> object:
             monotone = proof.step(tilted(under(pi_hat, q)) <= tilted(v), greedy).averaged(P_hat)
             facts = beta / theta * drift(q, v, r, high), gamma * beta / theta * monotone
             upper = proof.use(optimal_below, facts, at={P: P_hat, g: above})
-            proof.shown(Q_hat <= above, upper, "a supersolution of the empirical Bellman equation")
+            proof.step(Q_hat <= above, upper, why="a supersolution of the empirical Bellman equation")
             facts = beta / theta * drift(1 - q, 1 - v, 1 - r, low), proof.use(greedy_policy, at={Q: Q_star})
             lower = proof.use(optimal_above, facts, at={P: P_hat, g: below, pi: pi_star})
-            proof.shown(Q_hat >= below, lower, "a subsolution")
+            proof.step(Q_hat >= below, lower, why="a subsolution")
             gaps = [beta / theta * proof.use(tilt_above, at={a: table}) for table in (q, 1 - q)]
             why = r"Hoeffding's lemma: $H(a) \le \theta a + \theta^2/8$"
             close = close_in_norm(proof, Q_star - Q_hat, radius, upper, lower, gaps, why=why)
@@ -121,7 +76,7 @@ def derivation(proof: Proof) -> object:
     tuned = proof.apply(proof.discharge(rate, chance).where({theta: best_rate}))
     tuned_radius = substituted(radius, {theta: best_rate})
     halves = proof.step(tuned_radius <= beta * best_rate / 4)
-    small = proof.step(beta * best_rate / 4 <= sharp_error(), by=proof.by_squares)
+    small = proof.step(beta * best_rate / 4 <= sharp_error(), by=by_squares)
     looser = widened(proof, draws, norm(Q_star - Q_hat), tuned_radius, sharp_error(), halves, small)
     return proof.step(proof.statement.then[0], tuned, looser, why=r"$\theta = \sqrt{8 \gamma \beta L / n}$")
 

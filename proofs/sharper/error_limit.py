@@ -4,40 +4,10 @@ The sample's rows are no better and no worse, for two fixed functions, than the 
 In a model with such rows, the mean of the reward that comes t steps on moves by at most sqrt(t L/(2n)).
 """
 
-import sympy
-from mpmath import mp
-from sympy import sqrt
-
+from proofs.prelude import *
 from proofs.arguments.confidence import surely
-from proofs.definitions.symbols import (
-    N,
-    P,
-    P_hat,
-    Q,
-    Q_hat,
-    Q_star,
-    V,
-    W,
-    a,
-    b,
-    beta,
-    c,
-    d,
-    delta,
-    gamma,
-    n,
-    r,
-    s,
-    t,
-    within,
-)
 from proofs.definitions.upper_bounds import level, limit_error
-from proofs.instances.mdps import small_instance, with_sampling
-from proofs.instances.measured import LEAKY_SAMPLES, leaky_error, require_rare
 from proofs.sharper.error_bound import error_below
-from proofs.theory.chances import likely
-from proofs.theory.concentration import draws
-from proofs.theory.dynamic import close_in_norm
 from proofs.theory.entropy_balls import (
     ball_chernoff,
     ball_event,
@@ -48,19 +18,14 @@ from proofs.theory.entropy_balls import (
     rho,
     robust_iterate,
 )
-from proofs.theory.quantifiers import whichever
 from proofs.theory.root_series import long_enough, root_sum, some_horizon, under_one_root
-from qvi_engine.claims.claim import Claim
-from qvi_engine.statements.notation import Expr
-from qvi_engine.statements.operators import best, norm, optimal
-from qvi_engine.statements.statement import Statement
-from qvi_engine.tactics.facts import Fact
-from qvi_engine.tactics.proof import Proof
 
 claim = Claim(
     "limit-error",
     r"The one-term bound with the factor $\pi/8$",
     place="Section 4.1, Lemma 7",
+    section="upper bound",
+    main=True,
     kind="sharper",
     replaces=["lemma-7"],
     expected=("proved", None),
@@ -75,27 +40,27 @@ def statement() -> Statement:
 
 
 @claim.derivation
-def derivation(proof: Proof) -> object:
+def derivation(proof: Proof) -> Facts:
     L = proof.let("L", "L", level(2))
     radius = proof.let("radius", r"\rho", L / n)
     unit, bound = sqrt(radius / 2), limit_error()
-    limit = proof.use(under_one_root, at={a: radius / 2, b: sympy.pi * gamma, c: beta})
+    limit = proof.use(under_one_root, at={a: radius / 2, b: PI * gamma, c: beta})
 
     def extreme(sign: int, mark: str) -> tuple[Expr, Expr, Expr, Fact, Fact]:
         """The iterate for the best or the worst rows, its aim, the model that attains it, and what is known of them."""
         table = proof.let(f"Q_{mark}", f"Q^{mark}", robust_iterate(t, sign, radius))
         aim = best(table) if sign > 0 else -best(table)
         model = proof.let(f"P_{mark}", f"P^{mark}", extremal(P, aim, radius))
-        settled = proof.shown(
+        settled = proof.step(
             within(r + gamma * model(best(table)) - table, -(gamma**t), gamma**t),
             proof.use(iteration_settles, at={s: sign, rho: radius}),
-            "the operator contracts",
+            why="the operator contracts",
         )
         gap = unit * root_sum(t) + gamma**t * beta
-        near = proof.shown(
+        near = proof.step(
             within(optimal(model, r, gamma) - Q_star, -gap, gap),
             proof.use(optimal_moves_little, at={W: aim, rho: radius}),
-            "the inequality of Donsker and Varadhan at each step, then Hoeffding's lemma",
+            why="the inequality of Donsker and Varadhan at each step, then Hoeffding's lemma",
         )
         return table, aim, model, settled, near
 
@@ -110,9 +75,9 @@ def derivation(proof: Proof) -> object:
         ):
             where = {P: P_hat, P_hat: best_model, Q: high, b: gamma**t}
             upper = proof.use(models_compared, high_settled, gamma * below, at=where)
-            proof.shown(Q_hat <= optimal(best_model, r, gamma) + 2 * beta * gamma**t, upper, "the maximum principle")
+            proof.step(Q_hat <= optimal(best_model, r, gamma) + 2 * beta * gamma**t, upper, why="the maximum principle")
             lower = proof.use(models_compared, low_settled, gamma * above, at={P: worst_model, Q: low, b: gamma**t})
-            proof.shown(optimal(worst_model, r, gamma) <= Q_hat + 2 * beta * gamma**t, lower, "likewise")
+            proof.step(optimal(worst_model, r, gamma) <= Q_hat + 2 * beta * gamma**t, lower, why="likewise")
             room = proof.step(
                 unit * root_sum(t) + 3 * beta * gamma**t <= bound, unit * long[1], limit, proof.step(gamma**t * t >= 0)
             )

@@ -4,24 +4,13 @@ A state is a level and a sign, and pays 1 if the sign is plus. The chain climbs 
 sign changes ever more seldom. So a little more of the return is settled at every step, which is the worst case.
 """
 
-from fractions import Fraction
 from math import isqrt
 from typing import Any
 
-from mpmath import mp
-from sympy import Rational, sqrt
-
-from numeric.exact.mdp import MDP
-from proofs.definitions.symbols import P, beta, gamma, mdp, pi, sigma
-from proofs.instances.mdps import Instances, drawn, small_instance
-from proofs.instances.measured import real
-from qvi_engine.claims.claim import Claim
-from qvi_engine.evaluation.refutation import Witness, require
-from qvi_engine.evaluation.semantics import Evaluator, Instance
+from proofs.prelude import *
+from qvi_engine.evaluation.semantics import Evaluator
 from qvi_engine.evaluation.values import rational_ends
-from qvi_engine.statements.notation import Expr, as_written
-from qvi_engine.statements.operators import is_policy, norm, resolvent
-from qvi_engine.statements.statement import Statement
+from qvi_engine.statements.notation import as_written
 
 NEEDED = Rational(439, 1000)
 HORIZON = 10**7  # beta
@@ -31,6 +20,7 @@ claim = Claim(
     "lemma-6-with-0.439",
     "Lemma 6 with the constant $0.439$",
     place="Section 4.1, Lemma 6, (10)",
+    section="upper bound",
     kind="sharper",
     replaces=["lemma-6"],
     expected=("refuted", None),

@@ -1,25 +1,13 @@
 """Lemma 6 with the constant 1/2, from one explicit supersolution."""
 
-from mpmath import mp
-from sympy import Rational, sqrt
-
-from proofs.definitions.symbols import P, Q_pi, beta, c, f, g, gamma, mdp, pi, r, sigma
-from proofs.instances.mdps import SMALL, small_instance, with_policy
-from proofs.instances.measured import accumulated_deviation
-from proofs.theory.dynamic import close_in_norm, resolvent_above, resolvent_below, unfolded
-from proofs.theory.scalars import square
-from qvi_engine.claims.claim import Claim
-from qvi_engine.evaluation.refutation import require
-from qvi_engine.statements.notation import Expr
-from qvi_engine.statements.operators import ahead, is_policy, norm, resolvent
-from qvi_engine.statements.statement import Statement
-from qvi_engine.tactics.proof import Proof
+from proofs.prelude import *
 
 claim = Claim(
     "sharp-lemma-6",
     r"Lemma 6 with the constant $1/2$",
     lambda: {"kappa": Rational(1, 2)},
     place="Section 4.1, Lemma 6, (10)",
+    section="upper bound",
     kind="sharper",
     replaces=["lemma-6"],
     expected=("proved", None),
@@ -34,7 +22,7 @@ def statement(kappa: Expr) -> Statement:
 
 
 @claim.derivation
-def derivation(proof: Proof, kappa: Expr) -> object:
+def derivation(proof: Proof, kappa: Expr) -> Facts:
     h = proof.let("h", "h", Q_pi * (beta - Q_pi))
     scale = proof.let("lambda", r"\lambda", sqrt(gamma * beta) / 2)
     u, accumulated = ahead(P, pi, Q_pi), resolvent(P, pi, gamma, sqrt(sigma))
@@ -52,10 +40,10 @@ def derivation(proof: Proof, kappa: Expr) -> object:
     above = (gamma * h + beta * scale**2) / (2 * scale)
     where = {c: gamma, f: sqrt(sigma)}
     bounded = proof.use(resolvent_below, 1 / scale * drift, 1 / scale * tangent, at={**where, g: above})
-    proof.shown(accumulated <= above, bounded, "the right side is a supersolution")
+    proof.step(accumulated <= above, bounded, why="the right side is a supersolution")
     peak = proof.step(above <= beta * scale, gamma / scale * square(proof, Q_pi - beta / 2), why=r"$h \le \beta^2/4$")
     bound = proof.statement.then[0].rhs
-    constant = proof.step(beta * scale <= bound, by=proof.by_squares)
+    constant = proof.step(beta * scale <= bound, by=by_squares)
     nonnegative = proof.use(resolvent_above, at={**where, g: 0})
     return close_in_norm(proof, accumulated, bound, bounded, peak, constant, nonnegative, why=r"the value of $\lambda$")
 

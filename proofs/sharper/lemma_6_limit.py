@@ -1,55 +1,18 @@
 """Lemma 6 with the constant sqrt(pi)/4. The reward that comes t steps on adds at most sqrt(t)/2 to the sum."""
 
-import sympy
-from mpmath import mp
-from sympy import Rational, sqrt
-
-from proofs.definitions.symbols import (
-    P,
-    Q_pi,
-    V,
-    W,
-    a,
-    b,
-    beta,
-    c,
-    d,
-    f,
-    g,
-    gamma,
-    is_natural,
-    mdp,
-    pi,
-    r,
-    sigma,
-    t,
-    within,
-)
-from proofs.instances.mdps import SMALL, small_instance, with_policy
-from proofs.instances.measured import accumulated_deviation, real
+from proofs.prelude import *
 from proofs.sharper import lemma_6_half
 from proofs.sharper.lemma_6_example import needs_more_than
 from proofs.theory.deviations import U, coin_deviation, coin_deviation_range, deviation_builds_up, minkowski
-from proofs.theory.dynamic import close_in_norm, policy_range, resolvent_above, resolvent_below
-from proofs.theory.means import variance_bound
-from proofs.theory.quantifiers import whichever
 from proofs.theory.root_series import long_enough, root_limit, root_sum, some_horizon
-from proofs.theory.scalars import square
-from proofs.theory.unrolling import inductively, initially, j, later, later_within, next_power, one_more, unfolded_later
-from qvi_engine.claims.claim import Claim
-from qvi_engine.evaluation.refutation import Witness, require
-from qvi_engine.statements.notation import Expr, shorthand
-from qvi_engine.statements.operators import ahead, deviation, resolvent, series, under
-from qvi_engine.statements.statement import Statement
-from qvi_engine.tactics.facts import Fact
-from qvi_engine.tactics.lemma import lemma
-from qvi_engine.tactics.proof import Proof
 
 claim = Claim(
     "limit-lemma-6",
     r"Lemma 6 with the constant $\sqrt{\pi}/4$",
-    lambda: {"kappa": sqrt(sympy.pi) / 4},
+    lambda: {"kappa": sqrt(PI) / 4},
     place="Section 4.1, Lemma 6, (10)",
+    section="upper bound",
+    main=True,
     kind="sharper",
     replaces=["lemma-6"],
     expected=("proved", None),
@@ -96,13 +59,13 @@ def _chances(proof: Proof, count: Expr) -> Fact:
     "a reward's share is at most half the root of its delay",
     lambda: Statement(_setting(), [within(_share(t), 0, sqrt(t) / 2)]),
 )
-def share_range(proof: Proof) -> object:
+def share_range(proof: Proof) -> Facts:
     return sqrt(t) * proof.use(coin_deviation_range, _chances(proof, t), at={a: later(t, r)})
 
 
 @lemma("the shares add up", lambda: Statement(_setting(), [reward_shares(t) <= root_sum(t) / 2]))
-def shares_below(proof: Proof) -> object:
-    def step(known: Fact) -> object:
+def shares_below(proof: Proof) -> Facts:
+    def step(known: Fact) -> Facts:
         share = gamma**j * proof.use(share_range, at={t: j})[1]
         return known, share, one_more(proof, reward_shares(j)), one_more(proof, root_sum(j))
 
@@ -111,8 +74,8 @@ def shares_below(proof: Proof) -> object:
 
 
 @lemma("the shares are a supersolution, up to a tail", lambda: Statement(_setting(), [_drift(t)]))
-def shares_drift(proof: Proof) -> object:
-    def step(known: Fact) -> object:
+def shares_drift(proof: Proof) -> Facts:
+    def step(known: Fact) -> Facts:
         values = under(pi, later(j, Q_pi)), under(pi, later(j, r)), under(pi, later(j + 1, Q_pi))
         parts = proof.use(unfolded_later, at={t: j, c: gamma, f: r}).at(pi)
         split = proof.use(minkowski, parts, at={c: gamma, **dict(zip((U, V, W), values, strict=True))})
@@ -133,23 +96,23 @@ def shares_drift(proof: Proof) -> object:
     "what the first $t$ rewards leave",
     lambda: Statement(_setting(), [_share(t) + gamma * _spread(t, Q_pi) <= t + beta]),
 )
-def rest_is_small(proof: Proof) -> object:
+def rest_is_small(proof: Proof) -> Facts:
     values = proof.use(later_within, proof.use(policy_range), at={f: Q_pi, a: 0, b: beta}).at(pi)
     variance = proof.use(variance_bound, values, at={V: under(pi, later(t, Q_pi)), a: 0, b: beta})
-    spread = proof.step(_spread(t, Q_pi) <= beta / 2, variance, by=proof.by_squares)
+    spread = proof.step(_spread(t, Q_pi) <= beta / 2, variance, by=by_squares)
     return gamma * spread, proof.use(share_range), proof.step(sqrt(t) <= t + 1, square(proof, sqrt(t) - 1))
 
 
 @claim.derivation
-def derivation(proof: Proof, kappa: Expr) -> object:
+def derivation(proof: Proof, kappa: Expr) -> Facts:
     accumulated, where = resolvent(P, pi, gamma, sqrt(sigma)), {c: gamma, f: sqrt(sigma)}
     why = "such a $t$ exists, by Wallis's product and the binomial series"
     with proof.suppose(long_enough(2 * beta), why=why) as long:
         shares = reward_shares(t)
         why = "induction on $t$, by the inequalities of Minkowski, Jensen, and Cauchy and Schwarz"
-        drift = proof.shown(_drift(t), proof.use(shares_drift), why)
+        drift = proof.step(_drift(t), proof.use(shares_drift), why=why)
         tail = gamma**t * (t + beta)
-        scaled = proof.step(sqrt(sigma) <= gamma * deviation(P, under(pi, Q_pi)), by=proof.by_squares)
+        scaled = proof.step(sqrt(sigma) <= gamma * deviation(P, under(pi, Q_pi)), by=by_squares)
         supersolution = proof.step(
             sqrt(sigma) + gamma * ahead(P, pi, shares) <= shares + tail,
             drift,
@@ -158,12 +121,14 @@ def derivation(proof: Proof, kappa: Expr) -> object:
             why=r"rewards lie in $[0, 1]$ and values in $[0, \beta]$",
         )
         bounded = proof.use(resolvent_below, supersolution, at={**where, g: shares + beta * tail})
-        proof.shown(accumulated <= shares + beta * tail, bounded, "the maximum principle")
-        total = proof.shown(shares <= root_sum(t) / 2, proof.use(shares_below), "a coin's deviation is at most $1/2$")
+        proof.step(accumulated <= shares + beta * tail, bounded, why="the maximum principle")
+        total = proof.step(
+            shares <= root_sum(t) / 2, proof.use(shares_below), why="a coin's deviation is at most $1/2$"
+        )
         limit = proof.step(2 * accumulated <= root_limit(), bounded, total, long[1], why="the choice of $t$")
     below = whichever(proof, t, long, limit, proof.use(some_horizon, at={d: 2 * beta}))
-    large = proof.step(sqrt(sympy.pi) / 4 <= kappa)
-    roots = proof.step(sqrt(sympy.pi * gamma) <= sqrt(sympy.pi) * sqrt(gamma), by=proof.by_squares)
+    large = proof.step(sqrt(PI) / 4 <= kappa)
+    roots = proof.step(sqrt(PI * gamma) <= sqrt(PI) * sqrt(gamma), by=by_squares)
     bound, size = proof.statement.then[0].rhs, beta ** Rational(3, 2)
     facts = below, size * roots, size * sqrt(gamma) * large, proof.use(resolvent_above, at={**where, g: 0})
     return close_in_norm(proof, accumulated, bound, facts, why="the left side is not negative")

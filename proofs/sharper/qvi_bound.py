@@ -1,51 +1,21 @@
 """The error of QVI itself, for any number of samples and iterations."""
 
 import math
-from collections.abc import Callable
 from dataclasses import replace
-from fractions import Fraction
 
-from mpmath import mp
-
+from proofs.prelude import *
 from numeric.exact.mdp import subtract, sup_norm
 from numeric.exact.qvi import qvi
 from numeric.exact.values import optimal_q
-from proofs.definitions.symbols import (
-    Q_0,
-    Pr,
-    Q_after,
-    Q_hat,
-    Q_star,
-    b,
-    beta,
-    c,
-    delta,
-    f,
-    is_natural,
-    k,
-    sampling,
-    within,
-)
 from proofs.definitions.upper_bounds import iteration_error, limit_error, sharp_error
-from proofs.instances.mdps import small_instance, with_sampling
-from proofs.instances.measured import LEAKY, LEAKY_SAMPLES, real, require_rare
 from proofs.sharper import error_bound, error_limit
-from proofs.theory.chances import likely
-from proofs.theory.concentration import draws
-from proofs.theory.dynamic import close_in_norm, within_norm
 from proofs.upper_bound import lemma_01
-from qvi_engine.claims.claim import Claim
-from qvi_engine.evaluation.semantics import Instance
-from qvi_engine.statements.notation import Expr
-from qvi_engine.statements.operators import norm
-from qvi_engine.statements.statement import Statement
-from qvi_engine.tactics.lemma import lemma
-from qvi_engine.tactics.proof import Proof
 
 claim = Claim(
     "sharp-qvi",
     "The error of QVI, for every $n$ and $k$",
     place="Section 3, Theorem 1",
+    section="upper bound",
     kind="sharper",
     replaces=["theorem-1"],
     expected=("proved", None),
@@ -70,11 +40,13 @@ def _close(bound: Expr) -> Expr:
         [*_given(), Pr(norm(Q_star - Q_hat) <= b) >= 1 - delta, b + iteration_error(k) <= c], [_close(c)]
     ),
 )
-def errors_add(proof: Proof) -> object:
+def errors_add(proof: Proof) -> Facts:
     parts = [proof.use(within_norm, at={f: part}) for part in (Q_star - Q_hat, Q_after(k) - Q_hat)]
     with proof.suppose(norm(Q_star - Q_hat) <= b) as event:
-        close = close_in_norm(proof, Q_star - Q_after(k), c, event, parts, proof.use(lemma_01.claim), proof.given[7])
-    return likely(proof, draws, norm(Q_star - Q_after(k)) <= c, close, event), proof.given[6]
+        close = close_in_norm(
+            proof, Q_star - Q_after(k), c, event, parts, proof.use(lemma_01.claim), proof.hypotheses[7]
+        )
+    return likely(proof, draws, norm(Q_star - Q_after(k)) <= c, close, event), proof.hypotheses[6]
 
 
 def _register(qvi_claim: Claim, error: Claim, bound: Callable[[], Expr], factor: float) -> None:
@@ -85,9 +57,9 @@ def _register(qvi_claim: Claim, error: Claim, bound: Callable[[], Expr], factor:
         return Statement(_given(), [_close(bound() + iteration_error(k))])
 
     @qvi_claim.derivation
-    def derivation(proof: Proof) -> object:
+    def derivation(proof: Proof) -> Facts:
         both = proof.use(errors_add, proof.use(error), at={b: bound(), c: bound() + iteration_error(k)})
-        return proof.shown(proof.statement.then[0], both, "the one-term bound, Lemma 1 and the triangle inequality")
+        return proof.step(proof.statement.then[0], both, why="the one-term bound, Lemma 1 and the triangle inequality")
 
     @qvi_claim.control
     def one_iteration_early() -> Statement:

@@ -1,55 +1,16 @@
 """Rewards in any range: an affine change of the rewards changes Q* and every iterate in the same way."""
 
 from dataclasses import replace
-from fractions import Fraction
 
-from sympy import Eq
-
+from proofs.prelude import *
 from numeric.exact.qvi import qvi
 from numeric.exact.values import optimal_q
-from proofs.definitions.symbols import (
-    Q_0,
-    P,
-    P_hat,
-    Q,
-    Q_after,
-    Q_star,
-    a,
-    b,
-    beta,
-    between,
-    f,
-    g,
-    gamma,
-    is_natural,
-    k,
-    pi,
-    pi_star,
-    r,
-)
-from proofs.instances.mdps import SMALL, small_instance, with_sample
-from proofs.theory.dynamic import (
-    bellman,
-    below_best,
-    best_monotone,
-    greedy_policy,
-    iteration,
-    optimal_above,
-    optimal_below,
-)
-from qvi_engine.claims.claim import Claim
-from qvi_engine.evaluation.refutation import require
-from qvi_engine.evaluation.semantics import Instance
-from qvi_engine.statements.notation import Expr, shorthand
-from qvi_engine.statements.operators import best, iterate, optimal
-from qvi_engine.statements.statement import Statement
-from qvi_engine.tactics.facts import Fact
-from qvi_engine.tactics.proof import Proof
 
 claim = Claim(
     "reward-range",
     "Every bound scales with the range of the rewards",
     place="Section 2, Assumption 1",
+    section="upper bound",
     kind="sharper",
     expected=("proved", None),
     example=lambda: _with_range(small_instance()),
@@ -81,7 +42,7 @@ def statement() -> Statement:
 
 
 @claim.derivation
-def derivation(proof: Proof) -> object:
+def derivation(proof: Proof) -> Facts:
     moved, where = a * beta + b * Q_star, {r: a + b * r, g: a * beta + b * Q_star}
     equation = b * bellman(proof, P)
     no_better = b * gamma * below_best(proof, Q_star, solution(a + b * r)).averaged(P)
@@ -91,19 +52,21 @@ def derivation(proof: Proof) -> object:
     ]
     solved = proof.step(Eq(solution(a + b * r), moved), sides, why="the right side solves the Bellman equation")
 
-    new, old = iterate_from(k, a + b * r, a * beta + b * Q_0), Q_after(k)
-    (new_start, new_step), (old_start, old_step) = iteration(proof, new), iteration(proof, old)
+    new, old = iterate_from(j, a + b * r, a * beta + b * Q_0), Q_after(j)
 
-    def step(hypothesis: Fact) -> object:
+    def scaled(count: Expr) -> Expr:
+        return Eq(iterate_from(count, a + b * r, a * beta + b * Q_0), a * beta + b * Q_after(count))
+
+    with proof.suppose_inductively(scaled) as hypothesis:
         above = proof.use(best_monotone, hypothesis, at={f: new, g: old, a: a * beta})
         below = proof.use(best_monotone, 1 / b * hypothesis, at={f: old, g: new, a: -a * beta / b, b: 1 / b})
         maxima = proof.step(
             Eq(best(new), a * beta + b * best(old)), above, b * below, why="the maximum over actions scales too"
         )
-        return proof.apply(new_step), b * proof.apply(old_step), gamma * maxima.averaged(P_hat)
+        step = one_more(proof, new), b * one_more(proof, old), gamma * maxima.averaged(P_hat)
 
-    always = proof.apply(proof.induction(proof.statement.then[1], k, (new_start, b * old_start), step))
-    return solved, proof.shown(proof.statement.then[1], always, "induction")
+    always = proof.induction(scaled, k, (initially(proof, new), b * initially(proof, old)), step)
+    return solved, proof.step(proof.statement.then[1], always, why="induction")
 
 
 @claim.control

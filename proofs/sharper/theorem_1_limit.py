@@ -2,20 +2,18 @@
 
 from math import pi
 
+from proofs.prelude import *
 from proofs.definitions.upper_bounds import limit_error, limit_theorem_1_constants
-from proofs.instances.mdps import small_instance, with_accuracy
 from proofs.sharper import error_limit, theorem_1_sharp
 from proofs.upper_bound import budget
-from qvi_engine.claims.claim import Claim
-from qvi_engine.statements.notation import Expr
-from qvi_engine.statements.statement import Statement
-from qvi_engine.tactics.proof import Proof
 
 claim = Claim(
     "limit-theorem-1",
     r"Theorem 1 with $c = 9\pi/50$ and $c_0 = 2$",
     limit_theorem_1_constants,
     place="Section 3, Theorem 1",
+    section="upper bound",
+    main=True,
     kind="sharper",
     replaces=["theorem-1"],
     expected=("proved", None),
@@ -30,7 +28,7 @@ def statement(c: Expr, c0: Expr) -> Statement:
 
 
 @claim.derivation
-def derivation(proof: Proof, c: Expr, c0: Expr) -> object:
+def derivation(proof: Proof, c: Expr, c0: Expr) -> Facts:
     least = limit_theorem_1_constants()["c"]
     return theorem_1_sharp.from_error(proof, c, c0, least, error_limit.claim, limit_error())
 

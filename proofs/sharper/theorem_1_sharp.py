@@ -1,26 +1,18 @@
 """Theorem 1 with c = 18/25 and c0 = 2."""
 
-from sympy import Rational
-
+from proofs.prelude import *
 from proofs.definitions import symbols
-from proofs.definitions.symbols import beta, epsilon, gamma, n
 from proofs.definitions.upper_bounds import sharp_error, sharp_theorem_1_constants
-from proofs.instances.mdps import small_instance, with_accuracy
 from proofs.sharper import error_bound
-from proofs.theory.scalars import product_below
 from proofs.upper_bound import budget
-from qvi_engine.claims.claim import Claim
-from qvi_engine.evaluation.refutation import Witness
-from qvi_engine.statements.notation import Expr, substituted
-from qvi_engine.statements.statement import Statement
-from qvi_engine.tactics.facts import Fact
-from qvi_engine.tactics.proof import Proof
+from qvi_engine.statements.notation import substituted
 
 claim = Claim(
     "sharp-theorem-1",
     "Theorem 1 with $c = 18/25$ and $c_0 = 2$",
     sharp_theorem_1_constants,
     place="Section 3, Theorem 1",
+    section="upper bound",
     kind="sharper",
     replaces=["theorem-1"],
     expected=("proved", None),
@@ -35,7 +27,7 @@ def statement(c: Expr, c0: Expr) -> Statement:
 
 
 @claim.derivation
-def derivation(proof: Proof, c: Expr, c0: Expr) -> object:
+def derivation(proof: Proof, c: Expr, c0: Expr) -> Facts:
     return from_error(proof, c, c0, sharp_theorem_1_constants()["c"], error_bound.claim, sharp_error())
 
 
@@ -46,7 +38,7 @@ def from_error(proof: Proof, c: Expr, c0: Expr, least: Expr, error: Claim, bound
     samples, lower = budget.enough_samples(proof, c, c0, levels)
     horizon = proof.step(gamma * beta**3 <= beta**3 - 1, (beta + 1) * proof.step(beta >= 1), why=r"$\beta \ge 1$")
     facts = epsilon**2 / samples * lower, 1 / samples * product_below(proof, horizon, levels)
-    small = proof.step(substituted(bound, {n: samples}) <= 5 * epsilon / 6, facts, why="squares", by=proof.by_squares)
+    small = proof.step(substituted(bound, {n: samples}) <= 5 * epsilon / 6, facts, why="squares", by=by_squares)
     return budget.finish(proof, samples, error, bound, small)
 
 

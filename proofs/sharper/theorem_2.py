@@ -1,11 +1,11 @@
 """The lower bound for every discount factor, and its constants 512 and 226 for gamma >= 0.4."""
 
 from dataclasses import replace
-from fractions import Fraction
 from typing import Any
 
-from sympy import Eq, Ge, Integer, Rational, ceiling, log
+from sympy import Ge
 
+from proofs.prelude import *
 from numeric.exact.minimax import two_point_error
 from proofs.arguments.families import NARROW, READING, WIDE, Family, chances, e0, lower_chance, upper_chance, y
 from proofs.arguments.hypercube import (
@@ -21,18 +21,7 @@ from proofs.arguments.hypercube import (
 )
 from proofs.definitions.hard_class import GAMMA_0, T, loop, padded_class, used
 from proofs.definitions.lower_bounds import general_bound, general_constant, general_range, lower_bound
-from proofs.definitions.symbols import N, a, b, beta, between, c, delta, epsilon, gamma, is_natural, s
 from proofs.instances.hard_class import LEAST_GAMMA, Draw, budget_below, each_loop, exact, halfway_test, some_size
-from proofs.instances.mdps import Instances, drawn
-from proofs.theory.scalars import rewritten
-from qvi_engine.claims.claim import Claim
-from qvi_engine.evaluation.refutation import Witness, require
-from qvi_engine.evaluation.semantics import Instance
-from qvi_engine.statements.notation import Expr, variable
-from qvi_engine.statements.statement import Statement
-from qvi_engine.tactics.facts import Fact
-from qvi_engine.tactics.lemma import lemma
-from qvi_engine.tactics.proof import Proof
 
 
 def _placed(point: Instance, place: Fraction = Fraction(3, 4), width: Fraction = Fraction(1, 4)) -> Instance:
@@ -43,6 +32,8 @@ general = Claim(
     "theorem-2-general",
     r"The lower bound, with $c_1$ as a function of $\gamma$",
     place="Section 3, Theorem 2",
+    section="lower bound",
+    main=True,
     kind="sharper",
     replaces=["theorem-2", "theorem-2-printed-class"],
     expected=("proved", None),
@@ -76,17 +67,17 @@ def _rate() -> Expr:
         general_range(N, gamma, epsilon, delta, y, e0)[:-2], [*apart(*_models()), Eq(price(*_models()), _rate())]
     ),
 )
-def _spacing(proof: Proof) -> object:
+def _spacing(proof: Proof) -> Facts:
     (low, high), far = _models(), y - 2 * e0
     top, bottom = 1 - gamma + gamma * y, 1 - gamma + gamma * far
     proof.note(proof.step(gamma * y > 0), proof.step(gamma * far > 0))
     gap = 2 * epsilon * (1 - gamma) ** 2 / (gamma * top * bottom)
     spaced = proof.step(Eq(high - low, gap))
-    room = proof.step(epsilon * (1 - gamma) < e0 * gamma, (1 - gamma) * proof.given[-1])
+    room = proof.step(epsilon * (1 - gamma) < e0 * gamma, (1 - gamma) * proof.hypotheses[-1])
     below_one = proof.step(high < 1, proof.step((1 - y) * (1 - gamma) / top > 0))
     ordered = proof.step(low < high, spaced, proof.step(gap > 0))
     above = [proof.step(place * (1 - place) * gamma / scale >= 0) for place, scale in ((y, top), (far, bottom))]
-    centred = proof.step(low + high >= 1, above, proof.given[4], (1 - gamma) / (gamma * top * bottom) * room)
+    centred = proof.step(low + high >= 1, above, proof.hypotheses[4], (1 - gamma) / (gamma * top * bottom) * room)
     slack = epsilon * (1 - gamma) ** 2 / (top**2 * bottom) * room
     values = proof.use(values_apart, slack, ordered, below_one, at={p_0: low, p_1: high})
     cost = proof.use(_price, spaced, at={p_0: low, p_1: high, a: top, b: bottom})
@@ -108,29 +99,29 @@ def _spacing(proof: Proof) -> object:
         [Eq(price(p_0, p_1), 2 * epsilon**2 * (1 - gamma) ** 3 / (gamma**2 * y * (1 - y) * b**2))],
     ),
 )
-def _price(proof: Proof) -> object:
+def _price(proof: Proof) -> Facts:
     def quotient(*parts: Expr) -> Expr:
         stay, leave, gap = parts
         return gap**2 / (2 * stay * leave)
 
     written, known, equal = [p_1, 1 - p_1, p_1 - p_0], [relation.rhs for relation in proof.statement.given[-3:]], []
-    for place, equation in enumerate(proof.given[-3:]):
+    for place, equation in enumerate(proof.hypotheses[-3:]):
         equal.append(rewritten(proof, s, quotient(*known[:place], s, *written[place + 1 :]), equation))
     return equal
 
 
 @general.derivation
-def derivation(proof: Proof) -> object:
+def derivation(proof: Proof) -> Facts:
     low, high = _models()
     *separate, cost = proof.use(_spacing)
-    proof.shown(apart(low, high)[-1], separate[-1], why=r"a loop's value is strictly convex in its probability")
-    proof.shown(Eq(price(low, high), _rate()), cost, why="this bounds the divergence of one draw, either way")
+    proof.step(apart(low, high)[-1], separate[-1], why=r"a loop's value is strictly convex in its probability")
+    proof.step(Eq(price(low, high), _rate()), cost, why="this bounds the divergence of one draw, either way")
     proof.note(proof.step(gamma * (y - 2 * e0) > 0))
     needed = used / 3 * log(used / (9 * delta))
-    budget = proof.step(_rate() * T < needed, _rate() * proof.given[-1], by=proof.by_adding)
+    budget = proof.step(_rate() * T < needed, _rate() * proof.hypotheses[-1], by=by_adding)
     spent = proof.step(price(low, high) * T < needed, T * cost, budget, why="the budget")
     erring = proof.use(hypercube_bound, separate, spent, at={p_0: low, p_1: high})
-    return proof.shown(proof.statement.then[0], erring, why=HYPERCUBE)
+    return proof.step(proof.statement.then[0], erring, why=HYPERCUBE)
 
 
 @general.control
@@ -180,12 +171,14 @@ _c1, _c2 = variable("c1", "c_1"), variable("c2", "c_2")
         [lower_bound(N, gamma, epsilon, delta, c, 9) > T],
     ),
 )
-def _relaxed(proof: Proof) -> object:
+def _relaxed(proof: Proof) -> Facts:
     bound, scale = lower_bound(N, gamma, epsilon, delta, _c1, _c2), N / ((1 - gamma) ** 3 * epsilon**2)
     whole, _, rounded = proof.axiom("ceiling", bound)
     unrounded = proof.step(bound > T, proof.apply(proof.axiom("integer_gap", T, ceiling(bound)), whole), rounded)
-    logs = proof.step(log(N / (_c2 * delta)) <= log(N / (9 * delta)), N / (_c2 * delta) * proof.given[5])
-    return 1 / c * proof.step(c * T < scale * log(N / (9 * delta)), _c1 * unrounded, T * proof.given[4], scale * logs)
+    logs = proof.step(log(N / (_c2 * delta)) <= log(N / (9 * delta)), N / (_c2 * delta) * proof.hypotheses[5])
+    return (
+        1 / c * proof.step(c * T < scale * log(N / (9 * delta)), _c1 * unrounded, T * proof.hypotheses[4], scale * logs)
+    )
 
 
 @lemma(
@@ -204,11 +197,13 @@ def _relaxed(proof: Proof) -> object:
         [general_constant(gamma, y, e0) > 0, general_constant(gamma, y, e0) <= 6 / (y * (1 - y) * s**2)],
     ),
 )
-def _uniform(proof: Proof) -> object:
+def _uniform(proof: Proof) -> Facts:
     concave = gamma * (1 - gamma + gamma * (y - 2 * e0))
     proof.note(proof.step(gamma * (y - 2 * e0) > 0))
     chord = proof.step((gamma - GAMMA_0) * (1 - gamma) * (1 - y + 2 * e0) >= 0)
-    least = proof.step(s <= concave, chord, (gamma - GAMMA_0) * proof.given[-2], (1 - gamma) * proof.given[-1])
+    least = proof.step(
+        s <= concave, chord, (gamma - GAMMA_0) * proof.hypotheses[-2], (1 - gamma) * proof.hypotheses[-1]
+    )
     return (s + concave) / (y * (1 - y) * s**2 * concave**2) * least
 
 
@@ -222,22 +217,22 @@ def from_general_bound(proof: Proof, family: Family, c1: Expr, c2: Expr) -> Fact
     small = proof.step(
         constant <= c1,
         uniform,
-        by=proof.by_adding,
+        by=by_adding,
         why=r"the root of its denominator is concave, so $\gamma = 0.4$ or $1$ is worst",
     )
     covered = proof.step(
         epsilon < width * gamma / (1 - gamma),
-        beta * proof.given[4],
-        proof.given[6],
+        beta * proof.hypotheses[4],
+        proof.hypotheses[6],
         why=r"$\gamma\beta \ge 2/3$",
     )
-    proof.note(proof.step(Ge(c2, 9), by=proof.by_adding))
-    too_few = proof.shown(
+    proof.note(proof.step(Ge(c2, 9), by=by_adding))
+    too_few = proof.step(
         general_bound(N, gamma, epsilon, delta, place, width) > T,
         proof.use(_relaxed, positive, small, at={c: constant, _c1: c1, _c2: c2}),
         why=r"$T$ is whole, and $c_2 \ge 9$",
     )
-    return proof.shown(
+    return proof.step(
         proof.statement.then[0], proof.use(general, covered, too_few, at={**where, used: N}), why="the general bound"
     )
 
@@ -248,6 +243,7 @@ def _with_constant(family: Family, c1: int, title: str, chance: Fraction) -> Cla
         title,
         lambda: {"c1": Integer(c1), "c2": Integer(9)},
         place="Section 3, Theorem 2",
+        section="lower bound",
         kind="sharper",
         replaces=["theorem-2"],
         expected=("proved", None),

@@ -1,16 +1,10 @@
 """The divergence between two coins, and lower bounds on the evidence that a reliable decision needs."""
 
-from sympy import Eq, Rational, exp, log
-
-from proofs.definitions.symbols import a, b, c, delta, s, within
+from proofs.theory.vocabulary import *
 from proofs.theory.scalars import exp_log, exp_sum, log_product, log_tangent
 from qvi_engine.kernel.rules import generalise
 from qvi_engine.kernel.terms import lam
-from qvi_engine.statements.notation import Expr, embed, shorthand, to_term, variable
-from qvi_engine.statements.statement import Statement
-from qvi_engine.tactics.facts import Fact
-from qvi_engine.tactics.lemma import lemma
-from qvi_engine.tactics.proof import Proof
+from qvi_engine.statements.notation import embed, to_term
 
 m = variable("m")
 
@@ -21,7 +15,7 @@ def kl(first: Expr, second: Expr) -> Expr:
 
 
 @lemma("a log-likelihood ratio", lambda: Statement([a > 0, b > 0], [Eq(exp(log(a) - log(b)) * b, a)]))
-def likelihood_ratio(proof: Proof) -> object:
+def likelihood_ratio(proof: Proof) -> Facts:
     ratio = log(a) - log(b)
     return exp_sum(proof, ratio, log(b)), exp_log(proof, a), exp(ratio) * exp_log(proof, b)
 
@@ -31,7 +25,7 @@ def _kl_bound(first: Expr, second: Expr) -> Expr:
 
 
 @lemma("the divergence to a larger chance", lambda: Statement([c < 1, 1 - c <= a, a <= b, b <= c], [_kl_bound(a, b)]))
-def _kl_upwards(proof: Proof) -> object:
+def _kl_upwards(proof: Proof) -> Facts:
     room = lam(to_term(s), to_term(_kl_bound(a, s).rhs - _kl_bound(a, s).lhs))
     rule = proof.axiom("nondecreasing", room, a, b)
     conditions = []
@@ -48,12 +42,12 @@ def _kl_upwards(proof: Proof) -> object:
     "the divergence between two coins",
     lambda: Statement([c < 1, within(a, 1 - c, c), within(b, 1 - c, c)], [_kl_bound(a, b)]),
 )
-def kl_below_square(proof: Proof) -> object:
-    with proof.suppose(a <= b) as rising:
+def kl_below_square(proof: Proof) -> Facts:
+    with proof.suppose(a <= b):
         direct = proof.use(_kl_upwards)
-    with proof.suppose(b < a) as falling:
+    with proof.suppose(b < a):
         mirrored = proof.step(_kl_bound(a, b), proof.use(_kl_upwards, at={a: 1 - a, b: 1 - b}))
-    return proof.cases(_kl_bound(a, b), (rising, direct), (falling, mirrored))
+    return proof.cases(_kl_bound(a, b), direct, mirrored)
 
 
 def evidence(rivals: Expr, error: Expr, hit: Expr, miss: Expr) -> Expr:
@@ -78,11 +72,11 @@ def best_scores(rivals: Expr, error: Expr) -> tuple[Expr, Expr]:
         ],
     ),
 )
-def small_error(proof: Proof) -> object:
+def small_error(proof: Proof) -> Facts:
     hit, miss = best_scores(m, delta)
-    proof.note(proof.step(3 * delta <= 1, proof.given[2], delta * proof.given[0]), proof.step(log(3) >= 1))
+    proof.note(proof.step(3 * delta <= 1, proof.hypotheses[2], delta * proof.hypotheses[0]), proof.step(log(3) >= 1))
     tripled = log_product(proof, 3, delta)
-    few = log_product(proof, m, 3 * delta), log_tangent(proof, m * (3 * delta)), proof.given[2]
+    few = log_product(proof, m, 3 * delta), log_tangent(proof, m * (3 * delta)), proof.hypotheses[2]
     tangent = log_tangent(proof, 1 / (3 * delta)), _log_quotient(proof, 1, 3 * delta), proof.step(Eq(log(1), 0))
     spread = proof.step(hit - miss <= 2 * log(3) - 3 + 1 / delta, few, tripled, tangent)
     loss = proof.step(
@@ -108,7 +102,7 @@ def even_scores(rivals: Expr, error: Expr) -> tuple[Expr, Expr]:
         ],
     ),
 )
-def any_error(proof: Proof) -> object:
+def any_error(proof: Proof) -> Facts:
     (hit, miss), odds, half = even_scores(m, delta), m / (2 * delta), Rational(1, 2)
     ordered = proof.step(hit >= miss)
     values = delta * exp_log(proof, odds), (m - delta) * exp_log(proof, half)
@@ -121,5 +115,5 @@ def _log_quotient(proof: Proof, above: Expr, below: Expr) -> Fact:
 
 
 @lemma("the log of a quotient", lambda: Statement([a > 0, b > 0], [Eq(log(a / b), log(a) - log(b))]))
-def log_quotient(proof: Proof) -> object:
+def log_quotient(proof: Proof) -> Facts:
     return log_product(proof, a / b, b), proof.step(Eq(log(a / b * b), log(a)))

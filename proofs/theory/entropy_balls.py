@@ -1,39 +1,6 @@
 """Models whose rows are within a divergence rho of P's: their values are near P's, and they bracket the sample."""
 
-from collections.abc import Callable
-
-from sympy import Eq, exp, log, sqrt
-
-from proofs.definitions.symbols import (
-    L,
-    P,
-    P_hat,
-    Q,
-    Q_hat,
-    Q_pi,
-    Q_star,
-    V,
-    W,
-    a,
-    b,
-    beta,
-    between,
-    c,
-    f,
-    g,
-    gamma,
-    is_natural,
-    mdp,
-    n,
-    pi,
-    pi_star,
-    r,
-    s,
-    t,
-    theta,
-    within,
-    z,
-)
+from proofs.theory.vocabulary import *
 from proofs.theory.concentration import tail
 from proofs.theory.dynamic import (
     below_best,
@@ -48,36 +15,11 @@ from proofs.theory.dynamic import (
     unfolded,
 )
 from proofs.theory.root_series import root_sum
-from proofs.theory.scalars import exp_log
+from proofs.theory.scalars import exp_log, next_power
 from proofs.theory.tilting import note_rate, tilt_above, tilt_concave, tilted
-from proofs.theory.unrolling import (
-    inductively,
-    initially,
-    j,
-    later,
-    later_within,
-    next_power,
-    one_more,
-    truncated,
-    unrolled,
-)
+from proofs.theory.unrolling import inductively, later, later_within, truncated, unrolled
 from qvi_engine.kernel.terms import Term, lam, make
-from qvi_engine.statements.notation import Expr, define, operator, point_of, shorthand, variable
-from qvi_engine.statements.operators import (
-    best,
-    expected,
-    greedy,
-    iterate,
-    optimal,
-    resolvent,
-    series,
-    steps_ahead,
-    under,
-)
-from qvi_engine.statements.statement import Statement
-from qvi_engine.tactics.facts import Fact
-from qvi_engine.tactics.lemma import lemma
-from qvi_engine.tactics.proof import Proof
+from qvi_engine.statements.notation import operator, point_of
 
 rho = variable("rho", r"\rho")
 
@@ -105,7 +47,7 @@ def ball_event(value: Expr, level: Expr) -> Expr:
 
 
 @lemma("the Chernoff bound, in terms of the divergence", lambda: tail([], ball_event(V, L)))
-def ball_chernoff(proof: Proof) -> object:
+def ball_chernoff(proof: Proof) -> Facts:
     return proof.apply(proof.axiom("chernoff_kl", P.variable, n, z, V.variable, L))
 
 
@@ -125,10 +67,10 @@ def _chances(proof: Proof, count: Expr) -> Fact:
     r"each step in the ball costs $\rho$ on the concave scale",
     lambda: Statement([within(r, 0, 1), is_natural(t), rho >= 0, theta > 0], [_tilted_drift(t)]),
 )
-def drift_on_scale(proof: Proof) -> object:
+def drift_on_scale(proof: Proof) -> Facts:
     note_rate(proof)
 
-    def step(known: Fact) -> object:
+    def step(known: Fact) -> Facts:
         chances = _chances(proof, j).at(pi)
         proof.note(chances, chances.averaged(P))
         scaled = tilted(under(pi, later(j, r)))
@@ -155,17 +97,17 @@ def _unit() -> Expr:
     "$t$ steps in the ball move a reward's mean by the root of $t$",
     lambda: Statement(_setting(), [_moved(t) - later(t, r) <= _unit() * sqrt(t)]),
 )
-def drift(proof: Proof) -> object:
+def drift(proof: Proof) -> Facts:
     goal, gap = proof.statement.then[0], _moved(t) - later(t, r)
-    with proof.suppose(gap > 0, here=True) as positive:
+    with proof.suppose(gap > 0, here=True):
         with proof.suppose(theta > 0) as rate:
             hoeffding = proof.use(tilt_above, _chances(proof, t), at={a: later(t, r)})
             any_rate = proof.step(theta * gap <= theta**2 / 8 + t * rho, proof.use(drift_on_scale), hoeffding)
         tuned = proof.apply(proof.discharge(rate, any_rate, here=True).where({theta: 4 * gap}))
-        first = proof.step(goal, tuned, by=proof.by_squares)
+        first = proof.step(goal, tuned, by=by_squares)
     with proof.suppose(gap <= 0, here=True) as negative:
         second = proof.step(goal, negative)
-    return proof.cases(goal, (positive, first), (negative, second))
+    return proof.cases(goal, first, second)
 
 
 def model_gap() -> Expr:
@@ -177,7 +119,7 @@ def _value(model: Expr, reward: Expr = r) -> Expr:
 
 
 @lemma("a policy gains little in the ball", lambda: Statement(_setting(), [_value(M) <= Q_pi + model_gap()]))
-def policy_gains_little(proof: Proof) -> object:
+def policy_gains_little(proof: Proof) -> Facts:
     def sums(count: Expr) -> list[Expr]:
         return [series(j, count, gamma**j * _moved(j)), truncated(count, gamma, r), root_sum(count)]
 
@@ -206,7 +148,7 @@ def policy_gains_little(proof: Proof) -> object:
     "the value of the opposite reward",
     lambda: Statement([between(gamma, 0, 1)], [Eq(_value(P, 1 - r), beta - Q_pi)]),
 )
-def opposite_value(proof: Proof) -> object:
+def opposite_value(proof: Proof) -> Facts:
     where = {c: gamma, f: 1 - r, g: beta - Q_pi}
     return [proof.use(side, unfolded(proof, P, pi, gamma, r), at=where) for side in (resolvent_below, resolvent_above)]
 
@@ -214,7 +156,7 @@ def opposite_value(proof: Proof) -> object:
 @lemma(
     "no policy beats $Q^*$", lambda: Statement([between(gamma, 0, 1)], [resolvent(P, greedy(Q), gamma, r) <= Q_star])
 )
-def _greedy_value_below(proof: Proof) -> object:
+def _greedy_value_below(proof: Proof) -> Facts:
     facts = unfolded(proof, P, greedy(Q), gamma, r), proof.use(greedy_policy)
     return proof.use(optimal_above, facts, at={pi: greedy(Q), g: resolvent(P, greedy(Q), gamma, r)})
 
@@ -223,10 +165,10 @@ def _greedy_value_below(proof: Proof) -> object:
     "$Q^*$ moves little in the ball",
     lambda: Statement(_setting(), [within(optimal(M, r, gamma) - Q_star, -model_gap(), model_gap())]),
 )
-def optimal_moves_little(proof: Proof) -> object:
+def optimal_moves_little(proof: Proof) -> Facts:
     moved = optimal(M, r, gamma)
     gain = proof.use(policy_gains_little, at={pi: greedy(moved)}), proof.use(_greedy_value_below, at={Q: moved})
-    loss = proof.use(policy_gains_little, proof.given[1], at={pi: pi_star, r: 1 - r})
+    loss = proof.use(policy_gains_little, proof.hypotheses[1], at={pi: pi_star, r: 1 - r})
     opposite = [proof.use(opposite_value, at={P: model, pi: pi_star}) for model in (M, P)]
     attained = [proof.use(optimal_is_attained, at={P: model}) for model in (M, P)]
     return gain, loss, opposite, attained, proof.use(_greedy_value_below, at={P: M, Q: Q_star})
@@ -245,9 +187,9 @@ def robust_iterate(count: Expr, sign: Expr = s, radius: Expr = rho) -> Expr:
     "the largest mean is 1-Lipschitz",
     lambda: Statement([rho >= 0, within(V - W, -b, b)], [within(largest_mean(V, rho) - largest_mean(W, rho), -b, b)]),
 )
-def largest_mean_lipschitz(proof: Proof) -> object:
+def largest_mean_lipschitz(proof: Proof) -> Facts:
     return [
-        (proof.given[1].averaged(extremal(P, one, rho)), _ball(proof, "extremal_is_best", other, one))
+        (proof.hypotheses[1].averaged(extremal(P, one, rho)), _ball(proof, "extremal_is_best", other, one))
         for one, other in ((V, W), (W, V))
     ]
 
@@ -255,8 +197,8 @@ def largest_mean_lipschitz(proof: Proof) -> object:
 @lemma(
     "a sign keeps a two-sided bound", lambda: Statement([within(s, -1, 1), within(a, -b, b)], [within(s * a, -b, b)])
 )
-def _signed(proof: Proof) -> object:
-    return (1 + s) * proof.given[1], (1 - s) * proof.given[1]
+def _signed(proof: Proof) -> Facts:
+    return (1 + s) * proof.hypotheses[1], (1 - s) * proof.hypotheses[1]
 
 
 def _robust() -> list[Expr]:
@@ -267,7 +209,7 @@ def _robust() -> list[Expr]:
     "the robust Bellman operator contracts",
     lambda: Statement([*_robust(), within(f - g, -b, b)], [within(backup(f) - backup(g), -gamma * b, gamma * b)]),
 )
-def backup_contracts(proof: Proof) -> object:
+def backup_contracts(proof: Proof) -> Facts:
     values = proof.use(_signed, proof.use(best_lipschitz), at={a: best(f) - best(g)})
     means = proof.use(largest_mean_lipschitz, values, at={V: s * best(f), W: s * best(g)})
     gap = largest_mean(s * best(f), rho) - largest_mean(s * best(g), rho)
@@ -283,8 +225,8 @@ def _settled(count: Expr) -> Expr:
 
 
 @lemma("robust value iteration settles", lambda: Statement([*_robust(), is_natural(t)], [_settled(t)]))
-def iteration_settles(proof: Proof) -> object:
-    def step(known: Fact) -> object:
+def iteration_settles(proof: Proof) -> Facts:
+    def step(known: Fact) -> Facts:
         update, where = (
             one_more(proof, robust_iterate(j)),
             {f: robust_iterate(j + 1), g: robust_iterate(j), b: gamma**j},
@@ -293,7 +235,7 @@ def iteration_settles(proof: Proof) -> object:
 
     start, first = initially(proof, robust_iterate(j)), robust_iterate(0)
     nothing = s**2 * start.at(greedy(first)).averaged(extremal(P, s * best(first), rho))
-    return inductively(proof, _settled, (start, gamma * nothing, proof.given[1]), step)
+    return inductively(proof, _settled, (start, gamma * nothing, proof.hypotheses[1]), step)
 
 
 @lemma(
@@ -303,8 +245,8 @@ def iteration_settles(proof: Proof) -> object:
         [Q_star <= Q_hat + 2 * beta * b],
     ),
 )
-def models_compared(proof: Proof) -> object:
+def models_compared(proof: Proof) -> Facts:
     no_better = gamma * below_best(proof, Q, Q_star).averaged(P)
-    upper = proof.use(optimal_below, proof.given[1], no_better, at={g: Q + beta * b})
+    upper = proof.use(optimal_below, proof.hypotheses[1], no_better, at={g: Q + beta * b})
     where = {P: P_hat, pi: greedy(Q), g: Q - beta * b}
-    return upper, proof.use(optimal_above, proof.given[2], proof.use(greedy_policy), at=where)
+    return upper, proof.use(optimal_above, proof.hypotheses[2], proof.use(greedy_policy), at=where)

@@ -1,43 +1,61 @@
 """Jensen's inequality for the square, and what follows for variances."""
 
-from sympy import Eq, sqrt
-
-from proofs.definitions.symbols import P, V, W, a, b, c, within
+from proofs.theory.vocabulary import *
 from proofs.theory.scalars import square
-from qvi_engine.statements.operators import deviation, variance
-from qvi_engine.statements.statement import Statement
-from qvi_engine.tactics.lemma import lemma
-from qvi_engine.tactics.proof import Proof
 
 
-@lemma("Jensen's inequality", lambda: Statement([], [P(V) ** 2 <= P(V**2)]))
-def jensen(proof: Proof) -> object:
+@lemma("Jensen's inequality for the square", routine=True)
+def jensen(proof: Proof) -> Facts:
+    """The difference of the two sides is a variance."""
+    proof.show(P(V) ** 2 <= P(V**2))
     return square(proof, V - P(V)).averaged(P)
 
 
-@lemma("Jensen's inequality for the root", lambda: Statement([V >= 0], [P(sqrt(V)) <= sqrt(P(V))]))
-def jensen_root(proof: Proof) -> object:
+@lemma("Jensen's inequality for the root", routine=True)
+def jensen_root(proof: Proof) -> Facts:
+    """Apply Jensen's inequality for the square to the root of $V$."""
+    proof.assume(V >= 0)
+    proof.show(P(sqrt(V)) <= sqrt(P(V)))
     squared = proof.step(Eq(sqrt(V) ** 2, V)).averaged(P)
-    return proof.step(P(sqrt(V)) <= sqrt(P(V)), proof.use(jensen, at={V: sqrt(V)}), squared, by=proof.by_squares)
+    return proof.step(proof.goal, proof.use(jensen, at={V: sqrt(V)}), squared, by=by_squares)
 
 
-@lemma("a variable in an interval", lambda: Statement([within(V, a, b)], [variance(P, V) <= (b - a) ** 2 / 4]))
-def variance_bound(proof: Proof) -> object:
-    return proof.step((V - a) * (b - V) >= 0).averaged(P), square(proof, P(V) - (a + b) / 2)
+@lemma("The variance of a bounded function")
+def variance_bound(proof: Proof) -> Facts:
+    """A function in an interval varies most when it sits at the two ends."""
+    proof.assume(within(V, a, b))
+    proof.show(variance(P, V) <= (b - a) ** 2 / 4)
+
+    inside = proof.step((V - a) * (b - V) >= 0, why="At every state,")
+    return proof.calc(
+        variance(P, V),
+        at_most((P(V) - a) * (b - P(V)), inside.averaged(P), why=f"by the mean of {inside}"),
+        at_most((b - a) ** 2 / 4, square(proof, P(V) - (a + b) / 2), why="as the midpoint is worst"),
+        why="Therefore",
+    )
 
 
-@lemma(
-    "a small shift changes the deviation little",
-    lambda: Statement([within(V - W, -c, c)], [deviation(P, V) <= deviation(P, W) + c]),
-)
-def deviation_shift(proof: Proof) -> object:
-    centred, s = W - P(W), deviation(P, W)
-    proof.note(proof.step(c >= 0, proof.given))
-    # With u = |W - PW|, (V - PW)^2 <= (u + c)^2, and Pu <= s by Jensen's inequality.
-    u = sqrt(centred**2)
-    proof.note(proof.step(side <= u, by=proof.by_squares) for side in (centred, -centred))
-    factors = proof.step((u + c - (V - P(W))) * (u + c + (V - P(W))) >= 0)
-    pointwise = proof.step((V - P(W)) ** 2 <= centred**2 + 2 * c * u + c**2, factors)
+@lemma("A small shift changes the standard deviation little")
+def deviation_shift(proof: Proof) -> Facts:
+    """The variance of $V$ is at most its mean square distance from any number. Take the mean of $W$ for that number."""
+    close = proof.assume(within(V - W, -c, c))
+    proof.show(deviation(P, V) <= deviation(P, W) + c)
+    proof.note(proof.step(c >= 0, close))
+
+    centred = W - P(W)
+    u = proof.let("u", "u", sqrt(centred**2), why="Write the distance of $W$ from its mean as")
+    proof.note(proof.step(side <= u, by=by_squares) for side in (centred, -centred))
+    pointwise = proof.step(
+        (V - P(W)) ** 2 <= centred**2 + 2 * c * u + c**2,
+        proof.step((u + c - (V - P(W))) * (u + c + (V - P(W))) >= 0),
+        why="The distance of $V$ from that mean is at most $u + c$, so at every state",
+    )
     average = proof.use(jensen_root, at={V: (W - b) ** 2}).where({b: P(W)})
-    facts = pointwise.averaged(P), c * average, square(proof, P(V) - P(W))
-    return proof.step(deviation(P, V) <= s + c, facts, by=proof.by_squares)
+    squared = proof.calc(
+        variance(P, V),
+        at_most(P((V - P(W)) ** 2), square(proof, P(V) - P(W))),
+        at_most(variance(P, W) + 2 * c * P(u) + c**2, pointwise.averaged(P), why=f"by {pointwise}"),
+        at_most((deviation(P, W) + c) ** 2, c * average, why="by Jensen's inequality"),
+        why="Therefore",
+    )
+    return proof.say("Now take roots.", proof.step(proof.goal, squared, by=by_squares))

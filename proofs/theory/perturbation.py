@@ -1,37 +1,7 @@
 """How an error in P V* spreads to the empirical values and their variances."""
 
-from collections.abc import Callable
-
-from sympy import log, sqrt
-
+from proofs.theory.vocabulary import *
 from proofs.arguments.confidence import surely
-from proofs.definitions.symbols import (
-    P,
-    P_hat,
-    Q,
-    Q_hat,
-    Q_star,
-    V,
-    V_star,
-    W,
-    a,
-    b,
-    beta,
-    c,
-    d,
-    difference,
-    f,
-    g,
-    gamma,
-    mdp,
-    pi,
-    pi_hat,
-    pi_star,
-    r,
-    sigma_hat_pi,
-    sigma_hat_star,
-    within,
-)
 from proofs.theory.dynamic import (
     bellman,
     below_best,
@@ -45,12 +15,6 @@ from proofs.theory.dynamic import (
     resolvent_below,
 )
 from proofs.theory.means import deviation_shift
-from qvi_engine.statements.notation import Expr
-from qvi_engine.statements.operators import deviation, resolvent, under
-from qvi_engine.statements.statement import Statement
-from qvi_engine.tactics.facts import Fact
-from qvi_engine.tactics.lemma import Lemma, lemma
-from qvi_engine.tactics.proof import Proof
 
 
 def _given() -> list[Expr]:
@@ -58,7 +22,7 @@ def _given() -> list[Expr]:
 
 
 @lemma(r"$V^*$ lies in $[0, \beta]$", lambda: Statement(mdp(), [within(V_star, 0, beta)]))
-def value_range(proof: Proof) -> object:
+def value_range(proof: Proof) -> Facts:
     return proof.use(optimal_range).at(pi_star)
 
 
@@ -75,8 +39,8 @@ def both_tails(proof: Proof, tail: Lemma, event: Callable[[Expr, Expr, Expr], Ex
     r"the error grows by at most $\beta$",
     lambda: Statement(_given(), [within(Q_star - Q_hat, -gamma * beta * d, gamma * beta * d)]),
 )
-def error_spreads(proof: Proof) -> object:
-    facts, slack = (bellman(proof, P), gamma * proof.given[2]), gamma * beta * d
+def error_spreads(proof: Proof) -> Facts:
+    facts, slack = (bellman(proof, P), gamma * proof.hypotheses[2]), gamma * beta * d
     no_better = gamma * below_best(proof, Q_star, Q_hat).averaged(P_hat)
     policy = proof.use(greedy_policy, at={Q: Q_star})
     return (
@@ -95,12 +59,12 @@ def error_spreads(proof: Proof) -> object:
         ],
     ),
 )
-def spread_transfers(proof: Proof) -> object:
-    close, slack = proof.given[2], gamma * beta * d
+def spread_transfers(proof: Proof) -> Facts:
+    close, slack = proof.hypotheses[2], gamma * beta * d
     proof.note(proof.step(d >= 0, close))
     squared = proof.step((d - difference(P, P_hat, V_star)) * (d + difference(P, P_hat, V_star)) >= 0)
     seen = sqrt(P_hat((V_star - P(V_star)) ** 2))
-    recentred = proof.step(seen <= deviation(P_hat, V_star) + d, squared, by=proof.by_squares)
+    recentred = proof.step(seen <= deviation(P_hat, V_star) + d, squared, by=by_squares)
 
     facts, where = (bellman(proof, P), gamma * close), {P: P_hat, pi: pi_star, c: gamma, f: r}
     same_policy = [
@@ -115,6 +79,6 @@ def spread_transfers(proof: Proof) -> object:
     for policy, empirical, near in ((pi_star, sigma_hat_pi, same_policy), (pi_hat, sigma_hat_star, own_policy)):
         value = under(policy, resolvent(P_hat, policy, gamma, r))
         shifted = proof.use(deviation_shift, near, at={P: P_hat, V: V_star, W: value, c: slack})
-        root = proof.step(gamma * deviation(P_hat, value) <= sqrt(empirical), by=proof.by_squares)
+        root = proof.step(gamma * deviation(P_hat, value) <= sqrt(empirical), by=by_squares)
         results.append(proof.step(gamma * seen <= sqrt(empirical) + slack, gamma * recentred, gamma * shifted, root))
     return results

@@ -3,21 +3,9 @@
 The coefficients b_j of (1 - gamma)^(-3/2) have (pi/4) b_j b_(j+1) >= j + 1, by Wallis's product.
 """
 
-from collections.abc import Callable
-
-import sympy
-from sympy import Eq, Rational, ceiling, exp, log, sqrt
-
-from proofs.definitions.symbols import a, b, beta, between, c, d, gamma, is_natural, t
-from proofs.theory.quantifiers import exhibit
-from proofs.theory.scalars import exp_log, exp_sum, exp_tangent, log_tangent, power_as_exp, square
-from proofs.theory.unrolling import inductively, initially, j, next_power, one_more
-from qvi_engine.statements.notation import Expr, shorthand
-from qvi_engine.statements.operators import all_of, for_some, series
-from qvi_engine.statements.statement import Statement
-from qvi_engine.tactics.facts import Fact
-from qvi_engine.tactics.lemma import lemma
-from qvi_engine.tactics.proof import Proof
+from proofs.theory.vocabulary import *
+from proofs.theory.scalars import exp_log, exp_sum, exp_tangent, log_tangent, next_power, power_as_exp, square
+from proofs.theory.unrolling import inductively
 
 Factor = Callable[[Expr], Expr]
 
@@ -28,7 +16,7 @@ def root_sum(count: Expr) -> Expr:
 
 
 def root_limit() -> Expr:
-    return sqrt(sympy.pi * gamma) / 2 * beta ** Rational(3, 2)
+    return sqrt(PI * gamma) / 2 * beta ** Rational(3, 2)
 
 
 @lemma(
@@ -37,8 +25,8 @@ def root_limit() -> Expr:
         [a >= 0, b >= 0, c >= 0], [sqrt(a) * sqrt(b) / 2 * c ** Rational(3, 2) <= sqrt(a * b * c**3 / 4)]
     ),
 )
-def under_one_root(proof: Proof) -> object:
-    return proof.step(proof.statement.then[0], by=proof.by_squares)
+def under_one_root(proof: Proof) -> Facts:
+    return proof.step(proof.statement.then[0], by=by_squares)
 
 
 def _binomial(index: Expr) -> Expr:
@@ -74,8 +62,8 @@ def _identity(count: Expr) -> Expr:
 
 
 @lemma("the coefficients in terms of Wallis's product", lambda: Statement([is_natural(t)], [_identity(t)]))
-def coefficient_identity(proof: Proof) -> object:
-    def step(known: Fact) -> object:
+def coefficient_identity(proof: Proof) -> Facts:
+    def step(known: Fact) -> Facts:
         grown = _coefficient(j) * _binomial(j)
         return (
             (_coefficient(j + 1) + grown) * _product(_wallis, j + 1) * _next_factor(proof, _binomial, j),
@@ -92,23 +80,21 @@ def coefficient_identity(proof: Proof) -> object:
 
 @lemma(
     "Wallis's product bounds the coefficients",
-    lambda: Statement([is_natural(t)], [4 * (t + 1) <= sympy.pi * _coefficient(t) * _coefficient(t + 1)]),
+    lambda: Statement([is_natural(t)], [4 * (t + 1) <= PI * _coefficient(t) * _coefficient(t + 1)]),
 )
-def coefficients_are_large(proof: Proof) -> object:
+def coefficients_are_large(proof: Proof) -> Facts:
     then = _coefficient(t + 1)
     wallis = then**2 * proof.apply(proof.axiom("wallis", t + 1))
-    squared = proof.step(4 * t + 6 <= sympy.pi * then**2, wallis, proof.use(coefficient_identity, at={t: t + 1}))
-    return 1 / _binomial(t) * squared, sympy.pi * then / _binomial(t) * _next_factor(proof, _binomial, t)
+    squared = proof.step(4 * t + 6 <= PI * then**2, wallis, proof.use(coefficient_identity, at={t: t + 1}))
+    return 1 / _binomial(t) * squared, PI * then / _binomial(t) * _next_factor(proof, _binomial, t)
 
 
 @lemma(
     "the two series, term by term",
-    lambda: Statement(
-        [between(gamma, 0, 1), is_natural(t)], [root_sum(t) <= root_limit() - sqrt(sympy.pi * gamma) / 4]
-    ),
+    lambda: Statement([between(gamma, 0, 1), is_natural(t)], [root_sum(t) <= root_limit() - sqrt(PI * gamma) / 4]),
 )
-def root_sum_below(proof: Proof) -> object:
-    scale = sqrt(sympy.pi * gamma) / 4
+def root_sum_below(proof: Proof) -> Facts:
+    scale = sqrt(PI * gamma) / 4
 
     def binomial_sum(count: Expr) -> Expr:
         return series(j, count, _coefficient(j) * gamma**j)
@@ -117,11 +103,11 @@ def root_sum_below(proof: Proof) -> object:
         last = _coefficient(count) * gamma**count
         return root_sum(count) + gamma**count * sqrt(count) <= scale * (2 * binomial_sum(count) + last - 1)
 
-    def step(known: Fact) -> object:
+    def step(known: Fact) -> Facts:
         now, then = _coefficient(j), _coefficient(j + 1)
         large = gamma**2 * proof.use(coefficients_are_large, at={t: j})
-        means = sympy.pi * gamma * square(proof, now - gamma * then)
-        term = proof.step(gamma * sqrt(j + 1) <= scale * (now + gamma * then), large, means, by=proof.by_squares)
+        means = PI * gamma * square(proof, now - gamma * then)
+        term = proof.step(gamma * sqrt(j + 1) <= scale * (now + gamma * then), large, means, by=by_squares)
         discount = (sqrt(j + 1) - scale * then) * next_power(proof, gamma)
         return known, gamma**j * term, discount, one_more(proof, root_sum(j)), scale * one_more(proof, binomial_sum(j))
 
@@ -137,7 +123,7 @@ def root_sum_below(proof: Proof) -> object:
     "a geometric tail vanishes",
     lambda: Statement([between(gamma, 0, 1), t >= 0], [gamma**t * (t + 2 * beta) ** 2 <= 4 * beta**2]),
 )
-def tail_vanishes(proof: Proof) -> object:
+def tail_vanishes(proof: Proof) -> Facts:
     half = -t * log(gamma) / 2
     growth = proof.step(
         t + 2 * beta <= 2 * beta * exp(half), beta * exp_tangent(proof, half), beta * t * log_tangent(proof, gamma)
@@ -158,8 +144,8 @@ def long_enough(weight: Expr) -> Expr:
     "a partial sum leaves room for its tail",
     lambda: Statement([between(gamma, 0, 1), d > 0], [for_some(t, long_enough(d))]),
 )
-def some_horizon(proof: Proof) -> object:
-    room = sqrt(sympy.pi * gamma) / 4
+def some_horizon(proof: Proof) -> Facts:
+    room = sqrt(PI * gamma) / 4
     needed = 4 * d * beta**2 / room
     horizon, large = ceiling(needed), proof.axiom("ceiling", needed)[1]
     proof.note(proof.step(horizon > 0, large, proof.step(needed > 0)))

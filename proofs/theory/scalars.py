@@ -1,22 +1,15 @@
-"""Facts about numbers: squares, roots, logarithms, powers and rounding."""
+"""Facts about numbers: squares, roots, logarithms and powers. A printed proof takes the routine ones for granted."""
 
-from sympy import Abs, Eq, Rational, exp, log, sqrt
-
-from proofs.definitions.symbols import a, b, c
-from qvi_engine.kernel.terms import lam
+from proofs.theory.vocabulary import *
 from qvi_engine.provers import basics
 from qvi_engine.provers.inequalities import laws
-from qvi_engine.statements.notation import Expr, Name, embed, to_term
-from qvi_engine.statements.operators import all_of
-from qvi_engine.statements.statement import Statement
-from qvi_engine.tactics.facts import Fact
-from qvi_engine.tactics.lemma import lemma
-from qvi_engine.tactics.proof import Proof
+from qvi_engine.statements.notation import embed, to_term
 
 _THREE_QUARTERS = Rational(3, 4)
 
 
 def square(proof: Proof, value: Expr) -> Fact:
+    """value**2 >= 0."""
     return proof.axiom("square", value)
 
 
@@ -35,119 +28,160 @@ def log_exp(proof: Proof, value: Expr) -> Fact:
     return proof.axiom("exp_log", value)[0]
 
 
-def exp_log(proof: Proof, value: Expr, *facts: object) -> Fact:
+def exp_log(proof: Proof, value: Expr, *facts: Facts) -> Fact:
     """exp(log(value)) = value."""
     return proof.apply(proof.axiom("exp_log", value)[1], *facts)
 
 
-def log_tangent(proof: Proof, value: Expr, *facts: object) -> Fact:
+def log_tangent(proof: Proof, value: Expr, *facts: Facts) -> Fact:
     """log(value) <= value - 1."""
     return proof.apply(basics.log_tangent(to_term(value)), *facts)
 
 
-def log_product(proof: Proof, first: Expr, second: Expr, *facts: object) -> Fact:
+def log_product(proof: Proof, first: Expr, second: Expr, *facts: Facts) -> Fact:
     """log(first second) = log(first) + log(second)."""
     return proof.apply(basics.log_product(to_term(first), to_term(second)), *facts)
 
 
-def power_as_exp(proof: Proof, base: Expr, exponent: Expr, *facts: object) -> Fact:
+def power_as_exp(proof: Proof, base: Expr, exponent: Expr, *facts: Facts) -> Fact:
     """base**exponent = exp(exponent log(base))."""
     return proof.apply(proof.axiom("power", base, exponent)[0], *facts)
 
 
-def rewritten(proof: Proof, hole: Name, context: Expr, equation: Fact) -> Fact:
-    """From u = v: context[hole := u] = context[hole := v]; for a proposition, the first implies the second."""
-    function = lam(to_term(hole), to_term(context))
-    return proof.apply(proof.axiom("congruence", function, *equation.theorem.conclusion.args), equation)
+def next_power(proof: Proof, base: Expr, exponent: Expr = j) -> Fact:
+    """base**(exponent + 1) = base**exponent base."""
+    return proof.use(power_sum, at={a: base, b: exponent, c: 1})
 
 
-@lemma("a number lies within its absolute value", lambda: Statement([], [all_of(a <= Abs(a), -a <= Abs(a))]))
-def within_abs(proof: Proof) -> Fact:
-    return _by_sign(proof, all_of(a <= Abs(a), -a <= Abs(a)))
+def product_below(proof: Proof, first: Fact, *others: Fact) -> Fact:
+    """From relations a_i <= b_i between non-negative terms, the same between the products."""
+    result = first
+    for order in others:
+        small, large = result.theorem.conclusion.args
+        other_small, other_large = order.theorem.conclusion.args
+        goal = small * other_small <= large * other_large
+        result = proof.step(goal, embed(small) * order, embed(other_large) * result)
+    return result
 
 
-@lemma("two-sided bounds bound the absolute value", lambda: Statement([a <= b, -b <= a], [Abs(a) <= b]))
-def abs_below(proof: Proof) -> Fact:
-    return _by_sign(proof, Abs(a) <= b)
+def from_fourth_powers(proof: Proof, goal: Expr, *facts: Facts, why: str = "") -> Fact:
+    """An inequality between non-negative terms, from facts that compare their fourth powers."""
+    squares = proof.step(goal.lhs**2 <= goal.rhs**2, facts, by=by_squares)
+    return proof.step(goal, squares, why=why, by=by_squares)
 
 
-def _by_sign(proof: Proof, goal: Expr) -> Fact:
+def _by_sign(proof: Proof) -> Fact:
     nonnegative, nonpositive = proof.axiom("absolute", a)
-    with proof.suppose(a >= 0) as above:
-        first = proof.step(goal, proof.apply(nonnegative))
-    with proof.suppose(a < 0) as below:
-        second = proof.step(goal, proof.apply(nonpositive))
-    return proof.cases(goal, (above, first), (below, second))
+    with proof.suppose(a >= 0):
+        above = proof.step(proof.goal, proof.apply(nonnegative))
+    with proof.suppose(a < 0):
+        below = proof.step(proof.goal, proof.apply(nonpositive))
+    return proof.cases(proof.goal, above, below)
 
 
-@lemma("the root is subadditive", lambda: Statement([a >= 0, b >= 0], [sqrt(a + b) <= sqrt(a) + sqrt(b)]))
-def root_of_sum(proof: Proof) -> Fact:
-    return proof.step(sqrt(a + b) <= sqrt(a) + sqrt(b), by=proof.by_squares)
+@lemma("A number lies within its absolute value", routine=True)
+def within_abs(proof: Proof) -> Facts:
+    """Take each sign of $a$ in turn."""
+    proof.show(all_of(a <= Abs(a), -a <= Abs(a)))
+    return _by_sign(proof)
 
 
-@lemma("the log of an inverse", lambda: Statement([a > 0], [Eq(log(1 / a), -log(a))]))
-def log_inverse(proof: Proof) -> object:
-    cancel = proof.step(Eq(log(a * (1 / a)), log(1)))
-    return log_product(proof, a, 1 / a), cancel, proof.step(Eq(log(1), 0))
+@lemma("Bounds on both sides bound the absolute value", routine=True)
+def abs_below(proof: Proof) -> Facts:
+    """Take each sign of $a$ in turn."""
+    proof.assume(a <= b, -b <= a)
+    proof.show(Abs(a) <= b)
+    return _by_sign(proof)
 
 
-@lemma(r"a tail at level $\log a$", lambda: Statement([a > 0], [Eq(exp(-log(a)), 1 / a)]))
-def exp_minus_log(proof: Proof) -> object:
+@lemma("A minimum is below its arguments", routine=True)
+def min_below(proof: Proof) -> Facts:
+    """Take each order of $a$ and $b$ in turn."""
+    proof.show(Min(a, b) <= a, Min(a, b) <= b)
+    minimum = proof.axiom("minimum", a, b)
+    a_is_largest, b_is_largest = proof.axiom("maximum", a, b)
+    with proof.suppose(a >= b):
+        first = proof.step(proof.goal, minimum, proof.apply(a_is_largest))
+    with proof.suppose(a < b):
+        second = proof.step(proof.goal, minimum, proof.apply(b_is_largest))
+    return proof.cases(proof.goal, first, second)
+
+
+@lemma("The root is subadditive", routine=True)
+def root_of_sum(proof: Proof) -> Facts:
+    """Square both sides: the right one gains a cross term that is not negative."""
+    proof.assume(a >= 0, b >= 0)
+    proof.show(sqrt(a + b) <= sqrt(a) + sqrt(b))
+    return proof.step(proof.goal, by=by_squares)
+
+
+@lemma("The logarithm of an inverse", routine=True)
+def log_inverse(proof: Proof) -> Facts:
+    """The logarithms of $a$ and of its inverse add up to that of $1$."""
+    proof.assume(a > 0)
+    proof.show(Eq(log(1 / a), -log(a)))
+    return log_product(proof, a, 1 / a), proof.step(Eq(log(a * (1 / a)), log(1))), proof.step(Eq(log(1), 0))
+
+
+@lemma("The exponential of a negative logarithm", routine=True)
+def exp_minus_log(proof: Proof) -> Facts:
+    """The exponent is the logarithm of the inverse of $a$."""
+    proof.assume(a > 0)
+    proof.show(Eq(exp(-log(a)), 1 / a))
     return proof.step(Eq(exp(-log(a)), exp(log(1 / a))), proof.use(log_inverse)), exp_log(proof, 1 / a)
 
 
-@lemma("powers add", lambda: Statement([a > 0], [Eq(a ** (b + c), a**b * a**c)]))
-def power_sum(proof: Proof) -> object:
+@lemma("Exponents add", routine=True)
+def power_sum(proof: Proof) -> Facts:
+    """Write each power as an exponential."""
+    proof.assume(a > 0)
+    proof.show(Eq(a ** (b + c), a**b * a**c))
     whole, first, second = (power_as_exp(proof, a, exponent) for exponent in (b + c, b, c))
     return whole, a**c * first, exp(b * log(a)) * second, exp_sum(proof, b * log(a), c * log(a))
 
 
-@lemma(
-    "exp is convex", lambda: Statement([c >= 0, c <= 1], [exp(c * a + (1 - c) * b) <= c * exp(a) + (1 - c) * exp(b)])
-)
-def exp_convex(proof: Proof) -> object:
-    middle = c * a + (1 - c) * b
-    return [
-        (weight * exp(middle) * exp_tangent(proof, end - middle), weight * exp_sum(proof, middle, end - middle))
-        for weight, end in ((c, a), (1 - c, b))
-    ]
-
-
-@lemma(
-    "a power of a product",
-    lambda: Statement([a > 0, b > 0], [Eq((a * b) ** c, a**c * b**c)]),
-)
-def power_product(proof: Proof) -> object:
+@lemma("A power of a product", routine=True)
+def power_product(proof: Proof) -> Facts:
+    """Write each power as an exponential."""
+    proof.assume(a > 0, b > 0)
+    proof.show(Eq((a * b) ** c, a**c * b**c))
     return proof.apply(laws.power_product(*map(to_term, (a, b, c))))
 
 
-@lemma("a power of a power", lambda: Statement([a > 0], [Eq((a**b) ** c, a ** (b * c))]))
-def power_power(proof: Proof) -> object:
+@lemma("A power of a power", routine=True)
+def power_power(proof: Proof) -> Facts:
+    """Write each power as an exponential."""
+    proof.assume(a > 0)
+    proof.show(Eq((a**b) ** c, a ** (b * c)))
     return proof.apply(laws.power_power(*map(to_term, (a, b, c))))
 
 
-@lemma(
-    "a three-quarter power",
-    lambda: Statement(
-        [a > 0, b > 0, c > 0], [Eq((c * a ** Rational(4, 3) * b) ** _THREE_QUARTERS, a * (c * b) ** _THREE_QUARTERS)]
-    ),
-)
-def three_quarters(proof: Proof) -> object:
+@lemma("A factor leaves a three-quarter power", routine=True)
+def three_quarters(proof: Proof) -> Facts:
+    """Split the power of the product, and multiply the two exponents of $a$."""
+    proof.assume(a > 0, b > 0, c > 0)
+    proof.show(Eq((c * a ** Rational(4, 3) * b) ** _THREE_QUARTERS, a * (c * b) ** _THREE_QUARTERS))
     split = proof.use(power_product, at={a: a ** Rational(4, 3), b: c * b, c: _THREE_QUARTERS})
     return split, (c * b) ** _THREE_QUARTERS * proof.use(power_power, at={b: Rational(4, 3), c: _THREE_QUARTERS})
 
 
-def product_below(proof: Proof, *orders: Fact) -> Fact:
-    """From relations a_i <= b_i between non-negative terms, the same between the products."""
-    result = orders[0]
-    for order in orders[1:]:
-        (small, large), (other_small, other_large) = result.theorem.conclusion.args, order.theorem.conclusion.args
-        result = proof.step(
-            small * other_small <= large * other_large, embed(small) * order, embed(other_large) * result
-        )
-    return result
+@lemma("A positive power of a discount is below one", routine=True)
+def power_below_one(proof: Proof) -> Facts:
+    """The logarithm of the power is negative."""
+    discount = proof.assume(between(c, 0, 1))
+    proof.assume(t > 0)
+    proof.show(c**t < 1)
+    negative = proof.step(t * log(c) < 0, t * proof.step(log(c) < 0, log_tangent(proof, c), discount))
+    return power_as_exp(proof, c, t), proof.step(exp(t * log(c)) < exp(0), negative), proof.step(Eq(exp(0), 1))
 
 
-def by_fourth_powers(proof: Proof, goal: Expr, *facts: object, why: str = "") -> Fact:
-    squares = proof.step(goal.lhs**2 <= goal.rhs**2, facts, by=proof.by_squares)
-    return proof.step(goal, squares, why=why, by=proof.by_squares)
+@lemma("The exponential is convex", routine=True)
+def exp_convex(proof: Proof) -> Facts:
+    """At $a$ and at $b$, the exponential lies above its tangent at their weighted mean. Average the two bounds."""
+    proof.assume(c >= 0, c <= 1)
+    middle = c * a + (1 - c) * b
+    proof.show(exp(middle) <= c * exp(a) + (1 - c) * exp(b))
+    return [
+        (weight * exp(middle) * exp_tangent(proof, end - middle), weight * exp_sum(proof, middle, end - middle))
+        for weight, end in ((c, a), (1 - c, b))
+    ]

@@ -1,20 +1,11 @@
 """The concave change of scale x -> log(1 + (e^theta - 1) x), under which a Chernoff bound commutes with a mean."""
 
-from sympy import Eq, exp, log
-
-from proofs.definitions.symbols import L, P, P_hat, V, a, b, c, n, theta, within
-from proofs.theory.chances import indicator_range
+from proofs.theory.vocabulary import *
 from proofs.theory.concentration import chernoff, chernoff_event, consequence, tail
 from proofs.theory.scalars import exp_convex, exp_log, exp_tangent, log_exp
 from qvi_engine.kernel.rules import generalise
-from qvi_engine.kernel.signature import PROP
 from qvi_engine.kernel.terms import FALSE, TRUE, lam
-from qvi_engine.statements.notation import Expr, embed, shorthand, to_term, variable
-from qvi_engine.statements.operators import coin, indicator
-from qvi_engine.statements.statement import Statement
-from qvi_engine.tactics.facts import Fact
-from qvi_engine.tactics.lemma import lemma
-from qvi_engine.tactics.proof import Proof
+from qvi_engine.statements.notation import embed, to_term
 
 
 @shorthand(r"H(#1)")
@@ -34,7 +25,7 @@ def note_rate(proof: Proof) -> None:
     "Hoeffding's lemma for a coin",
     lambda: Statement([theta > 0, within(a, 0, 1)], [tilted(a) <= theta * a + theta**2 / 8]),
 )
-def tilt_above(proof: Proof) -> object:
+def tilt_above(proof: Proof) -> Facts:
     note_rate(proof)
     heads = variable("heads", kind=PROP)
     gain, law = lam(to_term(heads), to_term(theta * indicator(heads))), to_term(coin(a, embed(TRUE), embed(FALSE)))
@@ -65,7 +56,7 @@ def tilt_above(proof: Proof) -> object:
         [(1 - c) * theta * a + c * tilted(b) <= tilted((1 - c) * a + c * b)],
     ),
 )
-def tilt_concave(proof: Proof) -> object:
+def tilt_concave(proof: Proof) -> Facts:
     note_rate(proof)
     chord = proof.step(
         exp(theta * a) <= _affine(a),
@@ -82,7 +73,7 @@ def tilted_event(value: Expr, level: Expr) -> Expr:
 
 
 @lemma("the Chernoff bound on the concave scale", lambda: tail([theta > 0, V >= 0], tilted_event(V, L)))
-def tilted_chernoff(proof: Proof) -> object:
+def tilted_chernoff(proof: Proof) -> Facts:
     note_rate(proof)
     moment = proof.step(Eq(log(P(exp(tilted(V)))), log(_affine(P(V)))), exp_log(proof, _affine(V)).averaged(P))
     with proof.suppose(chernoff_event(tilted(V)), here=True) as event:

@@ -1,47 +1,16 @@
 """The shape of Theorem 1, and the route to it from a one-term bound on the error. Its variants share both."""
 
-from fractions import Fraction
+from sympy import Le
 
-from mpmath import mp
-from sympy import Eq, Le, Rational, log
-
-from numeric.exact.mdp import MDP, subtract, sup_norm
+from proofs.prelude import *
+from numeric.exact.mdp import subtract, sup_norm
 from numeric.exact.qvi import qvi
 from numeric.exact.values import optimal_q
 from proofs.arguments.confidence import level_parts
-from proofs.definitions.symbols import (
-    Q_0,
-    N,
-    P,
-    Q_after,
-    Q_star,
-    a,
-    b,
-    beta,
-    between,
-    c,
-    delta,
-    epsilon,
-    is_counting,
-    k,
-    mdp,
-    n,
-    s,
-    within,
-)
 from proofs.definitions.upper_bounds import iteration_error, level, samples_per_pair, total_samples
-from proofs.instances.measured import LEAKY, real, require_rare
 from proofs.sharper.qvi_bound import errors_add
-from proofs.theory.scalars import log_product, log_tangent
 from proofs.upper_bound import choice_of_k, rounding
-from qvi_engine.evaluation.refutation import Witness, first_witness
-from qvi_engine.evaluation.semantics import Instance
-from qvi_engine.statements.notation import Expr, define, shorthand, substituted
-from qvi_engine.statements.operators import all_of, chance, norm, sampled
-from qvi_engine.statements.statement import Statement
-from qvi_engine.tactics.facts import Fact
-from qvi_engine.tactics.lemma import Lemma, lemma
-from qvi_engine.tactics.proof import Proof
+from qvi_engine.statements.notation import substituted
 
 
 @shorthand(r"\mathbb{P}_{#1}(#2)")
@@ -68,11 +37,11 @@ _LEAST = Rational(14, 25)  # a constant c at which the loss from rounding is sti
     "the budget of one pair is at least $1 - 1/N$",
     lambda: Statement([between(delta, 0, 1)], [_LEAST * level(2) >= 1 - 1 / N]),
 )
-def _budget_exceeds_rounding(proof: Proof) -> object:
+def _budget_exceeds_rounding(proof: Proof) -> Facts:
     # The tangent of log at 9/5 gives log N >= log(9/5) + 1 - 9/(5N), which is enough for every N >= 1.
     point = Rational(9, 5)
     tangent = log_tangent(proof, point / N), proof.step(Eq(log(point / N * (2 * N)), log(2 * point)))
-    logs = log_product(proof, point / N, 2 * N), proof.step(log(2 * N) <= level(2), N * proof.given[0])
+    logs = log_product(proof, point / N, 2 * N), proof.step(log(2 * N) <= level(2), N * proof.hypotheses[0])
     return tangent, logs, proof.step(1 / N <= 1)
 
 
@@ -85,10 +54,10 @@ def large_enough(least: Expr, c_value: Expr, c0: Expr) -> Expr:
     "larger constants ask for more samples",
     lambda: Statement([large_enough(a, c, b), a > 0, b > 0, between(delta, 0, 1)], [a * level(2) <= c * level(b)]),
 )
-def larger_budget(proof: Proof) -> object:
+def larger_budget(proof: Proof) -> Facts:
     (two, positive), (other, _) = (proof.use(level_parts, at={a: events}) for events in (2, b))
     proof.note(positive)
-    return a * two, c * other, level(1) * proof.given[0][0], proof.given[0][1]
+    return a * two, c * other, level(1) * proof.hypotheses[0][0], proof.hypotheses[0][1]
 
 
 def enough_samples(proof: Proof, c_value: Expr, c0: Expr, levels: Fact) -> tuple[Expr, Fact]:
@@ -98,7 +67,7 @@ def enough_samples(proof: Proof, c_value: Expr, c0: Expr, levels: Fact) -> tuple
     proof.note(proof.step(level(c0) > 0, least, proof.step(level(2) > 0)))
     rounded = proof.use(rounding.claim, at={s: beta**3 * unit})
     loss = proof.use(_budget_exceeds_rounding), least
-    scale = proof.step(epsilon**2 <= 1, epsilon * proof.given[2][1])
+    scale = proof.step(epsilon**2 <= 1, epsilon * proof.hypotheses[2][1])
     lower = proof.step(
         samples >= (beta**3 - 1) * unit, rounded, loss, unit * scale, why="rounding costs less than one sample"
     )
@@ -112,10 +81,10 @@ def finish(proof: Proof, samples: Expr, error: Lemma, bound: Expr, small: Fact) 
     """Theorem 1, from a claim that bounds the error by `bound` and the fact that this is at most 5 epsilon/6."""
     count = choice_of_k.named_iterations()
     truncation, natural = proof.use(choice_of_k.claim)
-    proof.shown(iteration_error(count) <= epsilon / 6, truncation, "the choice of $k$")
+    proof.step(iteration_error(count) <= epsilon / 6, truncation, why="the choice of $k$")
     facts = proof.use(error, at={n: samples}), small, truncation, natural
     both = proof.use(errors_add, facts, at={n: samples, k: count, b: substituted(bound, {n: samples}), c: epsilon})
-    return proof.shown(proof.statement.then[0], both, "Lemma 1 and the triangle inequality")
+    return proof.step(proof.statement.then[0], both, why="Lemma 1 and the triangle inequality")
 
 
 def too_few_samples(c: Expr, c0: Expr) -> Witness | None:

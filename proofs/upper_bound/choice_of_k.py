@@ -1,26 +1,15 @@
 """The number of iterations in Theorem 1."""
 
-from fractions import Fraction
-
-from mpmath import mp
-from sympy import Rational, exp, log
-
-from proofs.definitions.symbols import a, beta, between, epsilon, gamma, is_natural
+from proofs.prelude import *
 from proofs.definitions.upper_bounds import iteration_error, iterations
-from proofs.instances.mdps import numbers, small_instance
-from proofs.theory.scalars import exp_minus_log, log_inverse, power_as_exp
-from qvi_engine.claims.claim import Claim
-from qvi_engine.evaluation.refutation import Witness, first_witness, require
-from qvi_engine.evaluation.semantics import Instance
-from qvi_engine.statements.notation import Expr, define
-from qvi_engine.statements.statement import Statement
-from qvi_engine.tactics.proof import Proof
 
 claim = Claim(
     "choice-of-k",
     r"$k$ iterations leave an error of at most $\varepsilon/6$",
     lambda: {"ck": Rational(6)},
     place="Section 4.1, proof of Theorem 1",
+    section="upper bound",
+    tunable=[Tunable("ck", "c_k", earned_in="choice-of-k", threshold=6)],
     expected=("proved", "valid"),
     reading=r"The paper does not split $\varepsilon$; its $k$ shows that a sixth is meant for the iteration.",
     example=small_instance,
@@ -40,7 +29,7 @@ def statement(ck: Expr) -> Statement:
 
 
 @claim.derivation
-def derivation(proof: Proof, ck: Expr) -> object:
+def derivation(proof: Proof, ck: Expr) -> Facts:
     count, odds = named_iterations(ck), ck * beta / epsilon
     proof.note(proof.step(odds > 1, proof.step(beta > 1)))
     rounded = proof.axiom("ceiling", log(odds) / log(1 / gamma))[1]

@@ -1,41 +1,14 @@
 """The crude bound of order beta^2/sqrt(n), which the paper mentions before Lemma 2."""
 
-from mpmath import mp
-from sympy import sqrt
-
-from proofs.definitions.symbols import (
-    N,
-    P,
-    P_hat,
-    Pr,
-    Q_hat,
-    Q_star,
-    V_star,
-    beta,
-    d,
-    delta,
-    difference,
-    f,
-    gamma,
-    n,
-    sampling,
-)
+from proofs.prelude import *
 from proofs.definitions.upper_bounds import crude_error, level
-from proofs.instances.mdps import small_instance, with_sampling
-from proofs.instances.measured import LEAKY_SAMPLES, leaky_error, require_rare
-from proofs.theory.chances import likely
-from proofs.theory.concentration import draws, hoeffding, hoeffding_event
-from proofs.theory.dynamic import close_in_norm, within_norm
 from proofs.theory.perturbation import both_tails, error_spreads
-from qvi_engine.claims.claim import Claim
-from qvi_engine.statements.operators import norm
-from qvi_engine.statements.statement import Statement
-from qvi_engine.tactics.proof import Proof
 
 claim = Claim(
     "crude-bound",
     r"Hoeffding's inequality gives the order $\beta^2/\sqrt{n}$",
     place="Section 4.1, before Lemma 2",
+    section="upper bound",
     expected=("proved", "valid"),
     reading="The paper gives only the order; the constant is the one that its argument yields.",
     example=small_instance,
@@ -52,7 +25,7 @@ def statement() -> Statement:
 
 
 @claim.derivation
-def derivation(proof: Proof) -> object:
+def derivation(proof: Proof) -> Facts:
     error, noise = Q_star - Q_hat, difference(P, P_hat, V_star)
     spread = proof.use(error_spreads, proof.use(within_norm, at={f: noise}), at={d: norm(noise)})
     relaxed = proof.step(gamma * beta * norm(noise) <= beta * norm(noise))

@@ -1,30 +1,15 @@
 """Equation (9), the first half of Lemma 6: the one-step variances add up to the return's variance."""
 
+from proofs.prelude import *
 from numeric.exact import variances
 from numeric.exact.values import resolvent as exact_resolvent
-from proofs.definitions.symbols import P, Q_pi, beta, c, f, g, gamma, mdp, pi, r, return_variance, sigma
-from proofs.instances.mdps import SMALL, SMALL_POLICY, small_instance, with_policy
-from proofs.theory.dynamic import (
-    close_in_norm,
-    maximum_principle,
-    moments,
-    policy_range,
-    resolvent_above,
-    resolvent_below,
-)
-from proofs.theory.scalars import square
 from proofs.upper_bound import lemma_05
-from qvi_engine.claims.claim import Claim
-from qvi_engine.evaluation.refutation import require
-from qvi_engine.statements.notation import Expr
-from qvi_engine.statements.operators import ahead, is_policy, norm, resolvent, second_moment
-from qvi_engine.statements.statement import Statement
-from qvi_engine.tactics.proof import Proof
 
 claim = Claim(
     "eq-9",
     r"The accumulated variance is at most $\beta^2$",
     place="Section 4.1, Lemma 6, (9)",
+    section="upper bound",
     rests_on=["lemma-5"],
     expected=("proved", "valid"),
     example=small_instance,
@@ -41,17 +26,17 @@ def statement() -> Statement:
 
 
 @claim.derivation
-def derivation(proof: Proof) -> object:
+def derivation(proof: Proof) -> Facts:
     proof.note(proof.step(gamma**2 < 1))
     accumulated, where = resolvent(P, pi, gamma**2, sigma), {c: gamma**2, f: sigma}
     solved = proof.use(resolvent_below, proof.use(lemma_05.claim), at={**where, g: return_variance})
-    proof.shown(accumulated <= return_variance, solved, "Lemma 5 and the maximum principle")
+    proof.step(accumulated <= return_variance, solved, why="Lemma 5 and the maximum principle")
 
     following = proof.use(policy_range).at(pi).averaged(P)
     first_reward = proof.step(
         r**2 + 2 * gamma * r * ahead(P, pi, Q_pi) <= 1 + 2 * gamma * beta,
         2 * gamma * r * following[1],
-        (1 + r + 2 * gamma * beta) * proof.given[1][1],
+        (1 + r + 2 * gamma * beta) * proof.hypotheses[1][1],
     )
     excess = second_moment(P, pi, gamma, r) - beta**2
     moment = proof.use(maximum_principle, moments(proof, P, pi, gamma, r)[1], first_reward, at={c: gamma**2, f: excess})

@@ -2,26 +2,14 @@
 
 from typing import Any
 
-from mpmath import mp
-from sympy import Eq, sqrt
-
+from proofs.prelude import *
 from numeric.exact.variances import step_variance
-from proofs.definitions.symbols import P, a, b, c, f, gamma, is_counting, mdp, pi, sigma, t
-from proofs.instances.mdps import SMALL, SMALL_POLICY, small_instance, with_policy
-from proofs.instances.measured import accumulated_deviation, real
-from proofs.theory.dynamic import close_in_norm, within_norm
-from proofs.theory.unrolling import later, later_within, power_below_one, truncated, unrolled
-from qvi_engine.claims.claim import Claim
-from qvi_engine.evaluation.refutation import require
-from qvi_engine.statements.notation import Expr
-from qvi_engine.statements.operators import is_policy, norm, resolvent
-from qvi_engine.statements.statement import Statement
-from qvi_engine.tactics.proof import Proof
 
 claim = Claim(
     "eq-11",
     "The first $t$ terms control the accumulated deviation",
     place="Section 4.1, proof of Lemma 6, (11)",
+    section="upper bound",
     expected=("proved", "valid"),
     example=small_instance,
 )
@@ -45,10 +33,10 @@ def statement() -> Statement:
 
 
 @claim.derivation
-def derivation(proof: Proof) -> object:
+def derivation(proof: Proof) -> Facts:
     R, S = proof.let("R", "R", whole()), proof.let("S", "S_t", first_terms())
     split = proof.use(unrolled, at={c: gamma, f: sqrt(sigma)})
-    proof.shown(Eq(R, S + gamma**t * later(t, R)), split, r"split the series after $t$ terms")
+    proof.step(Eq(R, S + gamma**t * later(t, R)), split, why=r"split the series after $t$ terms")
     rest = proof.use(later_within, proof.use(within_norm, at={f: R}), at={f: R, a: -norm(R), b: norm(R)})
     facts = split, gamma**t * rest, proof.use(within_norm, at={f: S})
     recursive = close_in_norm(proof, R, norm(S) + gamma**t * norm(R), facts, why=r"$P^\pi$ does not increase the norm")

@@ -1,25 +1,14 @@
 """Equation (12): the first t terms, by Jensen's inequality, the Cauchy-Schwarz inequality and (9)."""
 
-from mpmath import mp
-from sympy import sqrt
-
-from proofs.definitions.symbols import P, b, beta, c, f, g, gamma, pi, sigma, t
-from proofs.instances.mdps import SMALL, small_instance, with_policy
-from proofs.instances.measured import real
-from proofs.theory.dynamic import close_in_norm, resolvent_above, within_norm
-from proofs.theory.unrolling import cauchy_schwarz, later_above, truncated, unrolled
+from proofs.prelude import *
 from proofs.upper_bound import equation_09
 from proofs.upper_bound.equation_11 import first_terms, measured_first_terms, setting
-from qvi_engine.claims.claim import Claim
-from qvi_engine.evaluation.refutation import require
-from qvi_engine.statements.operators import norm, resolvent
-from qvi_engine.statements.statement import Statement
-from qvi_engine.tactics.proof import Proof
 
 claim = Claim(
     "eq-12",
     r"The first $t$ terms are at most $\beta\sqrt{t}$",
     place="Section 4.1, proof of Lemma 6, (12)",
+    section="upper bound",
     rests_on=["eq-9"],
     expected=("proved", "valid"),
     example=small_instance,
@@ -32,7 +21,7 @@ def statement() -> Statement:
 
 
 @claim.derivation
-def derivation(proof: Proof) -> object:
+def derivation(proof: Proof) -> Facts:
     proof.note(proof.step(gamma**2 < 1))
     where = {c: gamma**2, f: sigma}
     variances, accumulated = truncated(t, gamma**2, sigma), resolvent(P, pi, gamma**2, sigma)
@@ -50,15 +39,13 @@ def derivation(proof: Proof) -> object:
         proof.use(equation_09.claim),
         why="equation (9)",
     )
-    squares = proof.shown(
+    squares = proof.step(
         first_terms() ** 2 <= t * variances,
         proof.use(cauchy_schwarz, at={c: gamma, f: sigma}),
-        "the inequalities of Jensen and of Cauchy and Schwarz",
+        why="the inequalities of Jensen and of Cauchy and Schwarz",
     )
     bound = beta * sqrt(t)
-    sides = [
-        proof.step(side <= bound, squares, t * bounded, by=proof.by_squares) for side in (first_terms(), -first_terms())
-    ]
+    sides = [proof.step(side <= bound, squares, t * bounded, by=by_squares) for side in (first_terms(), -first_terms())]
     return close_in_norm(proof, first_terms(), bound, sides, why="take the root")
 
 

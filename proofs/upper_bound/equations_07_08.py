@@ -1,38 +1,9 @@
 """Equations (7) and (8): Bernstein's inequality at every pair."""
 
-from mpmath import mp
-from sympy import Rational, sqrt
-
+from proofs.prelude import *
 from numeric.exact.variances import optimal_step_variance
-from proofs.definitions.symbols import (
-    L,
-    N,
-    P,
-    Pr,
-    V_star,
-    beta,
-    between,
-    delta,
-    gamma,
-    is_counting,
-    n,
-    s,
-    sampling,
-    v_star,
-    xi,
-)
 from proofs.definitions.upper_bounds import level
-from proofs.instances.mdps import extreme_levels, small_instance, with_levels, with_sampling
-from proofs.instances.measured import LEAKY, LEAKY_SAMPLES, leaky_noise, real, require_rare
-from proofs.theory.chances import likely
-from proofs.theory.concentration import bernstein, bernstein_event, draws
 from proofs.theory.perturbation import both_tails
-from qvi_engine.claims.claim import Claim
-from qvi_engine.evaluation.refutation import Witness, first_witness, require
-from qvi_engine.statements.notation import Expr
-from qvi_engine.statements.operators import variance
-from qvi_engine.statements.statement import Statement
-from qvi_engine.tactics.proof import Proof
 
 
 def constants() -> dict[str, Expr]:
@@ -49,6 +20,19 @@ def _equation(number: int, upper: bool) -> Claim:
         f"Bernstein's inequality, from {'above' if upper else 'below'}",
         constants,
         place=f"Section 4.1, proof of Lemma 4, ({number})",
+        section="upper bound",
+        tunable=[
+            Tunable("cpv_prime", "a_4", earned_in="eq-7-8-arithmetic", threshold=2, best_proved=Setting("eq-7")),
+            Tunable(
+                "bpv_prime",
+                "a_5",
+                earned_in="eq-7-8-arithmetic",
+                threshold=1 / 3,
+                best_proved=Setting("eq-7", Rational(1, 3)),
+            ),
+        ]
+        if upper
+        else [],
         rests_on=["eq-7-8-arithmetic"],
         expected=("proved", "valid"),
         reading=r"Each of (7) and (8) is read alone. For both at once the printed argument gives $1 - 2\delta$.",
@@ -64,10 +48,10 @@ def _equation(number: int, upper: bool) -> Claim:
         return Statement(sampling(), [Pr(event(radius(**constants))) >= 1 - delta])
 
     @claim.derivation
-    def derivation(proof: Proof, **constants: Expr) -> object:
+    def derivation(proof: Proof, **constants: Expr) -> Facts:
         goal, value = event(radius(**constants)), -V_star if upper else V_star
         root = sqrt(2 * variance(P, value) * level(1) / n)
-        scaled = proof.step(gamma * root <= sqrt(2 * v_star * level(1) / n), by=proof.by_squares)
+        scaled = proof.step(gamma * root <= sqrt(2 * v_star * level(1) / n), by=by_squares)
         compared = proof.use(arithmetic, at={s: v_star, L: level(1)}, **constants)
         with proof.suppose(bernstein_event(value, beta, level(1)), why="Bernstein's inequality") as usual:
             bound = proof.step(goal, gamma * usual, scaled, compared, why=r"times $\gamma$")
@@ -95,6 +79,7 @@ arithmetic = Claim(
     "Bernstein's constants fit those of (7) and (8)",
     constants,
     place="Section 4.1, proof of Lemma 4",
+    section="upper bound",
     expected=("proved", "valid"),
     example=lambda: next(extreme_levels()),
 )
@@ -108,7 +93,7 @@ def comparison(cpv_prime: Expr, bpv_prime: Expr) -> Statement:
 
 
 @arithmetic.derivation
-def term_by_term(proof: Proof, cpv_prime: Expr, bpv_prime: Expr) -> object:
+def term_by_term(proof: Proof, cpv_prime: Expr, bpv_prime: Expr) -> Facts:
     root = proof.step(sqrt(2 * s * L / n) <= sqrt(cpv_prime * L * s / n), why="the roots")
     return root, proof.step(gamma * beta * L / (3 * n) <= bpv_prime * gamma * beta * L / n, why="the linear terms")
 

@@ -1,20 +1,15 @@
 """Lemma 2, equations (1) and (2): the error of the empirical solution, between two resolvents."""
 
+from proofs.prelude import *
 from numeric.exact import values
 from numeric.exact.mdp import subtract
-from proofs.definitions.symbols import P, P_hat, Q_hat, Q_star, c, f, g, gamma, mdp, pi, pi_hat, pi_star, xi
-from proofs.instances.mdps import SMALL, SMALL_SAMPLE, small_instance, with_sample
-from proofs.theory.dynamic import bellman, below_best, resolvent_above, resolvent_below
-from qvi_engine.claims.claim import OMITTED, Claim
-from qvi_engine.evaluation.refutation import require
-from qvi_engine.statements.operators import ahead, resolvent
-from qvi_engine.statements.statement import Statement
-from qvi_engine.tactics.proof import Proof
 
 claim = Claim(
     "lemma-2",
     "The error lies between two resolvents",
     place="Section 4.1, Lemma 2, (1) and (2)",
+    section="upper bound",
+    main=True,
     rests_on=OMITTED,
     expected=("proved", "omitted"),
     reading=r"It is proved for every transition model $\widehat{P}$, sampled or not.",
@@ -31,7 +26,7 @@ def statement() -> Statement:
 
 
 @claim.derivation
-def derivation(proof: Proof) -> object:
+def derivation(proof: Proof) -> Facts:
     error = proof.let("Delta", r"\Delta", Q_star - Q_hat)
     equations = bellman(proof, P), bellman(proof, P_hat)
     upper = proof.step(

@@ -1,29 +1,28 @@
 """Lemma 3, equations (3) and (4). It is false, whatever its constants."""
 
 from dataclasses import replace
-from fractions import Fraction
 from math import isqrt
 
-from sympy import sqrt
-
+from proofs.prelude import *
 from numeric.exact.generative import from_counts
-from numeric.exact.mdp import MDP
-from proofs.definitions.symbols import Pr, beta, delta, gamma, n, sampling, sigma_hat_pi, sigma_hat_star, v_star
 from proofs.definitions.upper_bounds import lemma_3_constants, lemma_3_remainder, level
-from proofs.instances.mdps import small_instance, with_sampling
 from proofs.upper_bound import lemma_03_fork as fork
-from qvi_engine.claims.claim import OMITTED, Claim
-from qvi_engine.evaluation.refutation import NotConfirmed, Witness, require
-from qvi_engine.evaluation.semantics import Evaluator, Instance
-from qvi_engine.statements.notation import Expr, as_written, define
-from qvi_engine.statements.operators import all_of, everywhere
-from qvi_engine.statements.statement import Statement
+from qvi_engine.evaluation.refutation import NotConfirmed
+from qvi_engine.evaluation.semantics import Evaluator
+from qvi_engine.statements.notation import as_written
 
 claim = Claim(
     "lemma-3",
     "The true variance is close to the empirical one",
     lemma_3_constants,
     place="Section 4.1, Lemma 3, (3) and (4)",
+    section="upper bound",
+    main=True,
+    tunable=[
+        Tunable("bv_root", "a_1", earned_in="lemma-3", threshold=None),
+        Tunable("bv_linear", "a_2", earned_in="lemma-3", threshold=None),
+        Tunable("bv_log", "a_3", earned_in="lemma-3", threshold=None),
+    ],
     rests_on=OMITTED,
     expected=("refuted", "omitted"),
     reading=r"The root in $b_v$ is taken to cover its first term, and (3) and (4) to hold jointly. The witness has one "

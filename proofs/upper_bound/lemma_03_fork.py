@@ -1,47 +1,9 @@
 """The kernel's half of the counterexample to Lemma 3: a fork between a slowly leaking state and an absorbing one."""
 
-from sympy import Eq, Rational, sqrt
-
-from proofs.definitions.symbols import (
-    P,
-    P_hat,
-    Pr,
-    Q,
-    Q_hat,
-    Q_pi,
-    Q_star,
-    V,
-    a,
-    b,
-    between,
-    c,
-    d,
-    delta,
-    gamma,
-    n,
-    pi,
-    r,
-    sampling,
-    sigma,
-    sigma_hat_pi,
-    sigma_hat_star,
-    v_star,
-    within,
-    x,
-    z,
-)
-from proofs.theory.chances import indicator_range, likely
-from proofs.theory.concentration import draws
-from proofs.theory.dynamic import greedy_policy, unfolded
-from proofs.theory.scalars import product_below, rewritten, square
-from qvi_engine.kernel.signature import PAIR, STATE
+from proofs.prelude import *
 from qvi_engine.kernel.terms import FALSE
-from qvi_engine.statements.notation import Expr, mean, to_term, variable
-from qvi_engine.statements.operators import all_of, at, coin, greedy, implies, indicator, negation, state_of, under
-from qvi_engine.statements.statement import Statement
-from qvi_engine.tactics.facts import Fact
-from qvi_engine.tactics.lemma import lemma
-from qvi_engine.tactics.proof import Derivation, Proof
+from qvi_engine.statements.notation import to_term
+from qvi_engine.tactics.record import Derivation
 
 paying, absorbing = variable("x_1", kind=STATE), variable("x_2", kind=STATE)
 z_0, z_1, z_2 = (variable(f"z_{place}", kind=PAIR) for place in range(3))
@@ -67,26 +29,26 @@ def _variance_statement() -> Statement:
 
 
 @lemma("the variance at the fork, if the paying state is left at a rate of at least c", _variance_statement)
-def _variance(proof: Proof) -> object:
+def _variance(proof: Proof) -> Facts:
     value = under(pi, Q_pi)
     high, low = at(value, paying), at(value, absorbing)
     proof.note(proof.step(b >= 0))
 
     def averaged(row: int, function: Expr, factor: Expr) -> list[Fact]:
-        hole, equation = variable("row", kind=to_term(P).type), proof.given[row]
+        hole, equation = variable("row", kind=to_term(P).type), proof.hypotheses[row]
         tossed = proof.axiom("coin", *equation.theorem.conclusion.args[1].args, V.binding(function)[1])
         return [factor * rewritten(proof, hole, mean(hole, function), equation), factor * proof.apply(tossed)]
 
     first_step, stays, slowest = unfolded(proof, P, pi, gamma, r), 1 - gamma + gamma * b, 1 - gamma + gamma * c
     zero = proof.step(
-        Eq((1 - gamma) * low, 0), first_step.at(at(pi, absorbing)), averaged(2, value, gamma), proof.given[4]
+        Eq((1 - gamma) * low, 0), first_step.at(at(pi, absorbing)), averaged(2, value, gamma), proof.hypotheses[4]
     )
     solved = proof.step(
-        Eq(stays * (high - low), 1), first_step.at(at(pi, paying)), averaged(1, value, gamma), proof.given[3], zero
+        Eq(stays * (high - low), 1), first_step.at(at(pi, paying)), averaged(1, value, gamma), proof.hypotheses[3], zero
     )
     proof.note(proof.step(high - low >= 0, 1 / stays * solved))
     order = proof.step(
-        high - low <= 1 / slowest, 1 / slowest * solved, gamma * (high - low) / slowest * proof.given[5][0]
+        high - low <= 1 / slowest, 1 / slowest * solved, gamma * (high - low) / slowest * proof.hypotheses[5][0]
     )
     centre = at(P(value), z_0) + a * high + (1 - a) * low
     exact = proof.step(
@@ -149,19 +111,20 @@ def disproof(remainder: Expr, empirical: tuple[Expr, ...]) -> Derivation:
         moved = []
         for row, state, reward, tossed in ((1, paying, 1, second), (2, absorbing, 0, third)):
             chosen = proof.use(greedy_policy, at={Q: table}).at(state)
-            same = proof.apply(proof.given[2 + row].at(at(greedy(table), state)), chosen)
+            same = proof.apply(proof.hypotheses[2 + row].at(at(greedy(table), state)), chosen)
             context = all_of(Eq(at(P_hat, hole), coins[row].rhs), Eq(at(r, hole), reward))
-            moved.append(proof.apply(rewritten(proof, hole, context, same), tossed, proof.given[5]))
+            moved.append(proof.apply(rewritten(proof, hole, context, same), tossed, proof.hypotheses[5]))
         where = {P: P_hat, pi: greedy(table), a: seen[0], b: seen[1], d: seen[2], c: _overstated()}
         small = proof.use(_variance, first, moved, ranges, high, at=where)
-        clash = proof.step(FALSE, small, close.at(z_0)[0], proof.given[6], by=proof.by_adding)
+        clash = proof.step(FALSE, small, close.at(z_0)[0], proof.hypotheses[6], by=by_adding)
     impossible = likely(proof, draws, FALSE, clash, first, second, third, high, close)
-    never = proof.apply(proof.axiom("indicator", FALSE)[1], proof.step(~FALSE, by=proof.by_logic))
+    never = proof.apply(proof.axiom("indicator", FALSE)[1], proof.step(~FALSE, by=by_logic))
     tosses = [
-        proof.apply(proof.axiom("tosses", P.variable, n, pair, p, *ends), proof.given[:3]) for pair, p, ends in rows
+        proof.apply(proof.axiom("tosses", P.variable, n, pair, p, *ends), proof.hypotheses[:3])
+        for pair, p, ends in rows
     ]
-    often = proof.apply(proof.axiom("berry_esseen", P.variable, n, z_1, q, *_ENDS[1], _DEVIATIONS), proof.given[1])
+    often = proof.apply(proof.axiom("berry_esseen", P.variable, n, z_1, q, *_ENDS[1], _DEVIATIONS), proof.hypotheses[1])
     below = proof.step(
-        conclusion.lhs < conclusion.rhs, impossible, never, tosses, often, proof.given[7], by=proof.by_adding
+        conclusion.lhs < conclusion.rhs, impossible, never, tosses, often, proof.hypotheses[7], by=by_adding
     )
-    return proof.conclude(proof.step(negation(conclusion), below, by=proof.by_logic))
+    return proof.conclude(proof.step(negation(conclusion), below, by=by_logic))

@@ -2,45 +2,17 @@
 
 from typing import Any
 
-from mpmath import mp
-from sympy import sqrt
-
-from numeric.exact.mdp import MDP
+from proofs.prelude import *
 from numeric.exact.variances import optimal_step_variance
 from proofs.arguments.confidence import surely
-from proofs.definitions.symbols import (
-    N,
-    P,
-    Pr,
-    V,
-    V_star,
-    b,
-    beta,
-    d,
-    delta,
-    gamma,
-    n,
-    sampling,
-    sigma_hat_pi,
-    sigma_hat_star,
-    v_star,
-)
 from proofs.definitions.upper_bounds import level
-from proofs.instances.mdps import small_instance, with_sampling
-from proofs.instances.measured import LEAKY, LEAKY_SAMPLES, real, require_rare
-from proofs.theory.chances import likely
-from proofs.theory.concentration import draws, hoeffding, hoeffding_event, spread, spread_event
 from proofs.theory.perturbation import both_tails, spread_transfers, value_range
-from qvi_engine.claims.claim import Claim
-from qvi_engine.statements.notation import Expr, define
-from qvi_engine.statements.operators import all_of, deviation
-from qvi_engine.statements.statement import Statement
-from qvi_engine.tactics.proof import Proof
 
 claim = Claim(
     "lemma-3-repaired",
     "The true deviation is close to the empirical one",
     place="Section 4.1, Lemma 3",
+    section="upper bound",
     kind="repair",
     replaces=["lemma-3"],
     expected=("proved", None),
@@ -63,11 +35,11 @@ def statement() -> Statement:
 
 
 @claim.derivation
-def derivation(proof: Proof) -> object:
+def derivation(proof: Proof) -> Facts:
     radius = sqrt(level(3) / (2 * n))
     roots = [
-        proof.step(sqrt(v_star) <= gamma * deviation(P, V_star), by=proof.by_squares),
-        gamma * beta * proof.step(sqrt(level(3) / n) <= sqrt(2) * radius, by=proof.by_squares),
+        proof.step(sqrt(v_star) <= gamma * deviation(P, V_star), by=by_squares),
+        gamma * beta * proof.step(sqrt(level(3) / n) <= sqrt(2) * radius, by=by_squares),
     ]
     with (
         proof.suppose(hoeffding_event(V_star, beta, level(3)), why="Hoeffding's inequality") as high,

@@ -1,29 +1,39 @@
 """Lemma 4, equations (5) and (6). It is true, though its printed proof rests on the false Lemma 3."""
 
-from mpmath import mp
-from sympy import Rational, sqrt
-
-from numeric.exact.mdp import MDP
+from proofs.prelude import *
 from numeric.exact.variances import optimal_step_variance
-from proofs.definitions.symbols import Pr, a, b, beta, c, delta, gamma, n, sampling, sigma_hat_pi, sigma_hat_star
 from proofs.definitions.upper_bounds import lemma_4_constants, lemma_4_terms, level
-from proofs.instances.mdps import small_instance, with_sampling
-from proofs.instances.measured import LEAKY_SAMPLES, leaky_noise, real, require_rare
-from proofs.theory.chances import likely
-from proofs.theory.concentration import draws
-from proofs.theory.scalars import three_quarters
 from proofs.upper_bound import lemma_04_repaired
 from proofs.upper_bound.lemma_04_repaired import noise_event
-from qvi_engine.claims.claim import Claim
-from qvi_engine.statements.notation import Expr, define
-from qvi_engine.statements.statement import Statement
-from qvi_engine.tactics.proof import Proof
 
 claim = Claim(
     "lemma-4",
     "The sampling noise, in terms of the empirical variance",
     lemma_4_constants,
     place="Section 4.1, Lemma 4, (5) and (6)",
+    section="upper bound",
+    main=True,
+    tunable=[
+        Tunable("cpv", "a_6", earned_in="lemma-4-arithmetic", threshold=2, best_proved=Setting("lemma-4")),
+        Tunable("cpv_log", "a_7", earned_in="lemma-4-arithmetic", threshold=2, best_proved=Setting("lemma-4")),
+        Tunable(
+            "bpv_power",
+            "a_8",
+            earned_in="lemma-4-arithmetic",
+            threshold=4.1601676461,
+            best_proved=Setting("lemma-4", Rational(1)),
+        ),
+        Tunable(
+            "bpv_linear",
+            "a_9",
+            earned_in="lemma-4-arithmetic",
+            threshold=3.49509379141,
+            best_proved=Setting("lemma-4", Rational(3)),
+        ),
+        Tunable(
+            "bpv_log", "a_{10}", earned_in="lemma-4-arithmetic", threshold=2.14545820865, best_proved=Setting("lemma-4")
+        ),
+    ],
     rests_on=["eq-7", "eq-8", "lemma-3", "lemma-4-arithmetic"],
     expected=("proved", "gap"),
     reading=r"(5) and (6) are proved jointly, the stronger reading. The undefined $\widehat{\sigma}^*$ is taken to "
@@ -45,7 +55,7 @@ def statement(**constants: Expr) -> Statement:
 
 
 @claim.derivation
-def derivation(proof: Proof, **constants: Expr) -> object:
+def derivation(proof: Proof, **constants: Expr) -> Facts:
     factor, remainder = lemma_4_terms(**constants)
     power, rate = constants["bpv_power"], level(constants["bpv_log"]) / n
     levels = [proof.step(level(least) <= level(constants[name])) for least, name in ((2, "cpv_log"), (6, "bpv_log"))]

@@ -1,24 +1,15 @@
 """The arithmetic of Lemma 4's printed proof: (3) put into (7), each at the confidence delta/2."""
 
-from mpmath import mp
-from sympy import Rational, sqrt
-
+from proofs.prelude import *
 from proofs.arguments.confidence import level_ratio
-from proofs.definitions.symbols import L, a, b, beta, between, gamma, is_counting, n, s
 from proofs.definitions.upper_bounds import lemma_3_remainder, lemma_4_constants, lemma_4_terms, split_level
-from proofs.instances.mdps import extreme_levels, with_levels
-from proofs.theory.scalars import by_fourth_powers, product_below, root_of_sum
-from qvi_engine.claims.claim import Claim
-from qvi_engine.evaluation.refutation import Witness, first_witness, require
-from qvi_engine.statements.notation import Expr
-from qvi_engine.statements.statement import Statement
-from qvi_engine.tactics.proof import Proof
 
 claim = Claim(
     "lemma-4-arithmetic",
     "Lemma 3 and Bernstein's inequality would give Lemma 4's constants",
     lemma_4_constants,
     place="Section 4.1, proof of Lemma 4",
+    section="upper bound",
     expected=("proved", "valid"),
     reading=r"$L$ stands for $\log(N/\delta)$ and $s$ for an empirical variance.",
     example=lambda: next(extreme_levels()),
@@ -39,7 +30,7 @@ def statement(**constants: Expr) -> Statement:
 
 
 @claim.derivation
-def derivation(proof: Proof, **constants: Expr) -> object:
+def derivation(proof: Proof, **constants: Expr) -> Facts:
     factor, remainder = lemma_4_terms(**constants, level=split_level)
     (root, linear), rate = _variance_slack().args, 2 * split_level(2) / n
     splits = [proof.use(root_of_sum, at={a: rate * u, b: rate * v}) for u, v in ((s, root + linear), (root, linear))]
@@ -51,11 +42,11 @@ def derivation(proof: Proof, **constants: Expr) -> object:
 
     (two, from_two), (six, from_six) = (level_ratio(proof, events, constants["bpv_log"]) for events in (2, 6))
     cubed = (gamma * beta) ** 4 / n**3 * product_below(proof, from_two, from_two, from_six)
-    power = by_fourth_powers(proof, sqrt(rate * root) <= remainder.args[0], cubed, why="fourth powers")
+    power = from_fourth_powers(proof, sqrt(rate * root) <= remainder.args[0], cubed, why="fourth powers")
 
     unit = gamma * beta**2 * split_level(constants["bpv_log"]) / n
     squared = gamma**2 * beta**4 / n**2 * product_below(proof, from_two, from_six)
-    last = proof.step(sqrt(rate * linear) <= sqrt(8 * two * six) * unit, squared, by=proof.by_squares, why="squares")
+    last = proof.step(sqrt(rate * linear) <= sqrt(8 * two * six) * unit, squared, by=by_squares, why="squares")
     horizon = gamma * beta * split_level(2) / n * proof.step(beta >= 1), gamma * beta**2 / n * from_two
     constant = proof.step(sqrt(8 * two * six) + 2 * two / 3 <= constants["bpv_linear"], why="the linear terms")
     return splits, main, power, last, horizon, unit * constant

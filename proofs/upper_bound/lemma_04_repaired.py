@@ -1,54 +1,16 @@
 """Lemma 4 without Lemma 3, and with smaller constants."""
 
-from mpmath import mp
-from sympy import Eq, Rational, log, sqrt
-
-from numeric.exact.mdp import MDP
+from proofs.prelude import *
 from numeric.exact.variances import optimal_step_variance
 from proofs.arguments.confidence import level_above, surely
-from proofs.definitions.symbols import (
-    L,
-    N,
-    P,
-    P_hat,
-    Pr,
-    V,
-    V_star,
-    a,
-    b,
-    beta,
-    c,
-    d,
-    delta,
-    difference,
-    gamma,
-    n,
-    sampling,
-    sigma_hat_pi,
-    sigma_hat_star,
-    within,
-    xi,
-)
 from proofs.definitions.upper_bounds import level
-from proofs.instances.mdps import small_instance, with_sampling
-from proofs.instances.measured import LEAKY_SAMPLES, leaky_noise, real, require_rare
-from proofs.theory.chances import likely
-from proofs.theory.concentration import bernstein, bernstein_event, draws, spread, spread_event
-from proofs.theory.means import variance_bound
 from proofs.theory.perturbation import both_tails, spread_transfers, value_range
-from proofs.theory.scalars import log_product, log_tangent, power_power, square
-from qvi_engine.claims.claim import Claim
-from qvi_engine.statements.notation import Expr, define, variable
-from qvi_engine.statements.operators import all_of, deviation, variance
-from qvi_engine.statements.statement import Statement
-from qvi_engine.tactics.facts import Fact
-from qvi_engine.tactics.lemma import lemma
-from qvi_engine.tactics.proof import Proof
 
 claim = Claim(
     "lemma-4-repaired",
     "Lemma 4 without Lemma 3, with smaller constants",
     place="Section 4.1, Lemma 4",
+    section="upper bound",
     kind="repair",
     replaces=["lemma-4"],
     expected=("proved", None),
@@ -75,7 +37,7 @@ def statement() -> Statement:
 
 
 @claim.derivation
-def derivation(proof: Proof) -> object:
+def derivation(proof: Proof) -> Facts:
     v = proof.let("v", "v", (level(6) / n) ** Rational(1, 4))
     event, goal = noise_event(2 * level(2), remainder), proof.statement.then[0]
     fourth = proof.step(Eq(v**4, level(6) / n))
@@ -88,8 +50,8 @@ def derivation(proof: Proof) -> object:
     )
     values = proof.use(value_range)
 
-    with proof.suppose(v >= _FEW, why="few samples") as few:
-        powers = [proof.step(v**k >= Rational(7**k, 10**k), by=proof.by_intervals) for k in (3, 4)]
+    with proof.suppose(v >= _FEW, why="few samples"):
+        powers = [proof.step(v**k >= Rational(7**k, 10**k), by=by_intervals) for k in (3, 4)]
         large = proof.step(
             remainder >= gamma * beta,
             rest,
@@ -101,9 +63,9 @@ def derivation(proof: Proof) -> object:
             event, large, gamma * values.averaged(P), gamma * values.averaged(P_hat), why=r"$|\xi| \le \gamma \beta$"
         )
         first = proof.step(goal, likely(proof, draws, event, always))
-    with proof.suppose(v < _FEW, why="many samples") as many:
+    with proof.suppose(v < _FEW, why="many samples"):
         second = _many_samples(proof, v, event, fourth, rest, values)
-    return proof.cases(goal, (few, first), (many, second), why="both cases")
+    return proof.cases(goal, first, second, why="both cases")
 
 
 def _many_samples(proof: Proof, v: Expr, event: Expr, fourth: Fact, rest: Fact, values: Fact) -> Fact:
@@ -131,10 +93,8 @@ def _many_samples(proof: Proof, v: Expr, event: Expr, fourth: Fact, rest: Fact, 
     sizes = proof.use(_radii, levels, fourth, at={a: ell, b: ell_prime, c: level(2), L: level(6), _v: v})
     small_main, small_rate, near_main, linear, cross = sizes
     s, noise = proof.let("s", "s", deviation(P, V_star)), difference(P, P_hat, V_star)
-    half = proof.step(
-        s <= beta / 2, proof.use(variance_bound, values, at={V: V_star, a: 0, b: beta}), by=proof.by_squares
-    )
-    roots = [proof.step(sqrt(2 * variance(P, u) * ell / n) <= s * rate, by=proof.by_squares) for u in (V_star, -V_star)]
+    half = proof.step(s <= beta / 2, proof.use(variance_bound, values, at={V: V_star, a: 0, b: beta}), by=by_squares)
+    roots = [proof.step(sqrt(2 * variance(P, u) * ell / n) <= s * rate, by=by_squares) for u in (V_star, -V_star)]
 
     with (
         proof.suppose(bernstein_event(V_star, beta, ell), why="Bernstein's inequality") as high,
@@ -143,7 +103,7 @@ def _many_samples(proof: Proof, v: Expr, event: Expr, fourth: Fact, rest: Fact, 
     ):
         radius, crude = proof.let("rho", r"\rho", s * rate + beta * v**4 / 3), 7 * beta * v**2 / 8
         close = proof.step(within(noise, -radius, radius), high, low, roots, beta * linear, why=r"$\ell \le n v^4$")
-        square_small = proof.step(v**2 <= Rational(1, 2), proof.step(v > 0), by=proof.by_intervals)
+        square_small = proof.step(v**2 <= Rational(1, 2), proof.step(v > 0), by=by_intervals)
         roughly = proof.step(
             within(noise, -crude, crude),
             close,
@@ -161,7 +121,7 @@ def _many_samples(proof: Proof, v: Expr, event: Expr, fourth: Fact, rest: Fact, 
                 transfer,
                 why="a deviation is a seminorm",
             )
-            joined = proof.step(main * sqrt(empirical) <= sqrt(2 * level(2) * empirical / n), by=proof.by_squares)
+            joined = proof.step(main * sqrt(empirical) <= sqrt(2 * level(2) * empirical / n), by=by_squares)
             facts = [
                 gamma * s * near_main,
                 gamma * v**3 * half,
@@ -208,11 +168,11 @@ def _radii_statement() -> Statement:
 
 
 @lemma("the radii of Lemma 4, in powers of $v$", _radii_statement)
-def _radii(proof: Proof) -> object:
+def _radii(proof: Proof) -> Facts:
     rate, main, margin = sqrt(2 * a / n), sqrt(2 * c / n), sqrt(b / n)
-    fourth, levels = proof.given[2], [1 / n * fact for fact in proof.given[5:]]
-    small = [proof.step(bound, fourth, levels, by=proof.by_squares) for bound in proof.statement.then[:2]]
-    relative = proof.step(rate <= main * (1 + 3 * _v / 4), levels[0], _v * levels[4], by=proof.by_squares)
+    fourth, levels = proof.hypotheses[2], [1 / n * fact for fact in proof.hypotheses[5:]]
+    small = [proof.step(bound, fourth, levels, by=by_squares) for bound in proof.statement.then[:2]]
+    relative = proof.step(rate <= main * (1 + 3 * _v / 4), levels[0], _v * levels[4], by=by_squares)
     squared = proof.step(margin**2 <= _v**4 + 4 * _v**3 / 7, levels, fourth, 1 / _v * fourth, 1 / _v * levels[5])
     cross = proof.step(proof.statement.then[4], margin * small[0], square(proof, margin - _v**2), squared)
     return (

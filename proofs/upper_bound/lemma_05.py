@@ -1,21 +1,14 @@
 """Lemma 5: the variance of the return satisfies a Bellman equation."""
 
-from sympy import Eq
-
+from proofs.prelude import *
 from numeric.exact import variances
-from proofs.definitions.symbols import P, Q_pi, gamma, mdp, pi, r, return_variance, sigma
-from proofs.instances.mdps import SMALL, SMALL_POLICY, small_instance, with_policy
-from proofs.theory.dynamic import moments
-from qvi_engine.claims.claim import Claim
-from qvi_engine.evaluation.refutation import require
-from qvi_engine.statements.operators import ahead, is_policy
-from qvi_engine.statements.statement import Statement
-from qvi_engine.tactics.proof import Proof
 
 claim = Claim(
     "lemma-5",
     "The return's variance satisfies a Bellman equation",
     place="Section 4.1, Lemma 5",
+    section="upper bound",
+    main=True,
     expected=("proved", "valid"),
     example=small_instance,
 )
@@ -27,11 +20,28 @@ def statement() -> Statement:
 
 
 @claim.derivation
-def derivation(proof: Proof) -> object:
-    first, second = moments(proof, P, pi, gamma, r)
-    following = r + gamma * ahead(P, pi, Q_pi)
-    squared = proof.step(Eq(Q_pi**2, following**2), (Q_pi + following) * first, why="the first step of the mean")
-    return proof.step(proof.statement.then[0], second, squared, why="the first step of the second moment")
+def derivation(proof: Proof) -> Facts:
+    """Both moments of the return obey a first-step equation. Subtract the square of the first from the second."""
+    moment = proof.let("M", "M", second_moment(P, pi, gamma, r), why="Write the second moment of the return as")
+    next_value = ahead(P, pi, Q_pi)
+    equations = moments(proof, P, pi, gamma, r)
+    first = proof.step(Eq(Q_pi, r + gamma * next_value), equations, why=f"By {first_step_equations},")
+    second = proof.step(
+        Eq(moment, r**2 + 2 * gamma * r * next_value + gamma**2 * ahead(P, pi, moment)), equations, why="and"
+    )
+    return proof.calc(
+        return_variance,
+        equals(moment - Q_pi**2),
+        equals(
+            gamma**2 * (ahead(P, pi, moment) - next_value**2),
+            (Q_pi + r + gamma * next_value) * first,
+            second,
+            why=f"by {first} and {second}",
+        ),
+        equals(gamma**2 * (ahead(P, pi, Q_pi**2) - next_value**2) + gamma**2 * ahead(P, pi, moment - Q_pi**2)),
+        equals(sigma + gamma**2 * ahead(P, pi, return_variance), why="by definition"),
+        why="Therefore",
+    )
 
 
 @claim.control
@@ -40,10 +50,10 @@ def discounted_once() -> Statement:
 
 
 @claim.check
-def exact_example() -> None:
+def both_sides() -> Computed:
     whole = variances.return_variance(SMALL, SMALL_POLICY)
     parts = zip(variances.step_variance(SMALL, SMALL_POLICY), SMALL.step(SMALL_POLICY, whole), strict=True)
-    require(whole == tuple(now + SMALL.gamma**2 * later for now, later in parts), "the two sides are equal")
+    return computed_at(small_instance(), Sides(whole, "==", [now + SMALL.gamma**2 * later for now, later in parts]))
 
 
 claim.search(with_policy)

@@ -1,28 +1,28 @@
 """Lemma 6, equations (9) and (10). The statement is true; the printed proof gives a larger constant."""
 
-from fractions import Fraction
-
-from mpmath import mp
-from sympy import Rational, log, sqrt
-
-from proofs.definitions.symbols import P, beta, gamma, mdp, pi, sigma
-from proofs.instances.mdps import SMALL, small_instance, with_policy
-from proofs.instances.measured import accumulated_deviation, real
+from proofs.prelude import *
 from proofs.sharper import lemma_6_example, lemma_6_half, lemma_6_limit
 from proofs.upper_bound import equation_09
-from qvi_engine.claims.claim import Claim
-from qvi_engine.evaluation.refutation import require
-from qvi_engine.evaluation.semantics import Evaluator, Instance
-from qvi_engine.statements.notation import Expr, to_term
-from qvi_engine.statements.operators import is_policy, norm, resolvent
-from qvi_engine.statements.statement import Statement
-from qvi_engine.tactics.proof import Proof
+from qvi_engine.evaluation.semantics import Evaluator
+from qvi_engine.statements.notation import to_term
 
 claim = Claim(
     "lemma-6",
     r"The accumulated deviation has order $\beta^{3/2}$",
     lambda: {"kappa": 2 * log(2)},
     place="Section 4.1, Lemma 6, (9) and (10)",
+    section="upper bound",
+    main=True,
+    tunable=[
+        Tunable(
+            "kappa",
+            r"\kappa",
+            earned_in="lemma-6-choice-of-t",
+            threshold=1.566974,
+            best_proved=Setting("limit-lemma-6"),
+            main=True,
+        )
+    ],
     rests_on=["eq-9", "eq-11", "eq-12", "lemma-6-choice-of-t"],
     expected=("proved", "gap"),
     finding=r"The bound is true, but no choice of $t$ in the printed proof gives the constant $2 \log 2$.",
@@ -37,12 +37,12 @@ def statement(kappa: Expr) -> Statement:
 
 
 @claim.derivation
-def derivation(proof: Proof, kappa: Expr) -> object:
+def derivation(proof: Proof, kappa: Expr) -> Facts:
     variance, deviation = proof.statement.then
-    first = proof.shown(variance, proof.use(equation_09.claim), "equation (9)")
+    first = proof.step(variance, proof.use(equation_09.claim), why="equation (9)")
     sharp = lemma_6_limit.claim if Evaluator(Instance())(to_term(kappa) < Fraction(1, 2)) else lemma_6_half.claim
     least = sharp.settings()["kappa"]
-    root = proof.step(sqrt(gamma) <= 1, by=proof.by_squares)
+    root = proof.step(sqrt(gamma) <= 1, by=by_squares)
     constant = proof.step(
         least * sqrt(gamma) <= kappa, least * root, proof.step(kappa - least >= 0), why=r"$\gamma < 1$"
     )

@@ -1,26 +1,13 @@
 """The last step of Lemma 6's proof, which puts (12) into (11) and chooses t. No t gives the printed constant."""
 
-from fractions import Fraction
-from math import floor, log1p
+import math
 from typing import Any
 
-from mpmath import mp
-from sympy import Rational, log, sqrt
-
-from proofs.definitions.symbols import beta, between, c, gamma, is_counting, t
-from proofs.instances.mdps import Instances, drawn
+from proofs.prelude import *
 from proofs.theory.cutting import BEST_TIME, SQUARE_ABOVE, SQUARE_BELOW, every_cut, good_cut, some_cut
-from proofs.theory.quantifiers import exhibit, whichever
-from proofs.theory.unrolling import power_below_one
-from qvi_engine.claims.claim import Claim
-from qvi_engine.evaluation.refutation import Witness, require
-from qvi_engine.evaluation.semantics import Evaluator, Instance
+from qvi_engine.evaluation.semantics import Evaluator
 from qvi_engine.kernel.rules import generalise
-from qvi_engine.statements.notation import Expr, to_term
-from qvi_engine.statements.operators import all_of, any_of, for_some, negation
-from qvi_engine.statements.statement import Statement
-from qvi_engine.tactics.lemma import lemma
-from qvi_engine.tactics.proof import Proof
+from qvi_engine.statements.notation import to_term
 
 PLACE = "Section 4.1, proof of Lemma 6, after (12)"
 DISCOUNTS = (Fraction(3, 4), *(1 - Fraction(1, 10**digits) for digits in range(1, 15)))  # tried as witnesses
@@ -36,6 +23,7 @@ claim = Claim(
     r"Some $t$ turns (11) and (12) into (10)",
     lambda: {"kappa": 2 * log(2)},
     place=PLACE,
+    section="upper bound",
     expected=("refuted", "gap"),
     reading=r"$t$ is any whole number from 1 on, and may depend on $\gamma$.",
     finding=r"The best $t$ gives $1.4629$ at $\gamma = 3/4$, and $1.56697\ldots$ as $\gamma \to 1$; "
@@ -48,6 +36,7 @@ repair = Claim(
     r"Some $t$ turns (11) and (12) into (10) with the constant $1.567$",
     lambda: {"kappa": Rational(1567, 1000)},
     place=PLACE,
+    section="upper bound",
     kind="repair",
     replaces=[claim.id],
     expected=("proved", None),
@@ -74,17 +63,17 @@ def _none_suffices(kappa: Expr) -> Statement:
 
 
 @lemma("below the limit, every t fails", lambda: _none_suffices(c))
-def none_suffices(proof: Proof) -> object:
+def none_suffices(proof: Proof) -> Facts:
     with proof.suppose(suffices(c)) as some:
         proof.note(proof.use(power_below_one, at={c: gamma}))
         left, right = beta * sqrt(t) / (1 - gamma**t), c * beta ** Rational(3, 2)
         proof.note(proof.step(left + right >= 0, some, proof.step(left >= 0)))
         factor = (1 - gamma) ** 3 * (1 - gamma**t) ** 2
         squared = proof.step(t * (1 - gamma) <= c**2 * (1 - gamma**t) ** 2, factor * (left + right) * some[1])
-        strict = t * proof.step(-(c**2) * log(gamma) < SQUARE_BELOW * (1 - gamma), proof.given[1])
+        strict = t * proof.step(-(c**2) * log(gamma) < SQUARE_BELOW * (1 - gamma), proof.hypotheses[1])
         absurd = proof.step(any_of(), SQUARE_BELOW * squared, c**2 * proof.use(every_cut), strict)
-    never = proof.step(negation(suffices(c)), proof.discharge(some, absurd), by=proof.by_logic)
-    return proof.step(proof.statement.then[0], generalise(to_term(t), never.theorem), by=proof.by_logic)
+    never = proof.step(negation(suffices(c)), proof.discharge(some, absurd), by=by_logic)
+    return proof.step(proof.statement.then[0], generalise(to_term(t), never.theorem), by=by_logic)
 
 
 @claim.refutation
@@ -97,20 +86,20 @@ def refutation(kappa: Expr) -> Witness | None:
                 r"constant of at least $1.5669 \sqrt{(1 - \gamma)/\log(1/\gamma)}$."
             )
             proof = Proof(claim.id, _none_suffices(kappa))
-            return Witness(instance, story, proof.conclude(proof.use(none_suffices, proof.given, at={c: kappa})))
+            return Witness(instance, story, proof.conclude(proof.use(none_suffices, proof.hypotheses, at={c: kappa})))
     return None
 
 
 @claim.derivation
 @repair.derivation
-def derivation(proof: Proof, kappa: Expr) -> object:
+def derivation(proof: Proof, kappa: Expr) -> Facts:
     large = proof.step(kappa**2 >= SQUARE_ABOVE, why=r"$\kappa$ is above the limit $1.56697\ldots$")
     why = r"such a $t$ exists: $1$ if $\gamma \le 7/12$, and else $\lfloor 1.2564 \beta \rfloor$"
     with proof.suppose(good_cut(t), why=why) as good:
         proof.note(proof.use(power_below_one, at={c: gamma}))
         factor = beta**3 / (1 - gamma**t) ** 2
         bound = suffices(kappa).args[1]
-        enough = proof.step(bound, factor * good[1], beta**3 * large, by=proof.by_squares, why="take the root")
+        enough = proof.step(bound, factor * good[1], beta**3 * large, by=by_squares, why="take the root")
         found = exhibit(proof, proof.statement.then[0], t, enough)
     return whichever(proof, t, good, found, proof.use(some_cut))
 
@@ -147,7 +136,7 @@ def discounts() -> Instances:
 
     def build(draw: Any, some: Any) -> Instance:
         discount = draw(some.discounts())
-        turn = floor(float(BEST_TIME) / -log1p(discount - 1))
+        turn = math.floor(float(BEST_TIME) / -math.log1p(discount - 1))
         return Instance({gamma: discount}, candidates=tuple(map(Fraction, range(max(turn - 1, 1), turn + 3))))
 
     return drawn(build)

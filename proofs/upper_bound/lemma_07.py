@@ -1,28 +1,50 @@
 """Lemma 7, equation (13). It is true, though its printed proof inherits the gaps of Lemmas 4 and 6."""
 
-import sympy
-from mpmath import mp
-from sympy import Rational, sqrt
-
+from proofs.prelude import *
 from proofs.arguments.confidence import level_parts
-from proofs.definitions.symbols import Q_hat, Q_star, a, beta, gamma, n
 from proofs.definitions.upper_bounds import lemma_7_constants, lemma_7_error, level, limit_error, sharp_error
-from proofs.instances.mdps import small_instance, with_sampling
-from proofs.instances.measured import LEAKY_SAMPLES, leaky_error, require_rare
 from proofs.sharper import error_bound, error_limit
-from proofs.theory.chances import widened
-from proofs.theory.concentration import draws
-from qvi_engine.claims.claim import Claim
-from qvi_engine.statements.notation import Expr, define
-from qvi_engine.statements.operators import norm
-from qvi_engine.statements.statement import Statement
-from qvi_engine.tactics.proof import Proof
 
 claim = Claim(
     "lemma-7",
     "The error of the empirical solution",
     lemma_7_constants,
     place="Section 4.1, Lemma 7, (13)",
+    section="upper bound",
+    main=True,
+    tunable=[
+        Tunable(
+            "c7_root",
+            "a_{11}",
+            earned_in="lemma-7-arithmetic",
+            threshold=3.84362411135,
+            best_proved=Setting("lemma-7", Rational(3927, 10000)),
+        ),
+        Tunable(
+            "c7_root_log",
+            "a_{12}",
+            earned_in="lemma-7-arithmetic",
+            threshold=1.16966511728,
+            best_proved=Setting("lemma-7", Rational("1.021")),
+        ),
+        Tunable(
+            "c7_power",
+            "a_{13}",
+            earned_in="lemma-7-arithmetic",
+            threshold=6,
+            best_proved=Setting("lemma-7", Rational(0)),
+        ),
+        Tunable(
+            "c7_linear",
+            "a_{14}",
+            earned_in="lemma-7-arithmetic",
+            threshold=5,
+            best_proved=Setting("lemma-7", Rational(0)),
+        ),
+        Tunable(
+            "c7_log", "a_{15}", earned_in="lemma-7-arithmetic", threshold=6, best_proved=Setting("lemma-7", Rational(1))
+        ),
+    ],
     rests_on=["lemma-4", "lemma-7-deduction", "lemma-7-arithmetic"],
     expected=("proved", "gap"),
     finding="The statement is true, and its first term alone is 34 times larger under the root than it needs to be.",
@@ -37,11 +59,11 @@ def statement(**constants: Expr) -> Statement:
 
 
 @claim.derivation
-def derivation(proof: Proof, **constants: Expr) -> object:
+def derivation(proof: Proof, **constants: Expr) -> Facts:
     bound, events = lemma_7_error(**constants), constants["c7_root_log"]
     sharp = float(constants["c7_root"]) >= 1 / 2
     known, error = (error_bound.claim, sharp_error()) if sharp else (error_limit.claim, limit_error())
-    factor = Rational(1, 2) if sharp else sympy.pi / 8
+    factor = Rational(1, 2) if sharp else PI / 8
     parts = [proof.use(level_parts, at={a: count}) for count in (2, events)]
     proof.note(parts[0][1], proof.step(level(events) > 0, parts[1]))
     levels = proof.step(
@@ -53,7 +75,7 @@ def derivation(proof: Proof, **constants: Expr) -> object:
     first = proof.step(
         error <= sqrt(constants["c7_root"] * beta**3 * level(events) / n),
         gamma * beta**3 / n * levels,
-        beta**3 / n * level(events) * proof.given[0][1],
+        beta**3 / n * level(events) * proof.hypotheses[0][1],
         why="the first term is enough",
     )
     wider = widened(proof, draws, norm(Q_star - Q_hat), error, bound, first)

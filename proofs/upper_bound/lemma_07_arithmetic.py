@@ -1,10 +1,7 @@
 """The arithmetic of Lemma 7's printed proof: from the constants of Lemmas 4 and 6 to those of (13)."""
 
-from mpmath import mp
-from sympy import Rational, log, sqrt
-
+from proofs.prelude import *
 from proofs.arguments.confidence import level_ratio
-from proofs.definitions.symbols import L, a, b, beta, between, c, gamma, is_counting, n
 from proofs.definitions.upper_bounds import (
     lemma_4_constants,
     lemma_4_terms,
@@ -12,20 +9,14 @@ from proofs.definitions.upper_bounds import (
     lemma_7_error,
     split_level,
 )
-from proofs.instances.mdps import extreme_levels, with_levels
-from proofs.theory.scalars import three_quarters
 from proofs.upper_bound.lemma_07_deduction import deduced_error
-from qvi_engine.claims.claim import Claim
-from qvi_engine.evaluation.refutation import Witness, first_witness, require
-from qvi_engine.statements.notation import Expr
-from qvi_engine.statements.statement import Statement
-from qvi_engine.tactics.proof import Proof
 
 claim = Claim(
     "lemma-7-arithmetic",
     "Lemmas 4 and 6 give Lemma 7's constants",
     lemma_7_constants,
     place="Section 4.1, proof of Lemma 7",
+    section="upper bound",
     expected=("proved", "valid"),
     reading=r"$L$ stands for $\log(N/\delta)$.",
     example=lambda: next(extreme_levels()),
@@ -41,13 +32,13 @@ def statement(**constants: Expr) -> Statement:
 
 
 @claim.derivation
-def derivation(proof: Proof, c7_root: Expr, c7_root_log: Expr, c7_power: Expr, c7_linear: Expr, c7_log: Expr) -> object:
+def derivation(proof: Proof, c7_root: Expr, c7_root_log: Expr, c7_power: Expr, c7_linear: Expr, c7_log: Expr) -> Facts:
     (ratio, from_two), (_, from_six) = level_ratio(proof, 2, c7_root_log), level_ratio(proof, 6, c7_log)
     constant = proof.step(8 * log(2) ** 2 * ratio <= c7_root, why="the constant under the root")
     facts = log(2) ** 2 * beta**3 / n * from_two, beta**3 * split_level(c7_root_log) / n * constant
     main = 2 * log(2) * beta ** Rational(3, 2) * sqrt(2 * split_level(2) / n)
     first = proof.step(
-        main <= sqrt(c7_root * beta**3 * split_level(c7_root_log) / n), facts, why="squares", by=proof.by_squares
+        main <= sqrt(c7_root * beta**3 * split_level(c7_root_log) / n), facts, why="squares", by=by_squares
     )
 
     rates = split_level(6) / n, split_level(c7_log) / n

@@ -2,48 +2,19 @@
 
 from dataclasses import replace
 
-from sympy import Rational, log, sqrt
-
+from proofs.prelude import *
 from numeric.exact.mdp import subtract, sup_norm
 from numeric.exact.values import optimal_q, optimal_v
-from proofs.definitions.symbols import (
-    P,
-    P_hat,
-    Q,
-    Q_hat,
-    Q_star,
-    b,
-    beta,
-    c,
-    f,
-    g,
-    gamma,
-    is_counting,
-    mdp,
-    n,
-    pi,
-    pi_hat,
-    pi_star,
-    sigma_hat_pi,
-    sigma_hat_star,
-    xi,
-)
-from proofs.instances.mdps import SMALL, SMALL_SAMPLE, small_instance, with_sample
-from proofs.theory.dynamic import close_in_norm, greedy_policy, resolvent_above, resolvent_below, unfolded, within_norm
 from proofs.upper_bound import lemma_02, lemma_06
 from proofs.upper_bound.lemma_04_repaired import noise_event
-from qvi_engine.claims.claim import Claim
-from qvi_engine.evaluation.refutation import require
-from qvi_engine.evaluation.semantics import Evaluator, Instance
-from qvi_engine.statements.notation import Expr, as_written
-from qvi_engine.statements.operators import norm, resolvent
-from qvi_engine.statements.statement import Statement
-from qvi_engine.tactics.proof import Proof
+from qvi_engine.evaluation.semantics import Evaluator
+from qvi_engine.statements.notation import as_written
 
 claim = Claim(
     "lemma-7-deduction",
     "Lemmas 2 and 6 turn a bound on the noise into one on the error",
     place="Section 4.1, proof of Lemma 7",
+    section="upper bound",
     rests_on=["lemma-2", "lemma-6"],
     expected=("proved", "gap"),
     reading="$c$ and $b$ stand for $c_{pv}$ and $b_{pv}$.",
@@ -65,12 +36,12 @@ def statement() -> Statement:
 
 
 @claim.derivation
-def derivation(proof: Proof) -> object:
+def derivation(proof: Proof) -> Facts:
     rate, sides = sqrt(c / n), []
     for sign, policy, table, empirical in ((1, pi_star, Q_star, sigma_hat_pi), (-1, pi_hat, Q_hat, sigma_hat_star)):
         accumulated, where = resolvent(P_hat, policy, gamma, sqrt(empirical)), {P: P_hat, pi: policy}
-        root = proof.step(sqrt(c * empirical / n) <= rate * sqrt(empirical), by=proof.by_squares)
-        facts = proof.given[4], root, rate * unfolded(proof, P_hat, policy, gamma, sqrt(empirical))
+        root = proof.step(sqrt(c * empirical / n) <= rate * sqrt(empirical), by=by_squares)
+        facts = proof.hypotheses[4], root, rate * unfolded(proof, P_hat, policy, gamma, sqrt(empirical))
         bound = sign * (rate * accumulated + beta * b)
         compared = proof.use(
             resolvent_below if sign > 0 else resolvent_above, facts, at={**where, c: gamma, f: xi, g: bound}

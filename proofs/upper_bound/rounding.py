@@ -1,24 +1,16 @@
 """Sharing Theorem 1's budget T among the N pairs."""
 
 import math
-from fractions import Fraction
 from itertools import product
 
-from sympy import ceiling
-
-from proofs.definitions.symbols import N, s
+from proofs.prelude import *
 from proofs.definitions.upper_bounds import samples_per_pair
-from proofs.instances.mdps import SMALL, drawn
-from qvi_engine.claims.claim import Claim
-from qvi_engine.evaluation.refutation import require
-from qvi_engine.evaluation.semantics import Instance
-from qvi_engine.statements.statement import Statement
-from qvi_engine.tactics.proof import Proof
 
 claim = Claim(
     "rounding",
     "Rounding $T/N$ down costs less than one sample a pair",
     place="Section 4.1, proof of Theorem 1",
+    section="upper bound",
     expected=("proved", "valid"),
     reading=r"The paper takes $T = nN$, though $T/N$ need not be an integer. The audit takes "
     r"$n = \lfloor T/N \rfloor$, which stays within the budget. Here $s$ is the budget of one pair "
@@ -33,12 +25,12 @@ def statement() -> Statement:
 
 
 @claim.derivation
-def derivation(proof: Proof) -> object:
+def derivation(proof: Proof) -> Facts:
     budget = proof.let("T", "T", ceiling(N * s))
     share = proof.let("n", "n", samples_per_pair(budget))
     below = proof.step(budget < N * (share + 1), N * proof.axiom("floor", budget / N)[2], why="the floor")
     whole = proof.apply(proof.axiom("integer_gap", budget, N * (share + 1)), below)
-    proof.shown(budget + 1 <= N * (share + 1), whole, "both sides are integers")
+    proof.step(budget + 1 <= N * (share + 1), whole, why="both sides are integers")
     return proof.step(
         proof.statement.then[0], 1 / N * whole, 1 / N * proof.axiom("ceiling", N * s)[1], why=r"$T \ge Ns$"
     )

@@ -1,20 +1,36 @@
 """Theorem 1: QVI's sample complexity. It is true, though its printed proof inherits the gaps of Lemma 7."""
 
+from proofs.prelude import *
 from proofs.definitions.upper_bounds import theorem_1_constants
-from proofs.instances.mdps import small_instance, with_accuracy
 from proofs.sharper import theorem_1_limit, theorem_1_sharp
 from proofs.upper_bound import budget
-from qvi_engine.claims.claim import Claim
-from qvi_engine.evaluation.refutation import require
-from qvi_engine.statements.notation import Expr
-from qvi_engine.statements.statement import Statement
-from qvi_engine.tactics.proof import Proof, StepFailed
+from qvi_engine.tactics.failure import StepFailed
 
 claim = Claim(
     "theorem-1",
     "The sample complexity of QVI",
     theorem_1_constants,
     place="Section 3, Theorem 1",
+    section="upper bound",
+    main=True,
+    tunable=[
+        Tunable(
+            "c",
+            "c",
+            earned_in="theorem-1-arithmetic",
+            threshold=44.39914,
+            best_proved=Setting("limit-theorem-1"),
+            main=True,
+        ),
+        Tunable(
+            "c0",
+            "c_0",
+            earned_in="theorem-1-arithmetic",
+            threshold=3.19285,
+            best_proved=Setting("limit-theorem-1"),
+            main=True,
+        ),
+    ],
     rests_on=["lemma-1", "lemma-7", "choice-of-k", "rounding", "theorem-1-arithmetic"],
     expected=("proved", "gap"),
     expected_axioms=frozenset(
@@ -45,7 +61,7 @@ def statement(c: Expr, c0: Expr) -> Statement:
 
 
 @claim.derivation
-def derivation(proof: Proof, c: Expr, c0: Expr) -> object:
+def derivation(proof: Proof, c: Expr, c0: Expr) -> Facts:
     try:
         return theorem_1_sharp.derivation(proof, c, c0)
     except StepFailed:  # at its first step; the limit reaches further, from more axioms

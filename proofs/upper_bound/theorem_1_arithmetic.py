@@ -1,33 +1,22 @@
 """The arithmetic of Theorem 1's printed proof: from (13) to c = 68 and c0 = 12."""
 
 import math
-from collections.abc import Callable
-from fractions import Fraction
 from itertools import product
 from typing import Any
 
-from mpmath import mp
-from sympy import Rational, sqrt
-
+from proofs.prelude import *
 from proofs.arguments.confidence import level_ratio
-from proofs.definitions.symbols import L, a, b, beta, between, epsilon, gamma, is_counting, n
 from proofs.definitions.upper_bounds import lemma_7_constants, lemma_7_error, split_level, theorem_1_constants
-from proofs.instances.mdps import drawn
-from proofs.theory.scalars import by_fourth_powers, product_below
-from qvi_engine.claims.claim import Claim
-from qvi_engine.evaluation.refutation import Witness, first_witness, require
-from qvi_engine.evaluation.semantics import Evaluator, Instance
+from qvi_engine.evaluation.semantics import Evaluator
 from qvi_engine.evaluation.values import rational_ends
-from qvi_engine.statements.notation import Expr, as_written
-from qvi_engine.statements.statement import Statement
-from qvi_engine.tactics.lemma import lemma
-from qvi_engine.tactics.proof import Proof
+from qvi_engine.statements.notation import as_written
 
 claim = Claim(
     "theorem-1-arithmetic",
     r"At Theorem 1's budget, Lemma 7's bound is at most $5\varepsilon/6$",
     theorem_1_constants,
     place="Section 4.1, proof of Theorem 1",
+    section="upper bound",
     expected=("proved", "valid"),
     reading=r"$L$ stands for $\log(N/\delta)$.",
     example=lambda: Instance({gamma: Fraction(1, 2), epsilon: Fraction(1, 2), L: 1, n: 10**80}),
@@ -46,16 +35,14 @@ def statement(c: Expr, c0: Expr) -> Statement:
 
 
 @claim.derivation
-def derivation(proof: Proof, c: Expr, c0: Expr) -> object:
+def derivation(proof: Proof, c: Expr, c0: Expr) -> Facts:
     least, own = Rational(max(1, math.floor(1000 * math.log(max(float(c0), 1)))), 1000), split_level(c0)
     m = proof.let("m", "m", 1 / (c - (1 - gamma) ** 3 / least))
-    cube = proof.step(
-        (1 - gamma) ** 3 <= 1, proof.step(1 - gamma <= 1), proof.step(1 - gamma > 0), by=proof.by_intervals
-    )
+    cube = proof.step((1 - gamma) ** 3 <= 1, proof.step(1 - gamma <= 1), proof.step(1 - gamma > 0), by=by_intervals)
     proof.note(proof.step(c - (1 - gamma) ** 3 / least > 0, cube, why="$c$ outweighs the rounding"))
-    small = proof.step(epsilon**2 <= 1, epsilon * proof.given[1][1])
+    small = proof.step(epsilon**2 <= 1, epsilon * proof.hypotheses[1][1])
     cleared = proof.step(
-        beta**3 * own / m <= epsilon**2 * n, epsilon**2 * proof.given[4], small, proof.step(own >= least)
+        beta**3 * own / m <= epsilon**2 * n, epsilon**2 * proof.hypotheses[4], small, proof.step(own >= least)
     )
     rate = proof.step(beta**3 * own / n <= m * epsilon**2, m / n * cleared, why="rounding included")
     (four, from_four), (twelve, from_twelve) = level_ratio(proof, 4, c0), level_ratio(proof, 12, c0)
@@ -63,8 +50,8 @@ def derivation(proof: Proof, c: Expr, c0: Expr) -> object:
     facts = beta**3 / n * from_four, beta**3 / n * from_twelve, rate
     terms = proof.use(_three_terms, facts, at={a: four * m, b: twelve * m})
     shares = _shares(four * m, twelve * m)
-    proof.shown(proof.statement.then[0].lhs <= epsilon * shares, terms, r"term by term, as $\varepsilon < 1$")
-    return terms, epsilon * proof.step(shares <= Rational(5, 6), by=proof.by_prover, why=r"bisection over $\gamma$")
+    proof.step(proof.statement.then[0].lhs <= epsilon * shares, terms, why=r"term by term, as $\varepsilon < 1$")
+    return terms, epsilon * proof.step(shares <= Rational(5, 6), by=by_prover, why=r"bisection over $\gamma$")
 
 
 def _shares(first: Expr, other: Expr) -> Expr:
@@ -78,15 +65,15 @@ def _three_terms_statement() -> Statement:
 
 
 @lemma(r"the three terms of (13), as shares of $\varepsilon$", _three_terms_statement)
-def _three_terms(proof: Proof) -> object:
+def _three_terms(proof: Proof) -> Facts:
     two_terms, linear = proof.statement.then[0].lhs.args
     root, power = two_terms.args
-    first, other, below_one = proof.given[6], proof.given[7], proof.given[1][1]
+    first, other, below_one = proof.hypotheses[6], proof.hypotheses[7], proof.hypotheses[1][1]
     cubed = gamma**4 * (1 - gamma) * product_below(proof, other, other, other)
     smaller = gamma**4 * (1 - gamma) * b**3 * epsilon**4 * (1 + epsilon) * below_one
     return [
-        proof.step(root <= epsilon * sqrt(17 * a), first, by=proof.by_squares),
-        by_fourth_powers(proof, power <= epsilon * _shares(a, b).args[0].args[1], cubed, smaller),
+        proof.step(root <= epsilon * sqrt(17 * a), first, by=by_squares),
+        from_fourth_powers(proof, power <= epsilon * _shares(a, b).args[0].args[1], cubed, smaller),
         proof.step(linear <= 5 * gamma * b * epsilon, gamma * other, gamma * b * epsilon * below_one),
     ]
 

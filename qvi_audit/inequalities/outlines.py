@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Sequence
 
-from qvi_audit.render.typeset.formulas import Typesetter
-from qvi_audit.render.typeset.plain import unicode
-from qvi_audit.render.typeset.spelling import verbatim
 from qvi_engine.kernel.terms import Term
 from qvi_engine.provers.inequalities.explain import OutlineLine, sentence
 from qvi_engine.provers.inequalities.reading.symbolic import expression
+from qvi_engine.typeset.formulas import Typesetter
+from qvi_engine.typeset.plain import unicode
+from qvi_engine.typeset.spelling import verbatim
 
 
 def _typesetter(lines: Sequence[OutlineLine]) -> Callable[[Term], str]:

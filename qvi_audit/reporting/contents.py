@@ -28,7 +28,6 @@ from qvi_audit.render.documents.exposition import (
 from qvi_audit.render.documents.glossary import MEANINGS
 from qvi_audit.render.documents.overview import verdict_table
 from qvi_audit.render.documents.prose import KINDS, links, listed, printed_name, sentence
-from qvi_audit.render.typeset import Typesetter
 from qvi_audit.reporting.figures import Plot
 from qvi_audit.reporting.sources import LEAN, PAPER, bibliography, cited
 from qvi_audit.results.auditing import Audit
@@ -37,7 +36,8 @@ from qvi_audit.verdicts.verdict import Verdict
 from qvi_engine.claims.claim import Claim
 from qvi_engine.kernel.axioms.registry import FACTS
 from qvi_engine.tactics.lemma import Lemma
-from qvi_engine.tactics.proof import Derivation
+from qvi_engine.tactics.record import Derivation
+from qvi_engine.typeset import Typesetter
 
 TITLE = "An audit of Azar, Munos and Kappen’s sample-complexity bounds"
 THEOREMS = ("theorem-1", "theorem-2")

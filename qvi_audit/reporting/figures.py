@@ -21,7 +21,6 @@ from qvi_audit.experiments.scaling_figure import scaling_figure
 from qvi_audit.output.images import Axes, Figure, Line2D, image, own_style
 from qvi_audit.render.documents.exposition import constant_name
 from qvi_audit.render.documents.prose import printed_name
-from qvi_audit.render.typeset import text
 from qvi_audit.results.auditing import Audit
 from qvi_audit.verdicts import registry
 from qvi_audit.verdicts.constant_table import Constant, constants
@@ -30,6 +29,7 @@ from qvi_engine.evaluation.refutation import NotConfirmed
 from qvi_engine.evaluation.semantics import Evaluator, Instance
 from qvi_engine.evaluation.values import rounded_down
 from qvi_engine.statements.notation import as_written
+from qvi_engine.typeset import text
 
 TRIALS = 1000  # sampled models for each measured point
 
@@ -118,7 +118,9 @@ def lemma_9_sides(verdict: Verdict, count: int) -> tuple[float, float]:
     run = Evaluator(replace(point, values=point.values | {symbols.t: count}))
     with as_written():
         most = run(p * symbols.t - typical(**verdict.constants).rhs)
-    return float(binomial.at_most(count, run(p), -rounded_down(-most) - 1)), float(1 - run(verdict.checked.then[0].rhs))
+    return float(binomial.chance_at_most(count, run(p), -rounded_down(-most) - 1)), float(
+        1 - run(verdict.checked.then[0].rhs)
+    )
 
 
 def _lemma_9(verdict: Verdict) -> Plot:

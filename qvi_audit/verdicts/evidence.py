@@ -4,13 +4,16 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
 
+from mpmath import mp
+
 from qvi_audit.verdicts.verdict import verdict
 from qvi_engine.claims.claim import Claim
+from qvi_engine.claims.comparing import DIGITS, compare
 from qvi_engine.claims.searching import SearchResult, search
 from qvi_engine.evaluation.refutation import NotConfirmed, confirm, require
 from qvi_engine.statements.notation import as_written
 from qvi_engine.statements.statement import Statement
-from qvi_engine.tactics.proof import StepFailed
+from qvi_engine.tactics.failure import StepFailed
 
 REDISCOVERY_BUDGET = 5000  # a search that must find something stops as soon as it does
 
@@ -66,7 +69,10 @@ def _control(claim: Claim) -> None:
 def _numeric(claim: Claim) -> None:
     if claim.numeric_check is None:
         raise NotConfirmed(f"{claim.id} has no numeric check")
-    claim.numeric_check()
+    with mp.workdps(DIGITS):
+        computed = claim.numeric_check()
+        if computed is not None:
+            compare(claim.stated(), computed)
 
 
 def _search(claim: Claim, depth: int) -> None:

@@ -10,8 +10,9 @@ from qvi_engine.claims.claim import OMITTED, Claim
 from qvi_engine.evaluation.refutation import NotConfirmed, Refutation, Witness, confirm, confirm_hypotheses
 from qvi_engine.statements.notation import Expr, as_written
 from qvi_engine.statements.statement import Statement, proves
+from qvi_engine.tactics.failure import StepFailed
 from qvi_engine.tactics.lemma import Lemma
-from qvi_engine.tactics.proof import Derivation, StepFailed
+from qvi_engine.tactics.record import Derivation
 
 FALLBACK_SEARCH = 60  # examples tried when a claim has neither a proof nor a witness
 _NO_EVIDENCE = "it has no derivation, and no counterexample is known for these constants"

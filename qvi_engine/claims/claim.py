@@ -2,18 +2,21 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import KW_ONLY, dataclass, field
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
+from qvi_engine.claims.comparing import Computed
+from qvi_engine.claims.constants import Tunable
 from qvi_engine.evaluation.semantics import Instance
 from qvi_engine.statements.notation import as_written
 from qvi_engine.statements.statement import Statement
-from qvi_engine.tactics.lemma import Function, Lemma
+from qvi_engine.tactics.lemma import Lemma
 
 if TYPE_CHECKING:
     from hypothesis.strategies import SearchStrategy
 
 Kind = Literal["printed", "repair", "sharper"]
-OMITTED = "omitted"
+OMITTED: Literal["omitted"] = "omitted"
+Function = TypeVar("Function", bound=Callable[..., object])
 
 
 @dataclass(eq=False)
@@ -22,7 +25,10 @@ class Claim(Lemma):
 
     _: KW_ONLY
     place: str  # in the paper; for a claim of ours, the place of what it replaces
+    section: str  # the part of the report that it belongs to
+    main: bool = False  # a numbered result of the paper, or a headline of ours
     kind: Kind = "printed"
+    tunable: Sequence[Tunable] = ()  # the printed constants that the table of constants lists under it
     replaces: Sequence[str] = ()  # the printed claims that it repairs or sharpens
     rests_on: Sequence[str] | Literal["omitted"] = ()  # the claims that the paper's proof of it uses
     expected: tuple[str, str | None]  # the verdicts; a change fails the run, and nothing is reported from this
@@ -35,13 +41,8 @@ class Claim(Lemma):
     find_witness: Callable[..., Any] | None = field(default=None, init=False)
     other_readings: dict[str, Callable[..., Any]] = field(default_factory=dict, init=False)
     false_variant: Callable[[], Any] | None = field(default=None, init=False)
-    numeric_check: Callable[[], object] | None = field(default=None, init=False)
+    numeric_check: Callable[[], Computed | None] | None = field(default=None, init=False)
     strategy: "Callable[[], SearchStrategy[Instance]] | None" = field(default=None, init=False)
-
-    @property
-    def module(self) -> str:
-        """The path of its source file in the repository."""
-        return str(self._statement.__module__).replace(".", "/") + ".py"
 
     def refutation(self, find: Function) -> Function:
         """`find(**constants)` returns a Witness, or None where it knows of none for those constants."""
@@ -65,8 +66,8 @@ class Claim(Lemma):
         self.false_variant = write
         return write
 
-    def check(self, compute: Function) -> Function:
-        """An exact or mpmath computation that does not go through the statement. It raises if it disagrees."""
+    def check(self, compute: Callable[[], Computed | None]) -> Callable[[], Computed | None]:
+        """The sides of the statement's comparisons at one point, computed with numeric/ or mpmath and not from it."""
         self.numeric_check = compute
         return compute
 

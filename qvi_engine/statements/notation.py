@@ -5,7 +5,7 @@ of the state for its value at x, and operators bind those two. Expressions must 
 SymPy does not simplify; statements, derivations and definitions always are.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache, cached_property, partial, reduce
@@ -35,13 +35,19 @@ class Name(sympy.Symbol):  # type: ignore[misc]
     """A variable or an abbreviation. Calling a law averages over it: `P(V)` is the paper's PV."""
 
     latex: str
+    means: str  # what it is, in words that follow "<symbol> is"
+    title: str  # if it has one, it is printed once as a numbered definition
     variable: Term | None  # the kernel's variable, unless this is an abbreviation
     _build: Callable[[], Expr]
     _serials = count()
 
-    def __new__(cls, name: str, latex: str) -> "Name":
+    def __new__(cls, name: str, latex: str, means: str = "", title: str = "") -> "Name":
         symbol: Name = sympy.Symbol.__xnew__(cls, name)
-        symbol.latex, symbol.variable, symbol._serial = latex, None, next(cls._serials)
+        symbol.latex = latex
+        symbol.means = means
+        symbol.title = title
+        symbol.variable = None
+        symbol._serial = next(cls._serials)
         return symbol
 
     def _hashable_content(self) -> tuple[object, ...]:
@@ -69,18 +75,20 @@ class Name(sympy.Symbol):  # type: ignore[misc]
         return self.variable, function
 
 
-def variable(name: str, latex: str | None = None, kind: Type = REAL, on: Type | list[Type] | None = None) -> Name:
+def variable(
+    name: str, latex: str | None = None, kind: Type = REAL, on: Type | list[Type] | None = None, means: str = ""
+) -> Name:
     """A variable; with `on`, a function of the current points of those types."""
     domains = on if isinstance(on, list) else [on] if on else []
-    symbol = Name(name, latex or name)
+    symbol = Name(name, latex or name, means)
     function = symbol.variable = var(name, reduce(lambda result, domain: fn(domain, result), domains[::-1], kind))
     symbol._build = lambda: function(*(POINTS[domain] for domain in domains))
     return symbol
 
 
-def define(name: str, latex: str, build: Callable[[], Expr]) -> Name:
-    """An abbreviation."""
-    symbol = Name(name, latex)
+def define(name: str, latex: str, build: Callable[[], Expr], means: str = "", title: str = "") -> Name:
+    """An abbreviation, for a number or for a condition."""
+    symbol = Name(name, latex, means, title)
     symbol._build = build
     return symbol
 
@@ -93,27 +101,35 @@ class Operator:
     meaning: Callable[..., Term]
     separator: str = ", "
     shorthand_for: Callable[..., Expr] | None = None
+    means: str = ""  # as for a Name, with #1 for the first parameter
+    title: str = ""
+    parameters: Callable[[], Sequence[Expr]] | None = None  # the symbols with which its definition is printed
 
 
 OPERATORS: dict[str, Operator] = {}
 
 
 def operator(
-    latex: str, separator: str = ", ", shorthand_for: Callable[..., Expr] | None = None
+    latex: str, separator: str = ", ", means: str = "", parameters: Callable[[], Sequence[Expr]] | None = None
 ) -> Callable[[Callable[..., Term]], Callable[..., Expr]]:
     """Turn a function of kernel terms into a SymPy function with that meaning."""
 
     def declare(meaning: Callable[..., Term]) -> Callable[..., Expr]:
-        declared = Operator(latex, meaning, separator, shorthand_for)
-        if OPERATORS.setdefault(meaning.__name__, declared) is not declared:
-            raise ValueError(f"there is already an operator {meaning.__name__}")
-        function: Callable[..., Expr] = sympy.Function(meaning.__name__)
-        return function
+        return _declared(meaning.__name__, Operator(latex, meaning, separator, means=means, parameters=parameters))
 
     return declare
 
 
-def shorthand(latex: str) -> Callable[[Callable[..., Expr]], Callable[..., Expr]]:
+def _declared(name: str, declared: Operator) -> Callable[..., Expr]:
+    if OPERATORS.setdefault(name, declared) is not declared:
+        raise ValueError(f"there is already an operator {name}")
+    function: Callable[..., Expr] = sympy.Function(name)
+    return function
+
+
+def shorthand(
+    latex: str, means: str = "", title: str = "", parameters: Callable[[], Sequence[Expr]] | None = None
+) -> Callable[[Callable[..., Expr]], Callable[..., Expr]]:
     """An operator that is defined in this notation itself."""
 
     def declare(build: Callable[..., Expr]) -> Callable[..., Expr]:
@@ -121,8 +137,8 @@ def shorthand(latex: str) -> Callable[[Callable[..., Expr]], Callable[..., Expr]
             with as_written():
                 return to_term(build(*map(embed, arguments)))
 
-        meaning.__name__ = build.__name__
-        return operator(latex, shorthand_for=build)(meaning)
+        declared = Operator(latex, meaning, shorthand_for=build, means=means, title=title, parameters=parameters)
+        return _declared(build.__name__, declared)
 
     return declare
 
@@ -202,6 +218,17 @@ def _translate(expression: Expr) -> Term:
     if head.__name__ in OPERATORS:
         return OPERATORS[head.__name__].meaning(*args)
     raise TypeError(f"{expression!r} has no exact meaning")
+
+
+def unfolded_once(expression: Expr) -> Expr:
+    """What an abbreviation or a shorthand stands for. Anything else is returned as it is."""
+    if isinstance(expression, Name):
+        return expression.definition if expression.variable is None else expression
+    declared = OPERATORS.get(expression.func.__name__)
+    if declared is None or declared.shorthand_for is None:
+        return expression
+    with as_written():
+        return declared.shorthand_for(*expression.args)
 
 
 def substituted(expression: Expr, values: dict[Name, Expr]) -> Expr:

@@ -62,6 +62,11 @@ def total(value: Term) -> Term:
     return make("total", lam(_z, value))
 
 
+@operator(r"\sum_{#1} #[2]")
+def total_over(index: Term, value: Term) -> Term:
+    return make("total", lam(index, value))
+
+
 @operator(r"\sum_{0 \le #1 < #2} #3")
 def series(index: Term, count: Term, value: Term) -> Term:
     return make("series", lam(index, value), count)

@@ -1,38 +1,58 @@
 """A statement with its derivation."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, TypeVar
+from dataclasses import KW_ONLY, dataclass, field
+from inspect import getdoc
+from typing import NoReturn, TypeVar
 
+from qvi_engine.kernel import rules
 from qvi_engine.kernel.terms import Term
 from qvi_engine.statements.notation import Expr, as_written, to_term
+from qvi_engine.statements.operators import all_of
 from qvi_engine.statements.statement import Statement
+from qvi_engine.tactics.facts import Fact, Facts
+from qvi_engine.tactics.proof import Proof
+from qvi_engine.tactics.record import Derivation
 
-if TYPE_CHECKING:
-    from qvi_engine.tactics.proof import Derivation
-
-Function = TypeVar("Function", bound=Callable[..., object])
+Stating = TypeVar("Stating", bound=Callable[..., Statement])
+Deriving = TypeVar("Deriving", bound=Callable[..., Facts])
 
 
 @dataclass(eq=False)
 class Lemma:
-    """The statement and the derivation take the lemma's constants as keyword arguments."""
+    """The statement and the derivation take the lemma's constants as keyword arguments.
+
+    In an f-string, a lemma becomes a reference to it.
+    """
 
     id: str
     title: str
     constants: Callable[[], dict[str, Expr]] = dict
+    _: KW_ONLY
+    routine: bool = False  # a reader takes it for granted, so a printed proof uses it without a word
+    source: str = ""  # where a textbook fact, which the kernel assumes and Coq proves, can be read
+    defined_in: str = field(default="", init=False)  # the name of its module
     _statement: Callable[..., Statement] | None = field(default=None, init=False)
-    _derivation: Callable[..., object] | None = field(default=None, init=False)
-    _derived: dict[frozenset[tuple[str, Term]], "Derivation"] = field(default_factory=dict, init=False)
+    _derivation: Callable[..., Facts] | None = field(default=None, init=False)
+    _derived: dict[frozenset[tuple[str, Term]], Derivation] = field(default_factory=dict, init=False)
 
-    def statement(self, write: Function) -> Function:
-        self._statement = write  # type: ignore[assignment]
+    def __format__(self, _: str) -> str:
+        return f"[[{self.id}]]"
+
+    def statement(self, write: Stating) -> Stating:
+        self._statement = write
+        self.defined_in = write.__module__
         return write
 
-    def derivation(self, derive: Function) -> Function:
-        """`derive(proof, **constants)` returns the facts from which the conclusions follow."""
+    def derivation(self, derive: Deriving) -> Deriving:
+        """`derive(proof, **constants)` returns the facts that give the conclusions. Its docstring is the idea."""
         self._derivation = derive
         return derive
+
+    @property
+    def module(self) -> str:
+        """The path of its source file in the repository."""
+        return self.defined_in.replace(".", "/") + ".py"
 
     @property
     def derivable(self) -> bool:
@@ -49,31 +69,61 @@ class Lemma:
         with as_written():
             return self._statement(**self.settings(changes))
 
-    def derived(self, changes: dict[str, Expr] | None = None) -> "Derivation":
+    def derived(self, changes: dict[str, Expr] | None = None) -> Derivation:
         """Raises StepFailed unless the kernel accepts the derivation."""
         key = frozenset((name, to_term(value)) for name, value in self.settings(changes).items())
         if key not in self._derived:
             self._derived[key] = self.attempt(self.stated(changes), changes)
         return self._derived[key]
 
-    def attempt(self, statement: Statement, changes: dict[str, Expr] | None = None) -> "Derivation":
+    def attempt(self, statement: Statement, changes: dict[str, Expr] | None = None) -> Derivation:
         """Run the derivation against any statement."""
-        from qvi_engine.tactics.proof import Proof
-
         if self._derivation is None:
             raise TypeError(f"{self.id} has no derivation")
+        idea = " ".join((getdoc(self._derivation) or "").split())
         with as_written():
             proof = Proof(self.id, statement)
-            return proof.conclude(self._derivation(proof, **self.settings(changes)))
+            return proof.conclude(self._derivation(proof, **self.settings(changes)), idea)
 
 
-def lemma(title: str, write: Callable[[], Statement]) -> Callable[[Callable[..., object]], Lemma]:
-    """Turn a derivation into a general lemma with this statement."""
+def lemma(
+    title: str, write: Callable[[], Statement] | None = None, *, routine: bool = False, source: str = ""
+) -> Callable[[Callable[[Proof], Facts]], Lemma]:
+    """A general fact, from a function that states it with `proof.assume` and `proof.show`, and then derives it."""
 
-    def declare(derive: Callable[..., object]) -> Lemma:
-        result = Lemma(derive.__name__, title)
-        result.statement(write)
+    def declare(derive: Callable[[Proof], Facts]) -> Lemma:
+        result = Lemma(derive.__name__.strip("_").replace("_", "-"), title, routine=routine, source=source)
+        result.statement(write or (lambda: _opening_of(derive)))
         result.derivation(derive)
+        result.defined_in = derive.__module__
         return result
 
     return declare
+
+
+class _Stated(Exception):
+    def __init__(self, statement: Statement) -> None:
+        self.statement = statement
+
+
+class _Opening(Proof):
+    """It collects what a general lemma assumes, and stops the derivation at `show`."""
+
+    def __init__(self) -> None:
+        super().__init__("", Statement([], []))
+        self.assumed: list[Expr] = []
+
+    def assume(self, *formulas: Expr) -> Fact:
+        self.assumed += formulas
+        return Fact(rules.assume(to_term(formulas[0] if len(formulas) == 1 else all_of(*formulas))))
+
+    def show(self, *formulas: Expr) -> NoReturn:
+        raise _Stated(Statement(self.assumed, formulas))
+
+
+def _opening_of(derive: Callable[[Proof], Facts]) -> Statement:
+    try:
+        derive(_Opening())
+    except _Stated as stop:
+        return stop.statement
+    raise TypeError(f"{derive.__name__} does not say what it proves: call proof.show(...)")

@@ -1,209 +1,276 @@
-"""Writing a derivation: each step names its goal, and the kernel checks what the provers find for it."""
+"""Writing a derivation: each step names its goal, and the kernel checks what the provers find for it.
+
+A step with a `why` is printed: the words first, and then its formula. So `why` is the start of a sentence that the
+formula ends, such as f"Averaging {bound} over the next state gives". docs/proof-language.md is the manual.
+"""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
-from itertools import permutations
-from typing import Literal
+from typing import TYPE_CHECKING
+
+from sympy import Ge, Gt, sympify
 
 from qvi_engine.kernel import rules
 from qvi_engine.kernel.calculus import subterms
 from qvi_engine.kernel.rules import Theorem
 from qvi_engine.kernel.signature import PAIR, KernelError
-from qvi_engine.kernel.terms import Term, lam, make
-from qvi_engine.provers.algebra import algebra
-from qvi_engine.provers.goals import by_squares, establish
-from qvi_engine.provers.logic import ProofNotFound, axiom, conjuncts, cut, detach, instance, part, product
+from qvi_engine.kernel.terms import FALSE, Term, lam, make
+from qvi_engine.provers.goals import establish
+from qvi_engine.provers.logic import (
+    ProofNotFound,
+    axiom,
+    conjoin,
+    conjuncts,
+    cut,
+    detach,
+    instance,
+    part,
+    product,
+    summed,
+)
 from qvi_engine.provers.signs import Signs
-from qvi_engine.statements.notation import POINTS, Expr, Name, closed, define, to_term
-from qvi_engine.statements.statement import Certified, Statement, proves
-from qvi_engine.tactics.facts import Fact, flattened, opened
-from qvi_engine.tactics.lemma import Lemma
+from qvi_engine.statements.mdp import j
+from qvi_engine.statements.notation import POINTS, Expr, Name, closed, define, substituted, to_term
+from qvi_engine.statements.operators import all_of, is_integer
+from qvi_engine.statements.statement import Statement, proves
+from qvi_engine.tactics.chains import Move, overall
+from qvi_engine.tactics.facts import Fact, Facts, flattened, opened, sources_of
+from qvi_engine.tactics.failure import StepFailed
+from qvi_engine.tactics.methods import Method, by_logic
+from qvi_engine.tactics.record import (
+    Calculation,
+    Citation,
+    Defined,
+    Derivation,
+    EarlierLine,
+    Hypothesis,
+    Line,
+    Link,
+    Remark,
+    Shown,
+    Supposed,
+)
 
-Method = Callable[[Term, Sequence[Theorem], Signs], Theorem]
+if TYPE_CHECKING:
+    from qvi_engine.tactics.lemma import Lemma
 
+Predicate = Callable[[Expr], Expr]
 
-@dataclass(frozen=True)
-class Step:
-    """A line of a derivation. For "let", `goal` is the Name that it defines."""
-
-    kind: Literal["step", "suppose", "let"]
-    goal: Expr
-    reason: str
-    depth: int  # how many suppositions are in force
-
-
-@dataclass(frozen=True)
-class Derivation(Certified):
-    steps: tuple[Step, ...]
-    uses: tuple[Lemma, ...]
-
-
-class StepFailed(Exception):
-    def __init__(self, lemma: str, step: str, goal: Expr, cause: Exception) -> None:
-        super().__init__(f"{lemma}: the step '{step}' fails\n  goal: {goal}\n  {str(cause)[:400]}")
-        self.lemma, self.step, self.goal = lemma, step, goal
-
-
-def by_prover(goal: Term, facts: Sequence[Theorem], signs: Signs) -> Theorem:
-    """The full scalar prover, with the background facts that mention nothing but the step's own variables."""
-    from qvi_engine.provers.inequalities.prover import prove_goal
-
-    mentioned = goal.free.union(*(fact.conclusion.free for fact in facts))
-    return prove_goal(goal, [*facts, *(fact for fact in signs.relations if fact.conclusion.free <= mentioned)])
-
-
-def by_intervals(goal: Term, facts: Sequence[Theorem], signs: Signs) -> Theorem:
-    """Interval arithmetic, from the facts and the background that compare a term with a number."""
-    bounds = [fact for fact in (*conjuncts(*facts), *signs.relations) if fact.conclusion.op in ("le", "lt")]
-    inside = set(subterms(goal))
-    useful = (f for f in bounds if any(a.op == "num" and b in inside for a, b in permutations(f.conclusion.args)))
-    return rules.enclose(goal, 40, *useful)
-
-
-def by_adding(goal: Term, facts: Sequence[Theorem], signs: Signs) -> Theorem:
-    """The facts as they stand, with no search for multipliers, so that a false goal fails at once."""
-    return algebra(goal, facts, signs, effort=0)
-
-
-def by_logic(goal: Term, facts: Sequence[Theorem], signs: Signs) -> Theorem:
-    return rules.logic(goal, *facts)
+_PAIRS = make("total", lam(POINTS[PAIR], 1))
 
 
 class Proof:
-    """The hypotheses, and facts passed to `note`, are background: they settle signs and side conditions."""
-
-    by_squares = staticmethod(by_squares)
-    by_prover = staticmethod(by_prover)
-    by_intervals = staticmethod(by_intervals)
-    by_adding = staticmethod(by_adding)
-    by_logic = staticmethod(by_logic)
+    """The hypotheses, suppositions and noted facts are background: they settle signs and side conditions."""
 
     def __init__(self, name: str, statement: Statement) -> None:
-        self.name, self.statement = name, statement
-        self._assumed = [rules.assume(hypothesis) for hypothesis in statement.hypotheses]
-        self.given = [Fact(opened(theorem)) for theorem in self._assumed]
-        self.signs = Signs([*self._assumed, *(fact.theorem for fact in self.given)], POINTS.values())
-        self._steps: list[Step] = []
-        self._uses: dict[Lemma, None] = {}
+        self.name = name
+        self.statement = statement
+        assumed = [rules.assume(hypothesis) for hypothesis in statement.hypotheses]
+        self.hypotheses = [Fact(opened(theorem)) for theorem in assumed]
+        self._signs = Signs([*assumed, *map(opened, assumed)], POINTS.values())
+        self._suppositions: dict[Term, Expr] = {}  # those in force
+        self._cited_hypotheses: list[Expr] = []
+        self._lines: list[Line] = []
+        self._citations: list[Citation] = []
         self._depth = 0
         if _PAIRS in subterms(statement.term):
             self.note(_pairs_exist())
 
-    def step(self, goal: Expr, *facts: object, why: str = "", by: Method = establish) -> Fact:
-        """Prove a goal, at the current pair and state, from the facts. Steps with a `why` are printed."""
-        with self._trying(why or "algebra", goal):
-            theorem = by(to_term(goal), self._theorems(facts), self.signs)
-        return self.shown(goal, Fact(theorem), why)
+    # The statement
 
-    def shown(self, goal: Expr, fact: Fact, why: str) -> Fact:
-        """Print a fact that is already proved."""
-        if fact.theorem.conclusion is not to_term(goal):
-            with self._trying(why, goal):
-                fact = Fact(establish(to_term(goal), [fact.theorem], self.signs))
-        if why:
-            self._steps.append(Step("step", goal, why, self._depth))
-        return fact
+    def assume(self, *formulas: Expr) -> Fact:
+        """In a general lemma, state hypotheses. The result is their conjunction."""
+        return self.given(*formulas)
 
-    def note(self, *facts: object) -> None:
-        self.signs = self.signs.extended(self._theorems(facts))
+    def show(self, *formulas: Expr) -> None:
+        """In a general lemma, state the conclusions. This ends the statement."""
 
-    def let(self, name: str, latex: str, value: Expr) -> Name:
+    @property
+    def goal(self) -> Expr:
+        """The conclusion, or the conjunction of them."""
+        return self.statement.then[0] if len(self.statement.then) == 1 else all_of(*self.statement.then)
+
+    def given(self, *formulas: Expr) -> Fact:
+        """Hypotheses, or parts of them, by their formulas."""
+        facts = [self._hypothesis(formula) for formula in formulas]
+        return facts[0] if len(facts) == 1 else Fact(conjoin(*(fact.theorem for fact in facts)), sources_of(facts))
+
+    def _hypothesis(self, formula: Expr) -> Fact:
+        wanted = _open(to_term(formula))
+        for hypothesis in self.statement.hypotheses:
+            if (found := _find(wanted, rules.assume(hypothesis))) is not None:
+                if formula not in self._cited_hypotheses:
+                    self._cited_hypotheses.append(formula)
+                return Fact(found, (Hypothesis(self._cited_hypotheses.index(formula)),))
+        raise self._failure("the look-up of a hypothesis", formula, cause="This is not among the hypotheses.")
+
+    # Steps
+
+    def step(self, goal: Expr, *facts: Facts, why: str = "", by: Method = establish) -> Fact:
+        """Prove a goal, at the current pair and state, from the facts."""
+        fact = self._prove(goal, flattened(facts), by, "a step")
+        if not why:
+            return fact
+        return self._print(Shown(goal, text=why, depth=self._depth, sources=fact.sources), fact.theorem)
+
+    def calc(self, start: Expr, *moves: Move, why: str = "") -> Fact:
+        """A chain from `start`, which is always printed. The result relates its two ends."""
+        first = left = sympify(start, strict=True)
+        relation = overall(moves)
+        links: list[Link] = []
+        theorems = []
+        for move in moves:
+            formula = move.relation(left, move.value)
+            fact = self._prove(formula, flattened(move.facts), move.by, f"link {len(links) + 1} of a chain")
+            links.append(Link(formula, move.why, fact.sources))
+            backwards = relation in (Ge, Gt) and fact.theorem.conclusion.op == "eq"
+            theorems.append((fact.reversed() if backwards else fact).theorem)
+            left = formula.rhs
+        ends = relation(first, left)
+        line = Calculation(ends, tuple(links), text=why, depth=self._depth)
+        return self._print(line, summed(to_term(ends), *theorems))
+
+    def absurd(self, *facts: Facts, by: Method = establish) -> Fact:
+        """The facts contradict each other."""
+        return self._prove(FALSE, flattened(facts), by, "a contradiction")
+
+    def let(self, name: str, latex: str, value: Expr, why: str = "Let") -> Name:
+        """An abbreviation, which is printed as `why`, the name and its value."""
         symbol = define(name, latex, lambda: value)
-        self._steps.append(Step("let", symbol, "", self._depth))
+        self._lines.append(Defined(symbol, text=why, depth=self._depth))
         return symbol
 
-    def use(self, lemma: Lemma, *facts: object, at: dict[Name, Expr] | None = None, **constants: Expr) -> Fact:
+    def say(self, text: str, *facts: Facts) -> list[Fact]:
+        """Print whole sentences about the facts, and pass the facts on."""
+        listed = flattened(facts)
+        self._lines.append(Remark(text=text, depth=self._depth, sources=sources_of(listed)))
+        return [Fact(fact.theorem, (), fact.factor) for fact in listed]
+
+    def note(self, *facts: Facts) -> None:
+        """Keep facts in the background."""
+        self._signs = self._signs.extended(self._theorems(flattened(facts)))
+
+    # Citing
+
+    def use(self, lemma: "Lemma", *facts: Facts, at: dict[Name, Expr] | None = None, **constants: Expr) -> Fact:
         """A lemma's conclusion, with values for its variables; the facts prove its hypotheses."""
         derivation = lemma.derived(constants)
-        self._uses[lemma] = None
-        theorem = instance(derivation.theorem, dict(name.binding(value) for name, value in (at or {}).items()))
-        conclusion = self.apply(theorem, *facts, name=f"the hypotheses of {lemma.id}")
-        return conclusion[0] if len(derivation.statement.then) == 1 else conclusion
+        citation = Citation(lemma, at or {}, constants)
+        self._citations.append(citation)
+        theorem = instance(derivation.theorem, dict(name.binding(value) for name, value in citation.values.items()))
+        listed = flattened(facts)
+        known = self._theorems(listed)
+        met = []
+        for written, condition in zip(derivation.statement.given, theorem.conclusion.args[0].args, strict=True):
+            try:
+                met.append(establish(condition, known, self._signs))
+            except (ProofNotFound, KernelError) as error:
+                wanted = substituted(written, citation.values)
+                raise self._failure(f"a hypothesis of {lemma.id}", wanted, listed) from error
+        sources = sources_of(listed) if lemma.routine else (citation, *sources_of(listed))
+        conclusions = [conclusion.theorem for conclusion in Fact(detach(theorem, *met))]
+        return Fact(conclusions[0] if len(conclusions) == 1 else conjoin(*conclusions), sources)
 
-    def apply(self, implication: Theorem | Fact, *facts: object, name: str = "modus ponens") -> Fact:
+    def apply(self, implication: Theorem | Fact, *facts: Facts) -> Fact:
         """The consequent of an implication, whose antecedent the facts prove."""
-        theorem = implication.theorem if isinstance(implication, Fact) else implication
-        with self._trying(name, theorem.conclusion.args[0]):
-            return Fact(
-                opened(detach(theorem, establish(theorem.conclusion.args[0], self._theorems(facts), self.signs)))
-            )
+        (rule,) = flattened(implication)
+        condition = self._prove(rule.theorem.conclusion.args[0], flattened(facts), establish, "a rule's condition")
+        return Fact(opened(detach(rule.theorem, condition.theorem)), sources_of([rule, condition]))
 
     def axiom(self, name: str, *arguments: Expr) -> Fact:
+        """An instance of a schema of the kernel. `function_of` builds an argument that is a function."""
         return Fact(axiom(name, *map(to_term, arguments)))
+
+    # Suppositions
 
     @contextmanager
     def suppose(self, claim: Expr, why: str = "", here: bool = False) -> Iterator[Fact]:
         """Assume a claim inside a block: everywhere or, with `here`, at the current pair or state alone."""
         supposed = rules.assume(to_term(claim) if here else closed(to_term(claim)))
-        outside = self.signs
+        outside = self._signs, self._suppositions, self._depth
+        fact = Fact(opened(supposed))
         if why:
-            self._steps.append(Step("suppose", claim, why, self._depth))
-        self._depth += bool(why)
-        self.signs = outside.extended([supposed, opened(supposed)])
-        yield Fact(opened(supposed))
-        self.signs = outside
-        self._depth -= bool(why)
+            fact = self._print(Supposed(claim, text=why, depth=self._depth), fact.theorem)
+            self._depth += 1
+        self._signs = self._signs.extended([supposed, fact.theorem])
+        self._suppositions = {**self._suppositions, supposed.conclusion: claim}
+        yield fact
+        self._signs, self._suppositions, self._depth = outside
 
-    def discharge(self, supposed: Fact, *consequences: object, here: bool = False) -> Fact:
+    def discharge(self, supposed: Fact, *consequences: Facts, here: bool = False) -> Fact:
         """That a supposition implies its consequences: everywhere or, with `here`, at the current point."""
         (claim,) = supposed.theorem.hypotheses
-        theorems = self._theorems(consequences)
+        listed = flattened(consequences)
+        theorems = self._theorems(listed)
         goal = theorems[0].conclusion if len(theorems) == 1 else make("and", *(t.conclusion for t in theorems))
-        return Fact(rules.discharge(claim, establish(goal if here else closed(goal), theorems, self.signs)))
+        consequence = establish(goal if here else closed(goal), theorems, self._signs)
+        return Fact(rules.discharge(claim, consequence), sources_of(listed))
 
-    def cases(self, goal: Expr, *cases: tuple[Fact, Fact], why: str = "", because: object = None) -> Fact:
-        """A goal proved under each of several suppositions; `because` shows that one of them holds, if needed."""
-        branches = [self.discharge(supposed, result, here=True) for supposed, result in cases]
+    def cases(self, goal: Expr, *outcomes: Fact, why: str = "", because: Facts = None) -> Fact:
+        """A goal, from blocks that each end in it or in `absurd`. `because` may show that some block applies."""
+        in_force = {*self.statement.hypotheses, *self._suppositions}
+        branches = []
+        for outcome in outcomes:
+            theorem = outcome.theorem
+            for supposition in sorted(theorem.hypotheses - in_force, key=lambda claim: claim.serial):
+                theorem = rules.discharge(supposition, theorem)
+            branches.append(Fact(theorem, outcome.sources))
         return self.step(goal, branches, because, why=why, by=by_logic)
 
-    def induction(self, claim: Expr, index: Name, base: object, step: Callable[[Fact], object]) -> Fact:
-        """`index` natural implies the claim; `step` takes the claim at `index` to the facts for `index + 1`."""
-        k = to_term(index)
-        predicate = lam(k, closed(to_term(claim)))
-        with self._trying("the base of the induction", claim):
-            start = establish(predicate(0), self._theorems(base), self.signs)
-        hypothesis = rules.assume((make("integer", k) & (k >= 0)) & predicate(k))
-        outside = self.signs
-        self.signs = outside.extended([part(hypothesis, 0)])
-        facts = self._theorems(step(Fact(hypothesis)[1]))
-        with self._trying("the step of the induction", claim):
-            following = rules.discharge(hypothesis.conclusion, establish(predicate(k + 1), facts, self.signs))
-            self.signs = outside
-            # The statement may assume that the index is natural; the step must not lean on that.
-            following = self._without_hypotheses_on(k, following, hypothesis)
-            scheme = axiom("induction", predicate, k)
-            natural = scheme.conclusion.args[0].args[2]
-            return Fact(rules.logic(natural >> predicate(k), scheme, start, rules.generalise(k, following)))
+    @contextmanager
+    def suppose_inductively(self, claim: Predicate, why: str = "") -> Iterator[Fact]:
+        """Assume `claim(j)` for a natural number j, in the block that proves `claim(j + 1)`."""
+        with self.suppose(_natural(j)), self.suppose(claim(j), why) as known:
+            yield known
 
-    def _without_hypotheses_on(self, k: Term, implication: Theorem, hypothesis: Theorem) -> Theorem:
-        if not any(k in claim.free for claim in implication.hypotheses):
-            return implication
-        bare = cut(detach(implication, hypothesis), *conjuncts(part(hypothesis, 0)))
-        return rules.discharge(hypothesis.conclusion, bare)
+    def induction(self, claim: Predicate, count: Expr, base: Facts, step: Facts, why: str = "") -> Fact:
+        """`claim(count)`, from facts that give `claim(0)` and, inside `suppose_inductively`, `claim(j + 1)`."""
+        index = to_term(j)
+        predicate = lam(index, closed(to_term(claim(j))))
+        start = self._prove(claim(sympify(0)), flattened(base), establish, "the base of the induction")
+        with self.suppose(_natural(j)) as natural:
+            following = self._prove(claim(j + 1), flattened(step), establish, "the step of the induction")
+        with self._trying("the induction", claim(count)):
+            known = rules.assume(natural.theorem.conclusion & predicate(index))
+            rises = establish(predicate(index + 1), [following.theorem], self._signs)
+            rises = rules.discharge(known.conclusion, cut(rises, part(known, 0), part(known, 1)))
+            premises = establish(predicate(0), [start.theorem], self._signs), rules.generalise(index, rises)
+        return self.step(claim(count), self.apply(self.axiom("induction", predicate, count), premises), why=why)
 
-    def conclude(self, facts: object) -> Derivation:
-        theorems, results = self._theorems(facts), []
+    def conclude(self, facts: Facts, idea: str = "") -> Derivation:
+        listed = flattened(facts)
+        theorems = self._theorems(listed)
+        results = []
         for written, conclusion in zip(self.statement.then, self.statement.conclusions, strict=True):
-            with self._trying("the conclusion", written):
-                results.append(establish(conclusion, theorems, self.signs))
-        with self._trying("the conclusion", self.statement.then):
-            given, then = self.statement.term.args
-            whole = rules.assume(given)
-            parts = (part(whole, place) for place in range(len(given.args)))
-            theorem = rules.discharge(given, cut(rules.logic(then, *results), *parts))
-            if not proves(theorem, self.statement):
-                raise KernelError(f"it still assumes {sorted(map(str, theorem.hypotheses))}")
-        return Derivation(self.statement, theorem, tuple(self._steps), tuple(self._uses))
+            with self._trying("the conclusion", written, listed):
+                results.append(establish(conclusion, theorems, self._signs))
+        given, then = self.statement.term.args
+        whole = rules.assume(given)
+        parts = (part(whole, place) for place in range(len(given.args)))
+        theorem = rules.discharge(given, cut(rules.logic(then, *results), *parts))
+        if not proves(theorem, self.statement):
+            raise self._failure("the conclusion", self.goal, cause="It rests on a supposition that is not discharged.")
+        record = tuple(self._cited_hypotheses), tuple(self._lines), sources_of(listed), tuple(self._citations)
+        return Derivation(self.statement, theorem, idea, *record)
 
-    def _theorems(self, facts: object) -> list[Theorem]:
+    def _prove(self, goal: Expr, facts: list[Fact], by: Method, step: str) -> Fact:
+        with self._trying(step, goal, facts):
+            theorem = by(to_term(goal), self._theorems(facts), self._signs)
+            if theorem.conclusion is not to_term(goal):  # what is printed must be what was checked
+                raise KernelError(f"the method proved {theorem.conclusion} instead")
+        return Fact(theorem, sources_of(facts))
+
+    def _print(self, line: Line, theorem: Theorem) -> Fact:
+        self._lines.append(line)
+        return Fact(theorem, (EarlierLine(len(self._lines) - 1),))
+
+    def _theorems(self, facts: list[Fact]) -> list[Theorem]:
         theorems = []
-        for fact in flattened(facts):
+        for fact in facts:
             if fact.factor is None:
                 theorems.append(fact.theorem)
-                continue
-            for relation in conjuncts(fact.theorem):
-                theorems.append(self._multiplied(relation, fact.factor))
+            else:
+                theorems += [self._multiplied(relation, fact.factor) for relation in conjuncts(fact.theorem)]
         return theorems
 
     def _multiplied(self, relation: Theorem, factor: Term) -> Theorem:
@@ -211,18 +278,40 @@ class Proof:
             left, right = relation.conclusion.args
             return rules.combine(make("eq", factor * left, factor * right), ((factor, (relation,)),), ())
         with self._trying("the sign of a factor", factor >= 0):
-            sign = self.signs.of(factor)
-            return product(relation, establish(factor >= 0, [], self.signs) if sign is None else sign)
+            sign = self._signs.of(factor)
+            return product(relation, establish(factor >= 0, [], self._signs) if sign is None else sign)
 
     @contextmanager
-    def _trying(self, step: str, goal: Expr) -> Iterator[None]:
+    def _trying(self, step: str, goal: Expr, facts: Sequence[Fact] = ()) -> Iterator[None]:
         try:
             yield
-        except (ProofNotFound, KernelError) as error:
-            raise StepFailed(self.name, step, goal, error) from error
+        except ProofNotFound as error:
+            raise self._failure(step, goal, facts) from error
+        except KernelError as error:
+            raise self._failure(step, goal, facts, f"The kernel says: {str(error)[:400]}") from error
+
+    def _failure(self, step: str, goal: Expr, facts: Sequence[Fact] = (), cause: str = "") -> StepFailed:
+        known = [("given", hypothesis) for hypothesis in self.statement.given]
+        known += [("supposed", supposition) for supposition in self._suppositions.values()]
+        known += [("using", fact.theorem.conclusion) for fact in facts]
+        return StepFailed(self.name, step, goal, known, cause)
 
 
-_PAIRS = make("total", lam(POINTS[PAIR], 1))
+def _natural(value: Expr) -> Expr:
+    return all_of(is_integer(value), value >= 0)
+
+
+def _open(claim: Term) -> Term:
+    return opened(rules.assume(claim)).conclusion
+
+
+def _find(wanted: Term, theorem: Theorem) -> Theorem | None:
+    """The theorem itself or a part of it, at the current pair and state."""
+    theorem = opened(theorem)
+    if theorem.conclusion is wanted:
+        return theorem
+    places = range(len(theorem.conclusion.args)) if theorem.conclusion.op == "and" else ()
+    return next((found for place in places if (found := _find(wanted, part(theorem, place))) is not None), None)
 
 
 def _pairs_exist() -> list[Theorem]:

@@ -12,10 +12,10 @@ from sympy import Basic
 from qvi_audit.output.tables import aligned
 from qvi_audit.render.documents.prose import KINDS
 from qvi_audit.render.documents.terminal import prose
-from qvi_audit.render.typeset import text
 from qvi_audit.results.auditing import Audit, audit
 from qvi_audit.verdicts.settings import read_assignments
 from qvi_audit.verdicts.verdict import Verdict
+from qvi_engine.typeset import text
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from qvi_audit.render.typeset import Typesetter
 from qvi_engine.statements.notation import Expr
+from qvi_engine.typeset import Typesetter
 
 SOURCE = "source-"
 FACT = "fact-"  # starts the id of a general lemma

@@ -6,9 +6,9 @@ from sympy import Rational
 
 from qvi_audit.render.documents.blocks import Table
 from qvi_audit.render.documents.exposition import constant_name
-from qvi_audit.render.typeset import latex
-from qvi_audit.render.typeset.spelling import exact_decimal
 from qvi_audit.verdicts.constant_table import Constant
+from qvi_engine.typeset import latex
+from qvi_engine.typeset.spelling import exact_decimal
 
 _CAPTION = (
     "The printed constants. With the others as printed, the step that earns a constant is proved at one end of its "

@@ -26,11 +26,6 @@ from qvi_audit.render.documents.blocks import (
 from qvi_audit.render.documents.glossary import Glossary, sort_of, walk
 from qvi_audit.render.documents.prose import links, listed, sentence
 from qvi_audit.render.documents.special_cases import SpecialCase
-from qvi_audit.render.typeset import Typesetter, latex
-from qvi_audit.render.typeset.formulas import symbols_in
-from qvi_audit.render.typeset.lines import width
-from qvi_audit.render.typeset.spelling import CIRCLE, usual
-from qvi_audit.render.typeset.structure import Strength
 from qvi_audit.verdicts import registry
 from qvi_audit.verdicts.verdict import Verdict
 from qvi_engine.claims.claim import Claim
@@ -39,8 +34,14 @@ from qvi_engine.kernel.signature import REAL
 from qvi_engine.statements.notation import Expr, as_written, to_term
 from qvi_engine.statements.operators import for_all, for_some
 from qvi_engine.statements.statement import Statement
+from qvi_engine.tactics import record
 from qvi_engine.tactics.lemma import Lemma
-from qvi_engine.tactics.proof import Derivation
+from qvi_engine.tactics.record import Derivation
+from qvi_engine.typeset import Typesetter, latex
+from qvi_engine.typeset.formulas import symbols_in
+from qvi_engine.typeset.lines import width
+from qvi_engine.typeset.spelling import CIRCLE, usual
+from qvi_engine.typeset.structure import Strength
 
 INLINE = 14  # ems; a wider hypothesis is displayed
 LARGEST_TABLE = 8  # pairs of a counterexample's MDP
@@ -69,7 +70,12 @@ class Exposition:
     ) -> None:
         self.statement, self.derivation, self.refutation = statement, derivation, refutation
         written = [*statement.given, *statement.then]
-        self.glossary = Glossary([*written, *(step.goal for step in (derivation.steps if derivation else ()))])
+        self.glossary = Glossary(
+            [
+                *written,
+                *(getattr(s, "formula", getattr(s, "name", 0)) for s in (derivation.lines if derivation else ())),
+            ]
+        )
         self.where = self.glossary.definitions(written)
         self.lines = list(self._lines(derivation)) if derivation else []
         shown = [*refutation.shown, *refutation.point] if refutation else []
@@ -158,12 +164,18 @@ class Exposition:
         return [Evidence("Counterexample", list(self._counterexample(self.refutation)))] if self.refutation else []
 
     def _lines(self, derivation: Derivation) -> Iterator[Line]:
-        for step in derivation.steps:
-            goal = self.glossary.definition(step.goal) if step.kind == "let" else step.goal
+        for step in derivation.lines:
+            if isinstance(step, record.Remark):
+                continue
+            goal = self.glossary.definition(step.name) if isinstance(step, record.Defined) else step.formula
             needed = self.glossary.definitions([goal])[::-1]
             yield from (Line("Let", equation, "", step.depth) for equation in needed)
-            if not (step.kind == "step" and _says_nothing(goal, needed)):
-                yield Line("" if step.kind == "step" else step.kind.title(), goal, step.reason, step.depth)
+            if isinstance(step, record.Defined):
+                yield Line("Let", goal, "", step.depth)
+            elif isinstance(step, record.Supposed):
+                yield Line("Suppose", goal, "", step.depth)
+            elif not _says_nothing(goal, needed):
+                yield Line("", goal, re.sub(r"\[\[.*?\]\]", "the above", step.text), step.depth)
 
     def _point(self, refutation: Refutation) -> str:
         """The numbers of the counterexample, with those that only its argument mentions."""

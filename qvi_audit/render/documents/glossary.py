@@ -7,12 +7,12 @@ import sympy
 
 from proofs.definitions import hard_class, symbols
 from qvi_audit.render.documents.prose import listed
-from qvi_audit.render.typeset import latex
-from qvi_audit.render.typeset.formulas import defined_as, law_of, means
-from qvi_audit.render.typeset.spelling import PLACEHOLDER
 from qvi_engine.kernel.signature import MODEL, PAIR, PROP, REAL, RUN, STATE, Type, fn, law
 from qvi_engine.kernel.terms import Term
 from qvi_engine.statements.notation import OPERATORS, Expr, Name, as_written, define, to_term
+from qvi_engine.typeset import latex
+from qvi_engine.typeset.formulas import defined_as, law_of, means
+from qvi_engine.typeset.spelling import PLACEHOLDER
 
 # By the name of a symbol or an operator. "=" stands for the symbol's own definition.
 MEANINGS = {

@@ -8,9 +8,9 @@ from qvi_audit.output.tables import aligned
 from qvi_audit.render.documents import blocks as kinds
 from qvi_audit.render.documents.blocks import Block
 from qvi_audit.render.documents.prose import Style
-from qvi_audit.render.typeset import Typesetter
-from qvi_audit.render.typeset.plain import unicode
 from qvi_engine.statements.notation import Expr
+from qvi_engine.typeset import Typesetter
+from qvi_engine.typeset.plain import unicode
 
 COLUMNS = 100
 

@@ -9,7 +9,7 @@ from pylatexenc.latexencode import unicode_to_latex
 from qvi_audit.render.documents import blocks as kinds
 from qvi_audit.render.documents.blocks import SOURCE, Block, targets
 from qvi_audit.render.documents.prose import Style, printed_name
-from qvi_audit.render.typeset.lines import INDENT, sized, width
+from qvi_engine.typeset.lines import INDENT, sized, width
 
 ROOM = 33  # ems in a line of the article class, at any of its sizes
 

@@ -7,10 +7,10 @@ from importlib.resources import files
 from qvi_audit.render.documents import blocks as kinds
 from qvi_audit.render.documents.blocks import FACT, SOURCE, Block, targets
 from qvi_audit.render.documents.prose import Style, printed_name
-from qvi_audit.render.typeset import Typesetter
-from qvi_audit.render.typeset.lines import broken
-from qvi_audit.render.typeset.markup import mathml
 from qvi_engine.statements.notation import Expr
+from qvi_engine.typeset import Typesetter
+from qvi_engine.typeset.lines import broken
+from qvi_engine.typeset.markup import mathml
 
 WIDEST = 44  # ems in a line of a wide window
 PIECE = 19  # ems. A formula is cut into pieces that fit a phone; a wider window sets them side by side.

@@ -12,11 +12,14 @@ from typing import NamedTuple
 import sympy
 from sympy.logic.boolalg import BooleanAtom
 
-from proofs.definitions.symbols import gamma, r, x, z
-from qvi_audit.render.typeset import spelling
-from qvi_audit.render.typeset.lines import INDENT, broken, fits, sized, width
-from qvi_audit.render.typeset.plain import NEW_LINE, unicode
-from qvi_audit.render.typeset.structure import (
+from qvi_engine.kernel.signature import PROP
+from qvi_engine.statements.mdp import gamma, r, x, z
+from qvi_engine.statements.notation import OPERATORS, Expr, Name, as_written, to_term
+from qvi_engine.statements.operators import for_all
+from qvi_engine.typeset import spelling
+from qvi_engine.typeset.lines import INDENT, broken, fits, sized, width
+from qvi_engine.typeset.plain import NEW_LINE, unicode
+from qvi_engine.typeset.structure import (
     CLOSERS,
     OPENERS,
     SCRIPTS,
@@ -27,9 +30,6 @@ from qvi_audit.render.typeset.structure import (
     tokens,
     visible,
 )
-from qvi_engine.kernel.signature import PROP
-from qvi_engine.statements.notation import OPERATORS, Expr, Name, as_written, to_term
-from qvi_engine.statements.operators import for_all
 
 _RELATIONS = {"<=": r"\le", "<": "<", ">=": r"\ge", ">": ">", "==": "=", "!=": r"\ne"}
 

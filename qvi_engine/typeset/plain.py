@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
-from qvi_audit.render.typeset.markup import CLOSING, OPENING, space, tree
+from qvi_engine.typeset.markup import CLOSING, OPENING, space, tree
 
 NEW_LINE = r" \hspace{99em} "
 

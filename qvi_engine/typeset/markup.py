@@ -9,7 +9,7 @@ from xml.etree.ElementTree import Element, tostring
 from latex2mathml.converter import convert_to_element
 from latex2mathml.symbols_parser import convert_symbol
 
-from qvi_audit.render.typeset.structure import tokens
+from qvi_engine.typeset.structure import tokens
 
 OPENING, CLOSING = "([{⌊⌈⟨", ")]}⌋⌉⟩"
 _SYMBOLS = {r"\{": "{", r"\}": "}", r"\lVert": "‖", r"\rVert": "‖", "*": "∗", "^": "ˆ"}

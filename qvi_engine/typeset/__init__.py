@@ -3,8 +3,8 @@
 Functions of the pair and the state are written without their arguments, as in the paper.
 """
 
-from qvi_audit.render.typeset.formulas import Typesetter
 from qvi_engine.statements.notation import Expr
+from qvi_engine.typeset.formulas import Typesetter
 
 __all__ = ["Typesetter", "latex", "text"]
 

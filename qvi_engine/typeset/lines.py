@@ -5,8 +5,8 @@ from functools import cache
 from itertools import pairwise
 from xml.etree.ElementTree import Element
 
-from qvi_audit.render.typeset.markup import space, tree
-from qvi_audit.render.typeset.structure import CLOSERS, OPENERS, SCRIPTS, Strength, infix, tokens, visible
+from qvi_engine.typeset.markup import space, tree
+from qvi_engine.typeset.structure import CLOSERS, OPENERS, SCRIPTS, Strength, infix, tokens, visible
 
 INDENT = 2.0  # of a continued line, in ems
 
