@@ -1,27 +1,232 @@
-"""What holds on every model of the hard class: the value of a loop, and what samples tell about its probability."""
+"""What holds on every MDP that is made of chains, however many loops it has.
+
+A draw has two outcomes, so Bellman's equation gives the value of a loop in closed form. Two models differ only in the
+loops' probabilities of staying, so a run tells them apart only through its draws from the loops.
+"""
 
 from proofs.prelude import *
-from proofs.definitions.hard_class import (
-    A,
-    alpha,
-    chains,
-    chance_on,
-    loop,
-    mean_visits,
-    model,
-    onward,
-    p,
-    runs,
-    stay,
-    values_of,
-)
-from qvi_engine.kernel.rules import discharge, generalise
-from qvi_engine.kernel.terms import lam
-from qvi_engine.statements.notation import POINTS, to_term
+from proofs.definitions.hard_class import *
+from qvi_engine.kernel.signature import law
 
-rival = variable("q_M", on=PAIR)
-event = variable("E", kind=PROP, on=RUN)
-_target = variable("y", kind=STATE)
+rival = variable("q_M", on=PAIR, means="each loop's probability of staying in a second model")
+event = variable("E", kind=PROP, on=RUN, means="an event of the run")
+score = variable("score", "h", on=RUN, means="a function of the run")
+_other_model = variable("P_other", "P'", kind=law(STATE), on=PAIR, means="a second model")
+_log_ratio = variable("log_ratio", r"\ell", on=[PAIR, STATE], means="a function of a pair and a next state")
+_target = variable("y", kind=STATE, means="a state")
+
+
+def moves_on(proof: Proof) -> Fact:
+    """A loop's two next states differ."""
+    return proof.use(_two_next_states)
+
+
+@lemma("A loop's two next states differ", routine=True)
+def _two_next_states(proof: Proof) -> Facts:
+    """The loop's own state has a loop, and an absorbing state has none."""
+    graph = proof.assume(chained)
+    proof.show(implies(loop, Ne(state_of(z), onward)))
+    with proof.suppose(loop, here=True) as paying:
+        absorbed = proof.step(absorbing(onward), graph, paying, by=by_logic)
+        differ = proof.step(Ne(state_of(z), onward), absorbed.of(z), paying, by=by_logic)
+    return proof.discharge(paying, differ, here=True)
+
+
+def two_outcomes(staying: Expr, value: Expr) -> Expr:
+    """The mean of a function of the next state, written out."""
+    stays = indicator(loop) * staying
+    return stays * at(value, state_of(z)) + (1 - stays) * at(value, onward)
+
+
+@lemma("The mean over one draw", routine=True)
+def row_mean(proof: Proof) -> Facts:
+    """A draw stays or moves on."""
+    proof.assume(within(stay, 0, 1))
+    proof.show(Eq(expected(model(stay), V), two_outcomes(stay, V)))
+    stays = indicator(loop) * stay
+    is_chance = proof.step(within(stays, 0, 1), by=by_indicators)
+    return proof.apply(proof.axiom("coin", stays, state_of(z), onward, function_of(x, V)), is_chance)
+
+
+# Values
+
+
+@lemma("Bellman's equation on chains", routine=True)
+def bellman_on_class(proof: Proof) -> Facts:
+    """Write out the mean over the two next states."""
+    proof.assume(between(gamma, 0, 1), within(stay, 0, 1))
+    proof.show(Eq(values_of(stay), indicator(loop) + gamma * two_outcomes(stay, state_values(stay))))
+    return bellman(proof, model(stay), indicator(loop)), gamma * proof.use(row_mean, at={V: state_values(stay)})
+
+
+def passing_value(proof: Proof, pair: Expr, no_loop: Fact) -> Fact:
+    """Q* = gamma V*(onward), at a pair that is no loop."""
+    unpaid = proof.apply(proof.axiom("indicator", is_loop(pair))[1], no_loop)
+    here = at(state_values(stay), state_of(pair))
+    there = at(state_values(stay), at(onward, pair))
+    return proof.step(
+        Eq(at(values_of(stay), pair), gamma * there),
+        proof.use(bellman_on_class).at(pair),
+        (1 + gamma * at(stay, pair) * (here - there)) * unpaid,
+    )
+
+
+@lemma("The value of a loop")
+def loop_value(proof: Proof) -> Facts:
+    """The absorbing state is worth nothing, so Bellman's equation at the loop has one unknown."""
+    q, v = values_of(stay), state_values(stay)
+    here, there = at(v, state_of(z)), at(v, onward)
+    closed_form = 1 / (1 - gamma * stay)
+    proof.assume(between(gamma, 0, 1))
+    graph = proof.assume(chained)
+    is_chance = proof.assume(within(stay, 0, 1))
+    proof.show(implies(loop, all_of(Eq(q, closed_form), Eq(here, closed_form))))
+
+    proof.note(proof.step(gamma * stay < 1, gamma * is_chance))
+    chosen = proof.use(greedy_policy, at={Q: q})
+    with proof.suppose(loop, here=True, why="Take a loop, that is, a pair") as paying:
+        alone = proof.step(sole_action(z), graph, paying, by=by_logic)
+        absorbed = proof.step(absorbing(onward), graph, paying, by=by_logic)
+        sink = at(greedy(q), onward)
+        unpaid, stuck = proof.apply(absorbed.of(sink), chosen.at(onward))
+        decays = proof.step(
+            Eq(there, gamma * there),
+            passing_value(proof, sink, unpaid),
+            gamma * rewritten(proof, x, v, stuck),
+            why="It moves on to an absorbing state, where every action pays nothing and stays. Bellman's equation "
+            "there reads",
+        )
+        worthless = proof.step(Eq(there, 0), 1 / (1 - gamma) * decays, why="and so")
+        only = proof.apply(alone.of(at(greedy(q), state_of(z))), chosen.at(state_of(z)))
+        same = proof.step(
+            Eq(here, q), rewritten(proof, z, q, only), why="The loop is the only action of its own state, so"
+        )
+        paid = (1 + gamma * stay * (here - there)) * indicator_value(loop, holds=True)
+        linear = proof.calc(
+            q,
+            equals(1 + gamma * (stay * here + (1 - stay) * there), proof.use(bellman_on_class), paid),
+            equals(
+                1 + gamma * stay * q,
+                gamma * stay * same,
+                gamma * (1 - stay) * worthless,
+                why=f"by {worthless} and {same}",
+            ),
+            why="Bellman's equation at the loop is now",
+        )
+        solved = proof.step(Eq(q, closed_form), closed_form * linear, why="Its solution is")
+        both = proof.step(all_of(Eq(q, closed_form), Eq(here, closed_form)), solved, same)
+    return proof.discharge(paying, both, here=True)
+
+
+# What draws reveal
+
+
+def _mass(rows: Expr) -> Expr:
+    """The probability that a draw gives the state y."""
+    return row_chance(rows, Eq(x, _target))
+
+
+@lemma("Change of measure", source="Kaufmann, Cappé and Garivier, arXiv:1407.4443")
+def adaptive_change_of_measure(proof: Proof) -> Facts:
+    r"""The algorithm's own choices have the same chances on both models. So the log-likelihood ratio of a run is the
+    sum of those of its draws, each at most $\ell$, and its mean is at most the sum on the right. The claim follows
+    from the inequality of Donsker and Varadhan, with $\log u \le u - 1$."""
+    here, there = interact(A, P), interact(A, _other_model)
+    dominated = proof.assume(for_all(_target, _mass(P) <= exp(at(_log_ratio, _target)) * _mass(_other_model)))
+    divergence = total(expected(here, visits(z)) * expected(P, _log_ratio))
+    proof.show(expected(here, score) <= divergence + expected(there, exp(score)) - 1)
+
+    models = function_of(z, P), function_of(z, _other_model)
+    ratio = function_of(z, function_of(x, _log_ratio))
+    return proof.apply(proof.axiom("change_of_measure", A, *models, ratio, function_of(omega, score)), dominated)
+
+
+def _ratios_bounded() -> list[Expr]:
+    """f and g bound the log-likelihood ratios of a stay and of a move."""
+    chances = [within(stay, 0, 1), within(rival, 0, 1)]
+    return [*chances, stay <= exp(f) * rival, 1 - stay <= exp(g) * (1 - rival)]
+
+
+def _divergence() -> Expr:
+    return total(indicator(loop) * (stay * f + (1 - stay) * g) * mean_visits(stay))
+
+
+@lemma("Change of measure on chains")
+def change_of_measure_on_chains(proof: Proof) -> Facts:
+    """A draw from a loop has a log-likelihood ratio of at most $f$ if it stays, and of at most $g$ if it moves on. A
+    draw from any other pair has the same law on both models."""
+    proof.assume(chained)
+    bounded = proof.assume(*_ratios_bounded())
+    proof.show(mean_on(stay, score) <= _divergence() + mean_on(rival, exp(score)) - 1)
+
+    stays = indicator(Eq(state_of(z), x))
+    ratio = proof.let(
+        "ratio",
+        r"\ell",
+        indicator(loop) * (stays * f + (1 - stays) * g),
+        why="For a draw from $z$ that gives the state $x$, put",
+    )
+    with proof.suppose(Eq(onward, _target), here=True) as reached:
+        one_state = rewritten(proof, x, Eq(state_of(z), x), reached.reversed())
+    distinct = moves_on(proof), proof.discharge(reached, one_state, here=True)
+
+    hit, factor = indicator(Eq(x, _target)), exp(at(ratio, _target))
+    written_out = proof.step(
+        two_outcomes(stay, hit) <= factor * two_outcomes(rival, hit),
+        distinct,
+        bounded[2],
+        bounded[3],
+        proof.step(Eq(exp(0), 1)),
+        by=by_indicators,
+    )
+    dominated = proof.step(
+        _mass(model(stay)) <= factor * _mass(model(rival)),
+        written_out,
+        proof.use(row_mean, at={V: hit}),
+        factor * proof.use(row_mean, at={V: hit, stay: rival}),
+        why="By the hypotheses on $f$ and $g$, every pair and every state $y$ have",
+    )
+
+    per_draw = indicator(loop) * (stay * f + (1 - stay) * g)
+    two_terms = proof.step(
+        Eq(two_outcomes(stay, ratio), per_draw), distinct[0], proof.axiom("reflexive", state_of(z)), by=by_indicators
+    )
+    average = proof.step(
+        Eq(expected(model(stay), ratio), per_draw),
+        two_terms,
+        proof.use(row_mean, at={V: ratio}),
+        why="The mean over one draw is",
+    )
+    drawn = mean_visits(stay)
+    weighted = proof.step(drawn * expected(model(stay), ratio) <= per_draw * drawn, drawn * average)
+    where = {P: model(stay), _other_model: model(rival), _log_ratio: ratio}
+    bound = proof.use(adaptive_change_of_measure, dominated.for_every(_target), at=where)
+    return proof.say(f"Put this into {adaptive_change_of_measure}.", bound, weighted.summed_over(z))
+
+
+def score_gap(staying: Expr, other: Expr, happens: Expr) -> Expr:
+    """E h - E' exp(h) + 1, for the score h that is a on the event and b off it."""
+    return b + (a - b) * chance_on(staying, happens) - exp(b) - (exp(a) - exp(b)) * chance_on(other, happens) + 1
+
+
+@lemma("Change of measure for an event")
+def change_of_measure(proof: Proof) -> Facts:
+    """Score a run by $a$ if the event happens, and by $b$ if it does not."""
+    proof.assume(chained, *_ratios_bounded())
+    proof.show(score_gap(stay, rival, event) <= _divergence())
+
+    two_valued = proof.let("h", "h", b + (a - b) * indicator(event), why="That is, take the score")
+    exponential = proof.step(
+        Eq(exp(two_valued), exp(b) + (exp(a) - exp(b)) * indicator(event)), by=by_indicators, why="It has"
+    )
+    bound = proof.use(change_of_measure_on_chains, at={score: two_valued})
+    return proof.say(
+        f"Put the means of both into {change_of_measure_on_chains}.", bound, exponential.averaged(runs(rival))
+    )
+
+
+def visits_nonnegative(proof: Proof, staying: Expr) -> Fact:
+    return proof.step(mean_visits(staying) >= 0, proof.axiom("visit_count", omega, z)[1].averaged(runs(staying)))
 
 
 def note_probability(proof: Proof) -> None:
@@ -30,125 +235,3 @@ def note_probability(proof: Proof) -> None:
     proof.note(proof.step(gamma * p < 1, gamma * proof.step(p <= 1)))
     proof.note(proof.step(alpha > 0))
     proof.note(proof.step(p < 1))
-
-
-def moves_on(proof: Proof) -> Fact:
-    """Under `chains`, a loop's two next states differ."""
-    differ = implies(loop, negation(Eq(state_of(z), onward)))
-    return proof.step(differ, proof.hypotheses[1].of(z), by=by_logic)
-
-
-def two_outcomes(staying: Expr, value: Expr) -> Expr:
-    heads = indicator(loop) * staying
-    return heads * at(value, state_of(z)) + (1 - heads) * at(value, onward)
-
-
-@lemma(
-    "the mean over one row", lambda: Statement([within(stay, 0, 1)], [Eq(mean(model(stay), V), two_outcomes(stay, V))])
-)
-def row_mean(proof: Proof) -> Facts:
-    chance = proof.step(within(indicator(loop) * stay, 0, 1), by=by_indicators)
-    return proof.apply(proof.axiom("coin", indicator(loop) * stay, state_of(z), onward, V.variable), chance)
-
-
-def _first_step() -> Expr:
-    return indicator(loop) + gamma * two_outcomes(stay, best(values_of(stay)))
-
-
-@lemma(
-    "the Bellman equation on the class",
-    lambda: Statement([gamma >= 0, gamma < 1, within(stay, 0, 1)], [Eq(values_of(stay), _first_step())]),
-)
-def bellman_on_class(proof: Proof) -> Facts:
-    functions = P.binding(model(stay))[1], r.binding(indicator(loop))[1]
-    equation = proof.apply(proof.axiom("bellman", *functions, gamma, z))
-    return equation, gamma * proof.use(row_mean, at={V: best(values_of(stay))})
-
-
-def passing_value(proof: Proof, pair: Expr, no_loop: Fact) -> Fact:
-    """Q* = gamma V*(onward), at a pair that is no loop."""
-    nothing = proof.apply(proof.axiom("indicator", at(loop, pair))[1], no_loop)
-    here, there = (at(at(best(values_of(stay)), state), pair) for state in (state_of(z), onward))
-    facts = proof.use(bellman_on_class).at(pair), (1 + gamma * at(stay, pair) * (here - there)) * nothing
-    return proof.step(Eq(at(values_of(stay), pair), gamma * there), facts)
-
-
-def _loop_values() -> Expr:
-    value = 1 / (1 - gamma * stay)
-    return all_of(Eq(values_of(stay), value), Eq(at(best(values_of(stay)), state_of(z)), value))
-
-
-@lemma("the value of a loop", lambda: Statement([*chains(), within(stay, 0, 1)], [implies(loop, _loop_values())]))
-def loop_value(proof: Proof) -> Facts:
-    q, v = values_of(stay), best(values_of(stay))
-    own, sink = at(greedy(q), state_of(z)), at(greedy(q), onward)
-    chosen, equation = proof.use(greedy_policy, at={Q: q}), proof.use(bellman_on_class)
-    proof.note(proof.step(gamma * stay < 1, gamma * proof.hypotheses[3]))
-    with proof.suppose(loop, here=True) as paying:
-        only = proof.step(Eq(own, z), proof.hypotheses[0].of(own), paying, chosen.at(state_of(z)), by=by_logic)
-        absorbed = all_of(negation(at(loop, sink)), Eq(at(onward, sink), onward))
-        facts = proof.hypotheses[1].of(sink), paying, chosen.at(onward)
-        unpaid, stuck = proof.step(absorbed, facts, by=by_logic)
-        decays = passing_value(proof, sink, unpaid), gamma * rewritten(proof, x, v, stuck)
-        nothing = proof.step(Eq(at(v, onward), 0), [1 / (1 - gamma) * fact for fact in decays])
-        same, here = rewritten(proof, z, q, only), at(v, state_of(z))
-        paid = (1 + gamma * stay * (here - at(v, onward))) * indicator_value(loop, True)
-        linear = equation, paid, gamma * stay * same, gamma * (1 - stay) * nothing
-        solved = proof.step(Eq(q, 1 / (1 - gamma * stay)), [1 / (1 - gamma * stay) * fact for fact in linear])
-        both = proof.step(_loop_values(), solved, same)
-    return Fact(discharge(to_term(loop), both.theorem))
-
-
-def _divergence() -> Expr:
-    return total(indicator(loop) * (stay * f + (1 - stay) * g) * mean_visits(stay))
-
-
-def score_gap(staying: Expr, other: Expr, happens: Expr) -> Expr:
-    """E h - E' exp(h) + 1, for the score h that is a on the event and b off it."""
-    return b + (a - b) * chance_on(staying, happens) - exp(b) - (exp(a) - exp(b)) * chance_on(other, happens) + 1
-
-
-@lemma(
-    "change of measure between two models of the class",
-    lambda: Statement(
-        [*chains(), within(stay, 0, 1), within(rival, 0, 1), stay <= exp(f) * rival, 1 - stay <= exp(g) * (1 - rival)],
-        [score_gap(stay, rival, event) <= _divergence()],
-    ),
-)
-def change_of_measure(proof: Proof) -> Facts:
-    here, unit = state_of(z), proof.step(Eq(exp(0), 1))
-    ratio = indicator(loop) * (indicator(Eq(here, x)) * f + (1 - indicator(Eq(here, x))) * g)
-    with proof.suppose(Eq(onward, _target), here=True) as reached:
-        one_state = rewritten(proof, x, Eq(here, x), reached.reversed())
-    distinct = moves_on(proof), proof.discharge(reached, one_state, here=True)
-
-    mass, factor = indicator(Eq(x, _target)), exp(at(ratio, _target))
-    by_cases = proof.step(
-        two_outcomes(stay, mass) <= factor * two_outcomes(rival, mass),
-        distinct,
-        proof.hypotheses[5:],
-        unit,
-        by=by_indicators,
-    )
-    masses = proof.use(row_mean, at={V: mass}), factor * proof.use(row_mean, at={V: mass, stay: rival})
-    dominated = proof.step(mean(model(stay), mass) <= factor * mean(model(rival), mass), by_cases, masses)
-    everywhere = generalise(to_term(z), generalise(to_term(_target), dominated.theorem))
-
-    score = b + (a - b) * indicator(event)
-    functions = (P.binding(model(stay))[1], P.binding(model(rival))[1], lam(to_term(z), V.binding(ratio)[1]))
-    bound = proof.apply(proof.axiom("change_of_measure", A, *functions, lam(POINTS[RUN], to_term(score))), everywhere)
-
-    divergence = indicator(loop) * (stay * f + (1 - stay) * g)
-    row = proof.step(
-        Eq(two_outcomes(stay, ratio), divergence), distinct[0], proof.axiom("reflexive", here), by=by_indicators
-    )
-    rows = proof.step(
-        mean_visits(stay) * mean(model(stay), ratio) <= divergence * mean_visits(stay),
-        [mean_visits(stay) * fact for fact in (row, proof.use(row_mean, at={V: ratio}))],
-    )
-    two_values = proof.step(exp(score) <= exp(b) + (exp(a) - exp(b)) * indicator(event), by=by_indicators)
-    return bound, rows.summed_over(z), two_values.averaged(runs(rival))
-
-
-def visits_nonnegative(proof: Proof, staying: Expr) -> Fact:
-    return proof.step(mean_visits(staying) >= 0, proof.axiom("visit_count", POINTS[RUN], z)[1].averaged(runs(staying)))

@@ -78,7 +78,7 @@ def _accurate(subset: Expr) -> Expr:
 
 def within_budget(low: Expr, high: Expr) -> Expr:
     """At most T draws, in the mean, on each of the models."""
-    return for_all(u, expected(runs(_named_corner(low, high)), all_draws()) <= T)
+    return for_all(u, expected(runs(_named_corner(low, high)), all_draws) <= T)
 
 
 def errs_somewhere(low: Expr, high: Expr) -> Expr:
@@ -196,10 +196,10 @@ def one_difference(proof: Proof) -> Facts:
     scale, drawn = 1 / (2 * c * (1 - c)), mean_visits(stay)
     ratios = [proof.use(likelihood_ratio, at=where) for where in ({a: stay, b: rival}, {a: 1 - stay, b: 1 - rival})]
     bound = proof.use(change_of_measure, ratios, at={f: log(stay) - log(rival), g: log(1 - stay) - log(1 - rival)})
-    proof.note(proof.step(c > 0, proof.hypotheses[4].at(i)), visits_nonnegative(proof, stay))
+    proof.note(proof.step(c > 0, proof.hypotheses[3].at(i)), visits_nonnegative(proof, stay))
     cost = d**2 * scale * indicator(Eq(z, i))
     near = proof.step(
-        kl(stay, rival) <= cost, proof.use(kl_below_square, at={a: stay, b: rival}), scale * proof.hypotheses[6]
+        kl(stay, rival) <= cost, proof.use(kl_below_square, at={a: stay, b: rival}), scale * proof.hypotheses[5]
     )
     loops = proof.step(indicator(loop) * kl(stay, rival) <= cost, indicator(loop) * near, cost * indicator_range(loop))
     rows = proof.step(indicator(loop) * kl(stay, rival) * drawn <= cost * drawn, drawn * loops)
@@ -284,7 +284,7 @@ def _too_few(family: list[Expr], confidence: list[Expr], needed: Expr) -> Statem
 )
 def hypercube_bound(proof: Proof) -> Facts:
     proof.note(proof.use(at_least_one, at={marked: loop}))
-    third, level = proof.hypotheses[3], log(used / (9 * delta))
+    third, level = proof.hypotheses[2], log(used / (9 * delta))
     ordered, enough = proof.use(small_error, used * proof.hypotheses[-2], delta * third, at={m: _loops()})
     same = proof.step(Eq(log(_loops() / (3 * delta)), level), 1 / delta * third)
     facts = ordered, enough, _loops() * same, level * third, proof.hypotheses[-1]
@@ -297,7 +297,7 @@ def hypercube_bound(proof: Proof) -> Facts:
 )
 def hypercube_bound_unsure(proof: Proof) -> Facts:
     proof.note(proof.use(at_least_one, at={marked: loop}))
-    third, level = proof.hypotheses[3], log(N / (12 * delta))
+    third, level = proof.hypotheses[2], log(N / (12 * delta))
     ordered, enough = proof.use(any_error, at={m: _loops()})
     same = proof.step(Eq(log(_loops() / (4 * delta)), level), 1 / delta * third)
     facts = ordered, enough, _loops() * same, level * third, proof.hypotheses[-1]

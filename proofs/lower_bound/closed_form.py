@@ -31,7 +31,7 @@ def statement() -> Statement:
 
 @claim.derivation
 def derivation(proof: Proof) -> Facts:
-    is_loop, no_loop, leads = proof.hypotheses[3:6]
+    is_loop, no_loop, leads = proof.hypotheses[2]
     v = proof.let("V_star", "V^*", best(values_of(stay)))
     paying = proof.step(
         Eq(at(v, state_of(chain)), 1 / (1 - gamma * at(stay, chain))),

@@ -111,7 +111,7 @@ claim.search(lambda: drawn(counted))
     ),
 )
 def one_draw(proof: Proof) -> Facts:
-    known = proof.hypotheses[3], moves_on(proof).at(chain), proof.axiom("reflexive", state_of(chain))
+    known = proof.hypotheses[2][0], moves_on(proof).at(chain), proof.axiom("reflexive", state_of(chain))
     moments = []
     for value in (leaves, leaves**2):
         by_cases = proof.step(Eq(at(two_outcomes(p, value), chain), 1 - p), known, by=by_indicators)

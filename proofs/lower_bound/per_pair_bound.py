@@ -42,7 +42,7 @@ def _rare(c1: Expr) -> Expr:
 
 
 def _printed(other_errs: Expr) -> Statement:
-    fixed = Eq(chance_on(paper_p, all_of(Eq(visits(chain), t), Eq(all_draws(), t))), 1)
+    fixed = Eq(chance_on(paper_p, all_of(Eq(visits(chain), t), Eq(all_draws, t))), 1)
     given = [*one_chain(), gamma >= GAMMA_0, epsilon > 0, epsilon <= 3, is_counting(t), fixed]
     return Statement(given, [any_of(errs(paper_p, _rare(8100)), other_errs)])
 

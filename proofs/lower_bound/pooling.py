@@ -23,7 +23,7 @@ CREDIT = "The Lean development LeanMachineLearning/LMLExplore reports this flaw 
 def errs_on_shared_class(conditions: list[Expr]) -> Statement:
     """Under the conditions, an algorithm that never draws more than T times errs on M_0 or on M_1."""
     models = paper_p, paper_p + paper_alpha
-    budgets = [Eq(chance_on(m, all_draws() <= T), 1) for m in models]
+    budgets = [Eq(chance_on(m, all_draws <= T), 1) for m in models]
     return Statement(
         [*hard_class(), gamma >= GAMMA_0, epsilon > 0, models[1] <= 1, delta > 0, *conditions, *budgets],
         [any_of(*(chance_on(m, error(m) > epsilon) > delta for m in models))],
