@@ -26,3 +26,4 @@ from .verdicts.constant_table import constants as constants
 from .verdicts.deep_search import search as search
 
 __version__: str
+from .verdicts.library import lemmas as lemmas

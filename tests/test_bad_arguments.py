@@ -104,8 +104,8 @@ def test_a_fact_about_one_pair_is_not_one_about_all():
         with proof.suppose(Q_hat >= 0, here=True) as supposed:
             return proof.discharge(supposed, supposed)
 
-    with pytest.raises(KernelError, match="not arbitrary"):
-        accepted(lambda: Statement([], [Q_hat >= 0]), derive)
+    with pytest.raises(StepFailed, match="not arbitrary"):
+        lemma("a trial", lambda: Statement([], [Q_hat >= 0]))(derive).derived()
 
 
 @pytest.mark.parametrize(("least", "verdict"), [(1, "proved"), (3, "open")])
@@ -134,7 +134,7 @@ def test_a_broken_step_names_itself_and_its_goal():
         return proof.step(a <= 1, why="a is small")
 
     with pytest.raises(
-        StepFailed, match=r"(?s)a step fails \(test_bad_arguments.py, line \d+\).*given: a ≤ 2.*goal: a ≤ 1"
+        StepFailed, match=r"(?s)a step fails \(test_bad_arguments.py, line \d+\).*given +a ≤ 2.*goal +a ≤ 1"
     ):
         lemma("a trial", lambda: Statement([a <= 2], [a <= 1]))(derive).derived()
 

@@ -20,7 +20,7 @@ TRUSTED = [
 
 
 def sources(folder):
-    return [path.relative_to(ROOT) for path in (ROOT / folder).rglob("*.py") if path.name != "conftest.py"]
+    return [path.relative_to(ROOT) for path in (ROOT / folder).rglob("*.py")]
 
 
 def imported_by(path):
@@ -68,7 +68,9 @@ def test_a_script_is_told_when_its_own_package_hides_ours(namesake, tmp_path):
     (tmp_path / namesake).parent.mkdir(exist_ok=True)
     (tmp_path / namesake).touch()
     environment = os.environ | {"PYTHONPATH": str(ROOT)}
-    run = subprocess.run([sys.executable, "-c", "import qvi_audit"], cwd=tmp_path, env=environment, capture_output=True)
+    run = subprocess.run(
+        [sys.executable, "-c", "from qvi_audit import audit"], cwd=tmp_path, env=environment, capture_output=True
+    )
     assert f"{namesake} hides qvi-audit's package" in run.stderr.decode()
 
 

@@ -17,6 +17,8 @@ COMMANDS = {
     "audit": "check the paper's claims (the default)",
     "show": "one claim: its statement, derivation or witness, and repair",
     "search": "search deeply for a counterexample to one claim",
+    "lemmas": "the general facts and claims that a proof can cite",
+    "new": "write a small working claim, to start from",
     "constants": "each printed constant beside what its proof needs and the best proved",
     "samples": "proved sample budgets, or the accuracy that a budget guarantees",
     "prove": "decide an inequality over the reals",

@@ -33,7 +33,7 @@ class Audit(Rendered):
         return len(self.verdicts)
 
     def __getitem__(self, identifier: str) -> Verdict:
-        return {result.id: result for result in self}[registry.claim(identifier).id]
+        return {registry.normalised(result.id): result for result in self}[registry.normalised(identifier)]
 
     def __contains__(self, identifier: object) -> bool:
         return any(identifier in (result.id, result) for result in self)
@@ -98,18 +98,18 @@ def claims() -> list[Claim]:
     return [ShownClaim.of(claim) for claim in registry.claims().values()]
 
 
-def audit(*ids: str, **constants: Number) -> Audit:
+def audit(*ids: registry.Subject, **constants: Number) -> Audit:
     """Check the claims named, or all. Keywords try other constants; with no ids, in each result that has them."""
-    chosen = list(dict.fromkeys(map(registry.claim, ids))) or claims()
+    chosen = registry.resolve(ids) or list(registry.claims().values())
     changes = read_constants(constants, chosen)
     if changes and not ids:
         chosen = _results_with(changes)
-    return Audit([ShownVerdict.of(verdict(registry.claim(claim.id), changes)) for claim in chosen], changes)
+    return Audit([ShownVerdict.of(verdict(claim, changes)) for claim in chosen], changes)
 
 
 def _results_with(changes: dict[str, Expr]) -> list[Claim]:
     """The printed claims with these constants, less the false ones and mere steps towards another, if others remain."""
-    having = [claim for claim in claims() if changes.keys() & claim.settings().keys()]
+    having = [claim for claim in registry.claims().values() if changes.keys() & claim.settings().keys()]
     printed = [claim for claim in having if claim.kind == "printed" and claim.expected[0] == "proved"]
-    results = [claim for claim in printed if claim.id.split("-")[-1].isdigit()]
+    results = [claim for claim in printed if claim.main]
     return results or printed or having

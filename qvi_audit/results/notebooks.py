@@ -4,7 +4,6 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from qvi_audit.verdicts import registry
 from qvi_audit.verdicts.verdict import Verdict, verdict
 from qvi_engine.claims.claim import Claim
 
@@ -37,7 +36,7 @@ class ShownClaim(Claim, Rendered):
         return f"<claim {self.id}: {self.place}>"
 
     def document(self) -> "Document":
-        return ShownVerdict.of(verdict(registry.claim(self.id))).document(evidence=False)
+        return ShownVerdict.of(verdict(self)).document(evidence=False)
 
 
 @dataclass(frozen=True, repr=False)

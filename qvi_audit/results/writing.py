@@ -27,7 +27,7 @@ Decide = Callable[[Claim, dict[str, Expr]], Verdict]
 
 def accounts(ids: Iterable[str], values: Mapping[str, Number], decide: Decide = verdict) -> list[Account]:
     """The claims named, or all to which the values apply. A new constant reruns the proof."""
-    named = list(dict.fromkeys(map(registry.claim, ids)))
+    named = registry.resolve(ids)
     chosen = named or list(registry.claims().values())
     constants = {name: value for name, value in values.items() if any(name in claim.settings() for claim in chosen)}
     changes = read_constants(constants, chosen)
@@ -36,7 +36,7 @@ def accounts(ids: Iterable[str], values: Mapping[str, Number], decide: Decide = 
         chosen = [result.claim for result in audit(**constants)]
     elif numbers and not named:
         chosen = [claim for claim in chosen if numbers.keys() & parameters(claim.stated()).keys()]
-    return [_account(decide(registry.claim(claim.id), changes), numbers) for claim in chosen]
+    return [_account(decide(claim, changes), numbers) for claim in chosen]
 
 
 def _read_parameters(values: Mapping[str, Number], chosen: list[Claim]) -> dict[str, Expr]:

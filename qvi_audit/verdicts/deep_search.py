@@ -8,8 +8,10 @@ from typing import Any
 from numeric.inputs import InputError, Number, read_integer
 from proofs.definitions import symbols
 from qvi_audit.verdicts import registry
+from qvi_audit.verdicts.own_claims import mistakes_in
 from qvi_audit.verdicts.settings import read_constants
 from qvi_engine.claims import searching
+from qvi_engine.evaluation.refutation import NotConfirmed
 from qvi_engine.evaluation.semantics import Instance
 from qvi_engine.statements.statement import Statement
 
@@ -38,7 +40,7 @@ class Search:
 
 
 def search(
-    identifier: str,
+    identifier: registry.Subject,
     examples: Number = EXAMPLES,
     seed: Number = 0,
     constants: Mapping[str, Number] | None = None,
@@ -46,16 +48,18 @@ def search(
 ) -> Search:
     """Stops at the first counterexample. The claim's stored witness plays no part."""
     claim = registry.claim(identifier)
-    if claim.strategy is None:
-        raise InputError(f"{claim.id} has no search")
     statement = claim.stated(read_constants(constants or {}, [claim]))
     count, start = read_integer(examples, "examples", 1), read_integer(seed, "seed", 0)
-    found = searching.search(statement, claim.strategy(), count, start, progress)
-    point = None if found.counterexample is None else _described(found.counterexample, statement)
+    try:
+        with mistakes_in(claim):
+            found = searching.search(statement, claim.instances(), count, start, progress)
+    except NotConfirmed as error:
+        raise InputError(f"{claim.id}: {error}") from error
+    point = None if found.counterexample is None else described(found.counterexample, statement)
     return Search(claim.id, found.tried, found.decided, found.tightest, point, found.exact)
 
 
-def _described(instance: Instance, statement: Statement) -> dict[str, Any]:
+def described(instance: Instance, statement: Statement) -> dict[str, Any]:
     values = dict(instance.values)
     if (mdp := instance.mdp) is not None:
         values |= {symbols.gamma: mdp.gamma, symbols.r: mdp.rewards, symbols.P: mdp.rows}

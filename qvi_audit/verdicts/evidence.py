@@ -6,12 +6,16 @@ from typing import Any
 
 from mpmath import mp
 
-from qvi_audit.verdicts.verdict import verdict
+from qvi_audit.verdicts.deep_search import described
+from qvi_audit.verdicts.own_claims import mistakes_in
+from qvi_audit.verdicts.verdict import OWN_SEARCH, verdict
 from qvi_engine.claims.claim import Claim
 from qvi_engine.claims.comparing import DIGITS, compare
-from qvi_engine.claims.searching import SearchResult, search
+from qvi_engine.claims.inferring import inferred
+from qvi_engine.claims.searching import search
 from qvi_engine.evaluation.refutation import NotConfirmed, confirm, require
 from qvi_engine.statements.notation import as_written
+from qvi_engine.statements.operators import all_of, everywhere, negation
 from qvi_engine.statements.statement import Statement
 from qvi_engine.tactics.failure import StepFailed
 
@@ -20,22 +24,42 @@ REDISCOVERY_BUDGET = 5000  # a search that must find something stops as soon as 
 
 def tests(claim: Claim, depth: int = 1) -> Iterator[tuple[str, Callable[[], None]]]:
     """`depth` multiplies the number of examples searched."""
-    false = claim.expected[0] == "refuted"
-    yield "counterexample is confirmed" if false else "kernel proves it", partial(_statement, claim)
+    for name, test in _tests(claim, depth):
+        yield name, partial(_run, claim, test)
+
+
+def _run(claim: Claim, test: Callable[[], None]) -> None:
+    with mistakes_in(claim):
+        test()
+
+
+def _tests(claim: Claim, depth: int) -> Iterator[tuple[str, Callable[[], None]]]:
+    """A claim of the audit must have every kind of evidence; a user's own claim is asked only for what it has."""
+    hoped = claim.hoped[0]
+    required = claim.kind != "own"
+    if hoped != "tested":
+        yield "counterexample is confirmed" if hoped == "refuted" else "kernel proves it", partial(_statement, claim)
+    if claim.kind == "general":
+        yield "its negation is rejected", partial(_negation, claim)
+        return
     if claim.kind == "printed":
         yield f"printed proof: {claim.expected[1]}", partial(_printed_proof, claim)
     for reading, refute in claim.other_readings.items():
         yield f"also false if {reading}", partial(_other_reading, refute)
-    if not false:
+    if claim.false_variant or (required and hoped == "proved"):
         yield "false variant is rejected", partial(_control, claim)
-    yield "numeric check", partial(_numeric, claim)
-    yield "search finds a counterexample" if false else "search finds no counterexample", partial(_search, claim, depth)
+    if claim.numeric_check or required:
+        yield "numeric check", partial(_numeric, claim)
+    if hoped != "refuted":
+        yield "search finds no counterexample", partial(_search, claim, depth)
+    elif claim.strategy or required:
+        yield "search finds a counterexample", partial(_rediscovery, claim)
 
 
 def _statement(claim: Claim) -> None:
     result = verdict(claim)
-    if result.statement != claim.expected[0]:
-        raise NotConfirmed(f"{claim.id} is {result.statement}, not {claim.expected[0]}\n{result.failure}")
+    if result.statement != claim.hoped[0]:
+        raise NotConfirmed(f"{claim.id} is {result.statement}, not {claim.hoped[0]}\n{result.failure}")
     require(claim.expected_axioms in (None, set(result.axioms)), f"the pinned axioms are {result.axioms}")
 
 
@@ -57,8 +81,21 @@ def _control(claim: Claim) -> None:
         with as_written():
             confirm(statement, witness)
     else:
-        found = _run_search(claim, statement, REDISCOVERY_BUDGET)
+        instances = inferred(statement) if claim.strategy is None else claim.strategy()
+        found = search(statement, instances, REDISCOVERY_BUDGET)
         require(found.counterexample is not None, "the search catches the planted error")
+    if claim.derivable:
+        _require_rejected(claim, statement, changes)
+
+
+def _negation(claim: Claim) -> None:
+    statement = claim.stated()
+    with as_written():
+        negated = Statement(statement.given, [negation(everywhere(all_of(*statement.then)))])
+    _require_rejected(claim, negated, {})
+
+
+def _require_rejected(claim: Claim, statement: Statement, changes: dict[str, Any]) -> None:
     try:
         claim.attempt(statement, changes)
     except StepFailed:
@@ -76,16 +113,14 @@ def _numeric(claim: Claim) -> None:
 
 
 def _search(claim: Claim, depth: int) -> None:
-    false = claim.expected[0] == "refuted"
-    found = _run_search(claim, claim.stated(), REDISCOVERY_BUDGET if false else claim.search_budget * depth)
-    if false:
-        require(found.counterexample is not None, "the search rediscovers a counterexample")
-    else:
-        require(found.counterexample is None, f"the statement holds at {found.counterexample}")
-        require(3 * found.decided >= found.tried, f"enough examples are decided: {found.decided} of {found.tried}")
+    examples = claim.search_budget if claim.in_library else OWN_SEARCH
+    found = search(claim.stated(), claim.instances(), examples * depth)
+    if found.counterexample is not None:
+        raise NotConfirmed(f"{claim.id} fails at {described(found.counterexample, claim.stated())}")
+    enough = found.tried / 3 if claim.in_library else 1
+    require(found.decided >= enough, f"enough examples are decided: {found.decided} of {found.tried}")
 
 
-def _run_search(claim: Claim, statement: Statement, examples: int) -> SearchResult:
-    if claim.strategy is None:
-        raise NotConfirmed(f"{claim.id} has no search")
-    return search(statement, claim.strategy(), examples)
+def _rediscovery(claim: Claim) -> None:
+    found = search(claim.stated(), claim.instances(), REDISCOVERY_BUDGET)
+    require(found.counterexample is not None, "the search rediscovers a counterexample")

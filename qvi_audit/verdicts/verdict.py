@@ -1,13 +1,14 @@
 """The two verdicts on a claim, computed from its evidence."""
 
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache
 from typing import Literal
 
 from qvi_audit.verdicts import registry
+from qvi_audit.verdicts.own_claims import mistakes_in
 from qvi_engine.claims.claim import OMITTED, Claim
 from qvi_engine.evaluation.refutation import NotConfirmed, Refutation, Witness, confirm, confirm_hypotheses
+from qvi_engine.evaluation.semantics import Instance
 from qvi_engine.statements.notation import Expr, as_written
 from qvi_engine.statements.statement import Statement, proves
 from qvi_engine.tactics.failure import StepFailed
@@ -15,7 +16,8 @@ from qvi_engine.tactics.lemma import Lemma
 from qvi_engine.tactics.record import Derivation
 
 FALLBACK_SEARCH = 60  # examples tried when a claim has neither a proof nor a witness
-_NO_EVIDENCE = "it has no derivation, and no counterexample is known for these constants"
+OWN_SEARCH = 400  # the same for a user's claim, whose strategy is seldom tuned
+_NO_EVIDENCE = "it has no derivation, and no counterexample is known"
 
 
 @dataclass(frozen=True)
@@ -86,7 +88,7 @@ class Verdict:
     @property
     def as_expected(self) -> bool:
         pinned = self.claim.expected_axioms
-        return (self.statement, self.printed_proof) == self.claim.expected and pinned in (None, set(self.axioms))
+        return (self.statement, self.printed_proof) == self.claim.hoped and pinned in (None, set(self.axioms))
 
 
 def _claims_under(derivation: Derivation) -> list[str]:
@@ -96,6 +98,8 @@ def _claims_under(derivation: Derivation) -> list[str]:
 
 def verdict(claim: Claim, changes: dict[str, Expr] | None = None) -> Verdict:
     """`changes` gives other values to constants, in this claim and in the steps of its printed proof."""
+    if not claim.in_library:  # its user may yet change it
+        return judge(claim, changes or {})
     return _verdict(claim, frozenset((changes or {}).items()))
 
 
@@ -114,8 +118,13 @@ def _verdict(claim: Claim, changed: frozenset[tuple[str, Expr]]) -> Verdict:
 
 def judge(claim: Claim, changes: dict[str, Expr]) -> Verdict:
     """The verdict on the statement alone, without proving the claims under its printed proof."""
+    with mistakes_in(claim):
+        return _judge(claim, changes)
+
+
+def _judge(claim: Claim, changes: dict[str, Expr]) -> Verdict:
     result = _unsettled(claim, changes)
-    if changes.keys() & result.constants.keys() or claim.expected[0] != "proved":
+    if changes.keys() & result.constants.keys() or claim.hoped[0] != "proved":
         result = _with_witness(result)
     if result.statement == "open":
         result = _with_proof(result)
@@ -150,7 +159,8 @@ def _with_proof(unsettled: Verdict) -> Verdict:
     claim = unsettled.claim
     try:
         if claim.derivable and proves((derivation := claim.derived(unsettled.constants)).theorem, unsettled.checked):
-            confirm_hypotheses(unsettled.checked, claim.example())
+            if claim.kind != "general":  # the claims that cite a general fact show that it applies
+                confirm_hypotheses(unsettled.checked, _example(claim, unsettled.checked))
             return replace(unsettled, statement="proved", derivation=derivation, failure="")
     except StepFailed as error:
         return replace(unsettled, failure=str(error), stuck=error)
@@ -159,15 +169,25 @@ def _with_proof(unsettled: Verdict) -> Verdict:
     return unsettled
 
 
+def _example(claim: Claim, statement: Statement) -> Instance:
+    if claim.example is not None:
+        return claim.example()
+    if not statement.given:
+        return Instance()
+    from qvi_engine.claims.searching import example_of
+
+    return example_of(statement, claim.instances())
+
+
 def _searched(unsettled: Verdict) -> Verdict:
     from qvi_engine.claims.searching import search
 
-    if unsettled.claim.strategy is not None:
-        with suppress(NotConfirmed):
-            found = search(unsettled.checked, unsettled.claim.strategy(), FALLBACK_SEARCH)
-            if found.counterexample is not None:
-                refutation = confirm(unsettled.checked, Witness(found.counterexample, "The search found this point."))
-                return replace(unsettled, statement="refuted", refutation=refutation, failure="", stuck=None)
-            if found.decided:
-                return replace(unsettled, statement="tested")
-    return unsettled
+    claim = unsettled.claim
+    try:
+        found = search(unsettled.checked, claim.instances(), FALLBACK_SEARCH if claim.in_library else OWN_SEARCH)
+        if found.counterexample is not None:
+            refutation = confirm(unsettled.checked, Witness(found.counterexample, "The search found this point."))
+            return replace(unsettled, statement="refuted", refutation=refutation, failure="", stuck=None)
+    except NotConfirmed as error:
+        return replace(unsettled, failure=f"{unsettled.failure}\nThe search settles nothing: {error}")
+    return replace(unsettled, statement="tested") if found.decided else unsettled

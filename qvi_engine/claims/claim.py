@@ -14,28 +14,29 @@ from qvi_engine.tactics.lemma import Lemma
 if TYPE_CHECKING:
     from hypothesis.strategies import SearchStrategy
 
-Kind = Literal["printed", "repair", "sharper"]
+Kind = Literal["printed", "repair", "sharper", "general", "own"]  # the last two: a general fact, and a user's claim
 OMITTED: Literal["omitted"] = "omitted"
+UNPINNED = ("", None)
 Function = TypeVar("Function", bound=Callable[..., object])
 
 
 @dataclass(eq=False)
 class Claim(Lemma):
-    """Text fields are prose, with $...$ for mathematics. docs/adding-a-lemma.md describes the decorators."""
+    """Text fields are prose, with $...$ for mathematics. docs/proof-language.md describes the decorators."""
 
     _: KW_ONLY
-    place: str  # in the paper; for a claim of ours, the place of what it replaces
-    section: str  # the part of the report that it belongs to
+    place: str = ""  # in the paper; for a claim of ours, the place of what it replaces
+    section: str = ""  # the part of the report that it belongs to
     main: bool = False  # a numbered result of the paper, or a headline of ours
     kind: Kind = "printed"
     tunable: Sequence[Tunable] = ()  # the printed constants that the table of constants lists under it
     replaces: Sequence[str] = ()  # the printed claims that it repairs or sharpens
     rests_on: Sequence[str] | Literal["omitted"] = ()  # the claims that the paper's proof of it uses
-    expected: tuple[str, str | None]  # the verdicts; a change fails the run, and nothing is reported from this
+    expected: tuple[str, str | None] = UNPINNED  # a change fails the run; no verdict is read from this
     expected_axioms: frozenset[str] | None = None
     reading: str = ""  # where the text is uncertain, the reading taken
     finding: str = ""  # what a reader should learn from it
-    example: Callable[[], Instance]  # a point at which the hypotheses hold
+    example: Callable[[], Instance] | None = None  # a point at which the hypotheses hold; by default, one is sought
     search_budget: int = 25  # examples in the quick search
 
     find_witness: Callable[..., Any] | None = field(default=None, init=False)
@@ -43,6 +44,23 @@ class Claim(Lemma):
     false_variant: Callable[[], Any] | None = field(default=None, init=False)
     numeric_check: Callable[[], Computed | None] | None = field(default=None, init=False)
     strategy: "Callable[[], SearchStrategy[Instance]] | None" = field(default=None, init=False)
+
+    def __post_init__(self) -> None:
+        if self.kind == "printed" and self.expected[1] is None:
+            self.kind = "own"
+
+    @property
+    def hoped(self) -> tuple[str, str | None]:
+        """The verdicts that it pins, or else those that its evidence is meant to give."""
+        if self.expected != UNPINNED:
+            return self.expected
+        return "proved" if self.derivable else "refuted" if self.find_witness else "tested", None
+
+    def instances(self) -> "SearchStrategy[Instance]":
+        """Its own strategy, or one inferred from its variables and hypotheses."""
+        from qvi_engine.claims.inferring import inferred
+
+        return inferred(self.stated()) if self.strategy is None else self.strategy()
 
     def refutation(self, find: Function) -> Function:
         """`find(**constants)` returns a Witness, or None where it knows of none for those constants."""
@@ -84,3 +102,12 @@ class Claim(Lemma):
             written = self.false_variant()
         variant, witness = written if isinstance(written, tuple) else (written, None)
         return (self.stated(variant), variant, witness) if isinstance(variant, dict) else (variant, {}, witness)
+
+
+def as_claim(lemma: Lemma) -> Claim:
+    """A general fact as a claim whose only evidence is its derivation."""
+    if isinstance(lemma, Claim):
+        return lemma
+    claim = Claim(lemma.id, lemma.title, kind="general" if lemma.in_library else "own")
+    vars(claim).update(vars(lemma))
+    return claim

@@ -5,16 +5,19 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from math import asinh
 from pathlib import Path
+from random import Random
 from warnings import catch_warnings, filterwarnings
 
-from hypothesis import HealthCheck, Phase, Verbosity, configuration, given, seed, settings, target
+from hypothesis import HealthCheck, Phase, Verbosity, configuration, find, given, seed, settings, target
+from hypothesis.errors import NoSuchExample
 from hypothesis.strategies import SearchStrategy
 
-from qvi_engine.evaluation.refutation import NotConfirmed
+from qvi_engine.evaluation.refutation import NotConfirmed, confirm_hypotheses
 from qvi_engine.evaluation.semantics import Evaluator, Instance
 from qvi_engine.evaluation.values import Undecided
 from qvi_engine.statements.statement import Statement
 
+EXAMPLE_BUDGET = 1000
 ROUND = 100  # hypothesis climbs only in the second half of a run, so a long search restarts often
 
 
@@ -89,3 +92,20 @@ def search(
         for start in range(0, examples, ROUND):
             seed(f"{random_seed} {start}")(probe)()
     return result
+
+
+@_own_cache()
+def example_of(statement: Statement, instances: SearchStrategy[Instance]) -> Instance:
+    """A point at which the hypotheses hold."""
+
+    def meets_hypotheses(instance: Instance) -> bool:
+        with suppress(NotConfirmed):
+            confirm_hypotheses(statement, instance)
+            return True
+        return False
+
+    quick = settings(max_examples=EXAMPLE_BUDGET, database=None, phases=[Phase.generate], verbosity=Verbosity.quiet)
+    try:
+        return find(instances, meets_hypotheses, settings=quick, random=Random(0))
+    except NoSuchExample:
+        raise NotConfirmed("a search found none; if they can, give the claim an `example`") from None

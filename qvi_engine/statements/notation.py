@@ -14,6 +14,7 @@ from typing import Any, TypeAlias
 
 import sympy
 from sympy.core.parameters import evaluate
+from sympy.logic.boolalg import BooleanAtom
 
 from qvi_engine.kernel.signature import MODEL, PAIR, REAL, RUN, STATE, Type, fn
 from qvi_engine.kernel.terms import Term, forall, lam, make, num, var
@@ -121,8 +122,8 @@ def operator(
 
 
 def _declared(name: str, declared: Operator) -> Callable[..., Expr]:
-    if OPERATORS.setdefault(name, declared) is not declared:
-        raise ValueError(f"there is already an operator {name}")
+    while OPERATORS.setdefault(name, declared) is not declared:  # a notebook may declare one again
+        name += "_"
     function: Callable[..., Expr] = sympy.Function(name)
     return function
 
@@ -149,6 +150,8 @@ def embed(term: Term) -> Name:
 
 
 def point_of(law: Term) -> Term:
+    if law.type[0] != "law":
+        raise TypeError(f"{law} is not a law, so no mean can be taken under it; for its value at a point, use `at`")
     return POINTS[law.type[1]]
 
 
@@ -184,7 +187,7 @@ def to_term(expression: Expr) -> Term:
     if type(expression) in (int, Fraction):
         return num(expression)
     if not isinstance(expression, sympy.Basic):
-        raise TypeError(f"{expression!r} has no exact meaning")
+        raise _meaningless(expression)
     return _translate(expression)
 
 
@@ -217,7 +220,19 @@ def _translate(expression: Expr) -> Term:
         return make(_FUNCTIONS[head], *args)
     if head.__name__ in OPERATORS:
         return OPERATORS[head.__name__].meaning(*args)
-    raise TypeError(f"{expression!r} has no exact meaning")
+    raise _meaningless(expression)
+
+
+def _meaningless(value: object) -> TypeError:
+    if isinstance(value, float | sympy.Float):
+        exact = Fraction(float(value)).limit_denominator(10**6)
+        return TypeError(f"the float {float(value)} has no exact meaning; write Rational{exact.as_integer_ratio()}")
+    advice = ""
+    if isinstance(value, bool | BooleanAtom):
+        advice = "; write Eq(a, b) for a == b, and build formulas inside the statement's function"
+    elif isinstance(value, sympy.Symbol):
+        advice = f'; declare it with variable("{value}")'
+    return TypeError(f"{value!r} has no exact meaning{advice}")
 
 
 def unfolded_once(expression: Expr) -> Expr:

@@ -1,16 +1,22 @@
 """A statement with its derivation."""
 
+import sys
+import traceback
 from collections.abc import Callable
 from dataclasses import KW_ONLY, dataclass, field
 from inspect import getdoc
+from pathlib import Path
+from types import ModuleType
 from typing import NoReturn, TypeVar
 
 from qvi_engine.kernel import rules
+from qvi_engine.kernel.signature import KernelError
 from qvi_engine.kernel.terms import Term
 from qvi_engine.statements.notation import Expr, as_written, to_term
 from qvi_engine.statements.operators import all_of
 from qvi_engine.statements.statement import Statement
 from qvi_engine.tactics.facts import Fact, Facts
+from qvi_engine.tactics.failure import StepFailed
 from qvi_engine.tactics.proof import Proof
 from qvi_engine.tactics.record import Derivation
 
@@ -41,18 +47,26 @@ class Lemma:
 
     def statement(self, write: Stating) -> Stating:
         self._statement = write
+        self._derived.clear()
         self.defined_in = write.__module__
         return write
 
     def derivation(self, derive: Deriving) -> Deriving:
         """`derive(proof, **constants)` returns the facts that give the conclusions. Its docstring is the idea."""
         self._derivation = derive
+        self._derived.clear()
         return derive
 
     @property
     def module(self) -> str:
-        """The path of its source file in the repository."""
-        return self.defined_in.replace(".", "/") + ".py"
+        """The path of its source file: in the repository, or as its user gave it."""
+        if self.in_library:
+            return self.defined_in.replace(".", "/") + ".py"
+        return str(getattr(sys.modules.get(self.defined_in), "__file__", self.defined_in))
+
+    @property
+    def in_library(self) -> bool:
+        return self.defined_in.startswith("proofs.")
 
     @property
     def derivable(self) -> bool:
@@ -65,7 +79,7 @@ class Lemma:
 
     def stated(self, changes: dict[str, Expr] | None = None) -> Statement:
         if self._statement is None:
-            raise TypeError(f"{self.id} has no statement")
+            raise TypeError(f"{self.id} has no statement; write one under @claim.statement")
         with as_written():
             return self._statement(**self.settings(changes))
 
@@ -83,7 +97,27 @@ class Lemma:
         idea = " ".join((getdoc(self._derivation) or "").split())
         with as_written():
             proof = Proof(self.id, statement)
-            return proof.conclude(self._derivation(proof, **self.settings(changes)), idea)
+            try:
+                return proof.conclude(self._derivation(proof, **self.settings(changes)), idea)
+            except StepFailed as failure:
+                failure.line = failure.line or _line_under(failure)
+                raise
+            except KernelError as error:
+                refusal = proof.failure("a step", proof.goal, cause=f"The kernel says: {error}")
+                refusal.line = _line_under(error)
+                raise refusal from error
+
+
+def _line_under(error: Exception) -> str:
+    """Where the derivation was when it failed, unless it had ended."""
+    frame = traceback.extract_tb(error.__traceback__)[1]
+    return "" if frame.name == "conclude" else f"{Path(frame.filename).name}, line {frame.lineno}"
+
+
+def defined_by(module: ModuleType) -> list[Lemma]:
+    """The lemmas and claims of a module, without those that it imports."""
+    lemmas = (value for value in vars(module).values() if isinstance(value, Lemma))
+    return [found for found in dict.fromkeys(lemmas) if found.defined_in in (module.__name__, "")]
 
 
 def lemma(

@@ -72,6 +72,7 @@ class Proof:
         self._cited_hypotheses: list[Expr] = []
         self._lines: list[Line] = []
         self._citations: list[Citation] = []
+        self._written: list[Expr] = []  # a failure is told in these words
         self._depth = 0
         if _PAIRS in subterms(statement.term):
             self.note(_pairs_exist())
@@ -102,7 +103,7 @@ class Proof:
                 if formula not in self._cited_hypotheses:
                     self._cited_hypotheses.append(formula)
                 return Fact(found, (Hypothesis(self._cited_hypotheses.index(formula)),))
-        raise self._failure("the look-up of a hypothesis", formula, cause="This is not among the hypotheses.")
+        raise self.failure("the look-up of a hypothesis", formula, cause="This is not among the hypotheses.")
 
     # Steps
 
@@ -137,6 +138,7 @@ class Proof:
     def let(self, name: str, latex: str, value: Expr, why: str = "Let") -> Name:
         """An abbreviation, which is printed as `why`, the name and its value."""
         symbol = define(name, latex, lambda: value)
+        self._written.append(symbol)
         self._lines.append(Defined(symbol, text=why, depth=self._depth))
         return symbol
 
@@ -166,7 +168,7 @@ class Proof:
                 met.append(establish(condition, known, self._signs))
             except (ProofNotFound, KernelError) as error:
                 wanted = substituted(written, citation.values)
-                raise self._failure(f"a hypothesis of {lemma.id}", wanted, listed) from error
+                raise self.failure(f"a hypothesis of {lemma.id}", wanted, listed) from error
         sources = sources_of(listed) if lemma.routine else (citation, *sources_of(listed))
         conclusions = [conclusion.theorem for conclusion in Fact(detach(theorem, *met))]
         return Fact(conclusions[0] if len(conclusions) == 1 else conjoin(*conclusions), sources)
@@ -249,11 +251,12 @@ class Proof:
         parts = (part(whole, place) for place in range(len(given.args)))
         theorem = rules.discharge(given, cut(rules.logic(then, *results), *parts))
         if not proves(theorem, self.statement):
-            raise self._failure("the conclusion", self.goal, cause="It rests on a supposition that is not discharged.")
+            raise self.failure("the conclusion", self.goal, cause="It rests on a supposition that is not discharged.")
         record = tuple(self._cited_hypotheses), tuple(self._lines), sources_of(listed), tuple(self._citations)
         return Derivation(self.statement, theorem, idea, *record)
 
     def _prove(self, goal: Expr, facts: list[Fact], by: Method, step: str) -> Fact:
+        self._written.append(goal)
         with self._trying(step, goal, facts):
             theorem = by(to_term(goal), self._theorems(facts), self._signs)
             if theorem.conclusion is not to_term(goal):  # what is printed must be what was checked
@@ -286,15 +289,21 @@ class Proof:
         try:
             yield
         except ProofNotFound as error:
-            raise self._failure(step, goal, facts) from error
+            raise self.failure(step, goal, facts) from error
         except KernelError as error:
-            raise self._failure(step, goal, facts, f"The kernel says: {str(error)[:400]}") from error
+            raise self.failure(step, goal, facts, f"The kernel says: {str(error)[:400]}") from error
 
-    def _failure(self, step: str, goal: Expr, facts: Sequence[Fact] = (), cause: str = "") -> StepFailed:
+    def failure(self, step: str, goal: Expr, facts: Sequence[Fact] = (), cause: str = "") -> StepFailed:
         known = [("given", hypothesis) for hypothesis in self.statement.given]
         known += [("supposed", supposition) for supposition in self._suppositions.values()]
-        known += [("using", fact.theorem.conclusion) for fact in facts]
-        return StepFailed(self.name, step, goal, known, cause)
+        for fact in facts:
+            known.append(("using", fact.theorem.conclusion))
+            if fact.factor is not None:
+                known.append(("  times", fact.factor))
+        wording = [*self.statement.then, *self._written]
+        for citation in self._citations:
+            wording += [*citation.values.values(), *citation.lemma.stated(citation.constants).then]
+        return StepFailed(self.name, step, goal, known, wording, cause)
 
 
 def _natural(value: Expr) -> Expr:

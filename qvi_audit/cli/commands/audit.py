@@ -19,7 +19,9 @@ from qvi_engine.typeset import text
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("ids", nargs="*", metavar="ID", help="the claims to check (default: all)")
+    parser.add_argument(
+        "ids", nargs="*", metavar="ID", help="the claims to check, or FILE.py with your own (default: all)"
+    )
     parser.add_argument("--set", action="append", default=[], metavar="NAME=VALUE", help="try another constant")
     parser.add_argument("--certificates", type=Path, metavar="DIR", help="write DIR/ID.json for each proved claim")
     parser.add_argument("--json", action="store_true", help="print one JSON object")
@@ -34,7 +36,7 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _lines(result: Audit) -> Iterator[str]:
-    for kind, heading in KINDS.items():
+    for kind, heading in (KINDS | {"general": "General facts", "own": "Your claims"}).items():
         if group := [verdict for verdict in result if verdict.claim.kind == kind]:
             printed = kind == "printed"
             rows = [[f"  {v.id}", v.statement, *[v.printed_proof] * printed, prose(v.title)] for v in group]
@@ -66,12 +68,10 @@ def _details(verdict: Verdict, changed: Collection[str]) -> Iterator[str]:
             where = f" at {_point(step)}" if step.refutation is not None else ""
             yield f"the printed argument {answer} this value: {step.id} is {step.statement}{where}"
     elif not verdict.as_expected:
-        yield f"UNEXPECTED: the module expects {verdict.claim.expected}, with the axioms that it pins"
+        yield f"UNEXPECTED: the module expects {verdict.claim.hoped}, with the axioms that it pins"
     if verdict.refutation is not None:
         return
-    if (stuck := verdict.stuck) is not None and isinstance(stuck.goal, Basic):
-        yield f"in {stuck.lemma}, the step '{prose(stuck.step)}' fails; its goal is {text(stuck.goal)}"
-    elif verdict.failure:
+    if verdict.failure:
         yield verdict.failure
 
 

@@ -20,7 +20,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     examples, constants = read_integer(arguments.examples, "examples", 1), read_assignments(arguments.set)
-    with tqdm(total=examples, unit="example", delay=0.5, leave=False) as bar:
+    with tqdm(total=examples, unit="example", disable=None, delay=0.5, leave=False) as bar:
         found = search(arguments.id, examples, arguments.seed, constants, bar.update)
     print(json.dumps(vars(found), indent=2) if arguments.json else found)
     return 0

@@ -351,7 +351,7 @@ class Account:
             Assertion(claim.id, self.verdict.title, self.warning, self.told.stated(brief)),
             Paragraph(remarks),
         ]
-        first = next(other.id for other in registry.claims().values() if other.reading == claim.reading)
+        first = next((other.id for other in registry.claims().values() if other.reading == claim.reading), claim.id)
         reading = f"as for [[{first}]]." if brief and first != claim.id and claim.kind != "printed" else claim.reading
         return [*blocks, Paragraph(f"Reading: {reading}")] if claim.reading else blocks
 
