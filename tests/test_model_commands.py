@@ -47,6 +47,36 @@ def test_solve_shows_no_sink_and_passes_options_on(run):
     assert run("solve hard --gamma 0.9 --p 1/2,1 --exact --json")["values"][:2] == ["18/11", "9"]
 
 
+@pytest.mark.parametrize(
+    "settings, value",
+    [
+        ("is_slippery=FALSE", 0.99**5),
+        ("success_rate=1/1", 0.99**5),
+        ("is_slippery=0 --env reward_schedule=(2,-1,0)", 2 * 0.99**5),
+        ("is_slippery=false --env desc=['SG']", 1),
+    ],
+)
+def test_gym_options_as_people_type_them(run, settings, value):
+    assert run(f"solve gym:FrozenLake-v1 --gamma 0.99 --json --env {settings}")["values"][0] == pytest.approx(value)
+
+
+def test_a_greedy_action_is_right_or_undecided(shop, run):
+    rows = [f"{x},left,{max(x - 1, 0)},1,0\n{x},right,{min(x + 1, 79)},1,{int(x == 79)}\n" for x in range(80)]
+    (shop / "corridor.csv").write_text("s,a,next,p,r\n" + "".join(rows))
+    result = run("solve corridor.csv --gamma 0.5 --json")
+    assert all(action == "right" or open_ for action, open_ in zip(result["policy"], result["undecided"], strict=True))
+    assert result["undecided"][0] and not any(result["undecided"][40:])
+    assert "undecided: left, right" in run("solve corridor.csv --gamma 0.5").splitlines()[4]
+    exact = run("solve corridor.csv --gamma 0.5 --exact --json")
+    assert exact["policy"] == ["right"] * 80 and not any(exact["undecided"])
+
+
+def test_rescaling_is_said(shop, run):
+    (shop / "thirds.csv").write_text("s,a,next,p,r\n" + "a,go,a,0.333333,1\n" * 3)
+    assert "rescaled" in run("solve thirds.csv --gamma 0.9 --exact")
+    assert "rescaled" in run("simulate thirds.csv --gamma 0.9 --samples 5 --json")["notes"][0]
+
+
 def test_solve_prints_only_digits_that_its_bound_supports(run):
     result = run("solve gym:FrozenLake-v1 --gamma 0.99 --iterations 900 --tolerance 1e-4")
     shown = result.splitlines()[4].split()[1]
@@ -74,6 +104,7 @@ def test_simulate_matches_the_api(shop, run):
     result = run("simulate gym:FrozenLake-v1 --gamma 0.9 --samples 1e3 --epsilon 0.02 --trials 50 --seed 3 --json")
     simulation = simulate("gym:FrozenLake-v1", 0.9, samples=1000, trials=50, seed=3)
     assert result["errors"] == simulation.errors.tolist() and result["bounds"] == simulation.bounds
+    assert result["policy_losses"] == simulation.policy_losses.tolist()
     assert 0 < result["failure_rates"]["epsilon"]["failures"] == sum(simulation.errors > 0.02)
     text = run("simulate shop.csv --gamma 0.9 --epsilon 0.1 --trials 10")
     assert "rewards in [-4, 2]" in text and "0 to 0.308" in text
@@ -107,6 +138,9 @@ def test_an_interrupt_leaves_the_old_output(shop, monkeypatch):
         ("solve gym:FrozenLake-v1 --gamma 0.9 --env slippery", "NAME=VALUE"),
         ("solve gym:FrozenLake-v1 --gamma 0.9 --env slippery=1", "cannot make"),
         ("simulate shop.csv --gamma 0.9 --samples 5 --output no/result.json", "cannot write"),
+        ("solve gym:FrozenLake-v1 --gamma 0.9 --env is_slippery=off", "true or false"),
+        ("solve gym:FrozenLake-v1 --gamma 0.9 --env reward_schedule=abc", "not the text"),
+        ("solve gym:FrozenLake-v1 --gamma 0.9 --env map_name=4x4 --env map_name=8x8", "twice"),
         ("simulate shop.csv --gamma 0.9 --samples 2.5", "whole number"),
         ("scaling --figure plot.gif", "must end in .svg"),
         ("scaling --figure no/plot.svg", "cannot write"),

@@ -10,7 +10,18 @@ from numeric.exact.generative import all_empirical_models
 from numeric.exact.mdp import MDP, subtract, sup_norm
 from numeric.exact.qvi import qvi
 from numeric.exact.values import optimal_q
-from qvi_audit import InputError, from_arrays, hard_model, load_model, measure_scaling, save_scaling_figure, simulate
+from numeric.floating.discount import Discount
+from numeric.floating.policies import policy_losses
+from qvi_audit import (
+    InputError,
+    from_arrays,
+    hard_model,
+    load_model,
+    measure_scaling,
+    save_scaling_figure,
+    simulate,
+    solve,
+)
 from qvi_audit.bounds import budgets
 from qvi_audit.experiments import trials
 
@@ -31,6 +42,26 @@ def test_errors_follow_their_exact_distribution(iterations):
     observed = [np.count_nonzero(abs(simulation.errors - float(error)) <= simulation.resolution) for error in chances]
     assert sum(observed) == 20_000
     assert stats.chisquare(observed, [20_000 * float(chance) for chance in chances.values()]).pvalue > 1e-4
+
+
+def test_the_policys_loss_follows_its_exact_distribution():
+    # State 0 takes 0.3 and ends, or has a 3/4 chance of a state worth 1. One draw that misses makes it take the 0.3.
+    rows = [[0, 0, 1], [0, 0.75, 0.25], [0, 0, 1], [0, 0, 1]]
+    simulation = simulate(from_arrays(rows, [0.3, 0, 1, 0], state_of=[0, 0, 1, 2]), 0.8, samples=1, trials=4000)
+    missed = simulation.errors > 0.4
+    assert simulation.policy_losses == pytest.approx(np.where(missed, 0.3, 0), abs=simulation.resolution, rel=0)
+    assert simulation.policy_failure_rate(0.1).low < 0.25 < simulation.policy_failure_rate(0.1).high
+
+
+@pytest.mark.parametrize("states, copies", [(5, 1), (5, 30), (150, 1), (150, 4)])
+def test_the_losses_of_many_policies_agree_with_linear_solves(states, copies):
+    random = np.random.default_rng(0)
+    P, R = random.multinomial(4, np.ones(states) / states, (states, 3)) / 4, random.normal(size=(states, 3))
+    model, every = from_arrays(P, R), np.arange(states)
+    optimal, actions = solve(model, 0.99).values, random.integers(3, size=(copies, states))[np.r_[:copies, 0]]
+    losses, error = policy_losses(model.dynamics, Discount.of(F(99, 100)), 3 * every + actions, optimal, 1e-10)
+    values = [np.linalg.solve(np.eye(states) - 0.99 * P[every, policy], R[every, policy]) for policy in actions]
+    assert error < 1e-9 and losses == pytest.approx((optimal - values).max(axis=1), abs=1e-9, rel=0)
 
 
 @pytest.mark.parametrize("gamma, samples", [(F(999, 1000), 10**20), (1 - F(1, 10**9), 10**24)])

@@ -14,7 +14,7 @@ from numeric.exact.qvi import qvi
 from numeric.exact.values import optimal_q
 from numeric.floating.action_sets import ActionSets
 from numeric.floating.elimination import Elimination
-from numeric.floating.evaluation import Evaluator
+from numeric.floating.evaluation import PolicyEvaluator
 from numeric.floating.sweeps import Sweeper
 from qvi_audit import InputError, from_arrays, hard_model, load_model, solve
 
@@ -167,7 +167,7 @@ def test_each_policy_of_a_sequence_is_evaluated_whatever_is_reused(kind):
     P, rewards, state_of = large_model(kind, 4900)
     P.sum_duplicates()
     dynamics, random = from_arrays(P, rewards, state_of=state_of).dynamics, np.random.default_rng(0)
-    evaluator, elimination = Evaluator(dynamics, 0.999), Elimination(dynamics, 0.999)
+    evaluator, elimination = PolicyEvaluator(dynamics, 0.999), Elimination(dynamics, 0.999)
     policy, f = dynamics.sets.first_pair[:-1], random.random(4900)
     for changes in (0, 0, 1, 5, 100, 2, 3000):
         policy, states = policy.copy(), random.choice(4900, changes, replace=False)

@@ -35,7 +35,8 @@ class ActionSets:
             return self._starts + np.arange(self.largest)[:, None], self._starts[:0], self._starts[:0]
         depth = int(np.searchsorted(np.cumsum(np.bincount(self.sizes)), 0.7 * self.states))
         others = np.flatnonzero(np.arange(self.pairs) - self._starts.take(self.state_of) >= depth)
-        return self._starts + np.minimum(np.arange(depth)[:, None], self.sizes - 1), others, self.state_of.take(others)
+        layers = self._starts + np.minimum(np.arange(depth)[:, None], self.sizes - 1)
+        return layers, others, self.state_of.take(others)
 
     def maximum(self, q: Array) -> Array:
         """The largest value of q in each state."""
@@ -60,7 +61,8 @@ class ActionSets:
         if self._uniform and self._reduces:
             policy = q.reshape(self.states, -1).argmax(axis=1) + self._starts
         elif self._uniform:
-            policy, searching = self._starts.copy(), np.ones(self.states, dtype=bool)
+            policy = self._starts.copy()
+            searching = np.ones(self.states, dtype=bool)
             for action in range(self.largest - 1):
                 searching &= q[action :: self.largest] != best
                 policy += searching

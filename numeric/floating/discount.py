@@ -30,7 +30,9 @@ class Discount:
 
     def power(self, steps: int) -> float:
         """γ^steps."""
-        return float(steps == 0) if self.complement == 1 else exp(steps * log1p(-self.complement))
+        if self.complement == 1:
+            return 0.0 if steps else 1.0
+        return exp(steps * log1p(-self.complement))
 
     def horizon(self, steps: int) -> float:
         """1 + γ + … + γ^(steps − 1)."""

@@ -53,7 +53,8 @@ class Elimination:
         if len(changed) > _MAX_UPDATE:
             return None
         sides = np.zeros((len(f), len(changed) + 1), order="F")
-        sides[changed, np.arange(len(changed))], sides[:, -1] = 1, f
+        sides[changed, np.arange(len(changed))] = 1
+        sides[:, -1] = f
         solved = factors.solve(sides, trans="T")
         moved = self._gamma * ((self._dynamics.rows(policy[changed]) - self._dynamics.rows(earlier[changed])) @ solved)
         weights = np.linalg.lstsq(np.eye(len(changed)) - moved[:, :-1], moved[:, -1], rcond=None)[0]

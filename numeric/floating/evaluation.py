@@ -28,7 +28,7 @@ _KRYLOV_FAILURES = 7  # each doubles its steps and the fill of its preconditione
 _MAX_FACTOR_ENTRIES = 8 * 10**7
 
 
-class Evaluator:
+class PolicyEvaluator:
     """Evaluates the policies of one model, and remembers how slowly it mixes."""
 
     def __init__(self, dynamics: Dynamics, gamma: float) -> None:
@@ -43,7 +43,8 @@ class Evaluator:
 
         `radius` is that distance for f itself.
         """
-        matrix, is_small = self._chain(policy), self.dynamics.is_dense and len(f) <= _SMALL
+        matrix = self._chain(policy)
+        is_small = self.dynamics.is_dense and len(f) <= _SMALL
         if not is_small and self._is_worth_summing(radius, target):
             total = self._series(matrix, f, radius, target, goal)
             if total is not None:
@@ -72,14 +73,19 @@ class Evaluator:
 
     def _series(self, matrix: Matrix, f: Array, radius: float, target: float, goal: float) -> Array | None:
         """f + γP^πf + …, or None as soon as another method looks quicker."""
-        total, term, sets, summed, first_radius = f.copy(), f, self.dynamics.sets, 0, radius
+        sets = self.dynamics.sets
+        term = f
+        total = f.copy()
+        summed = 0
+        first_radius = radius
         while radius > goal and (radius > target or 3 * summed * sets.states < sets.pairs):
             terms = _TERMS_A_LOOK if summed >= _TERMS_A_LOOK and self.rate > _FAST_RATE else 1
             for _ in range(terms):
                 term = matrix @ term
                 term *= self.gamma
                 total += term
-            before, (middle, radius, size) = radius, self.dynamics.centre(term)
+            before = radius
+            middle, radius, size = self.dynamics.centre(term)
             summed += terms
             if summed >= 2 * _TERMS_A_LOOK:  # single terms are too erratic to judge by
                 rate = (radius / before) ** (1 / terms) if terms > 1 else (radius / first_radius) ** (1 / summed)
@@ -126,11 +132,13 @@ class Evaluator:
 
         from numeric.floating.graphs import has_small_separators
 
-        system, steps = identity(len(f), format="csr") - self.gamma * matrix, _KRYLOV_STEPS << self.failures
+        system = identity(len(f), format="csr") - self.gamma * matrix
+        steps = _KRYLOV_STEPS * 2**self.failures
         if self.failures and has_small_separators(matrix):
-            fill = min(10 << self.failures, max(_MAX_FACTOR_ENTRIES / system.nnz, 1))
+            fill = min(10 * 2**self.failures, max(_MAX_FACTOR_ENTRIES / system.nnz, 1))
             factors = spilu(system.tocsc(), drop_tol=1e-14, fill_factor=fill, diag_pivot_thresh=0, panel_size=1)
-            preconditioner, steps = LinearOperator(system.shape, factors.solve, dtype=float), steps // 10
+            preconditioner = LinearOperator(system.shape, factors.solve, dtype=float)
+            steps //= 10
         else:
             preconditioner = diags(1 / system.diagonal())
         scale = sup_norm(f)  # SciPy's tests for breakdown are absolute

@@ -37,7 +37,8 @@ def survey(dynamics: Dynamics) -> Survey:
     if is_hub.any():
         rows, columns = graph.nonzero()
         graph = _subgraph(rows, columns, ~is_hub[rows] & ~is_hub[columns], sets.states)
-    graph, hubs = graph + graph.T, ceil(is_hub.sum() / dynamics.copies)
+    graph = graph + graph.T
+    hubs = ceil(is_hub.sum() / dynamics.copies)
     return Survey(*_ordering(graph), hubs, int(degrees.max()), graph.nnz / sets.states)
 
 

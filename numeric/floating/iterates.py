@@ -40,18 +40,28 @@ def iterate(dynamics: Dynamics, discount: Discount, iterations: int, tolerance: 
 
 def _values(active: Dynamics, discount: Discount, sweeps: int, tolerance: float) -> tuple[Array, float]:
     """V after `sweeps` sweeps, and a bound on its error."""
-    gamma, previous = discount.gamma, np.zeros(active.sets.states)
-    q, v = active.rewards, active.sets.maximum(active.rewards)
+    gamma = discount.gamma
+    previous = np.zeros(active.sets.states)
+    q = active.rewards
+    v = active.sets.maximum(q)
     if sweeps == 0:
         return previous, active.precision * sup_norm(v)  # the rounding of the rewards that the caller adds
-    done, burst, size, largest_change, may_square = 1, 0, 0.0, 0.0, True
-    radius, sweeper = inf, None
+    done = 1
+    burst = 0  # the sweeps made since the last look at the change
+    size = 0.0  # bounds every ‖V‖ so far
+    largest_change = 0.0
+    radius = inf  # the distance of the change from a constant
+    may_square = True
+    sweeper = None
     while True:
-        left, change = sweeps - done, v - previous
+        left = sweeps - done
+        change = v - previous
         passed = discount.horizon(burst) * largest_change  # how far V can have strayed since the last look
-        radius_before, (middle, radius, largest_change) = radius, active.centre(change)
+        radius_before = radius
+        middle, radius, largest_change = active.centre(change)
         size = max(size, sup_norm(v) + passed)
-        noise, reach = 2 * active.precision * size, gamma * discount.horizon(left)
+        noise = 2 * active.precision * size
+        reach = gamma * discount.horizon(left)  # the remaining sweeps add this multiple of a flat change
         rounding = discount.horizon(sweeps) * noise
         if reach * radius <= tolerance / 2 or radius <= noise:
             return active.shifted(v, reach * middle), reach * radius + rounding
@@ -67,7 +77,8 @@ def _values(active: Dynamics, discount: Discount, sweeps: int, tolerance: float)
             kept = np.count_nonzero(keep)
             cost = kept if kept == len(v) else 1.6 * kept  # of a sweep, in rows; unequal sets are slower
             if left * (len(q) * (sweeper.cost if sweeper else 1) - cost) > 10 * kept:
-                active, sweeper = active.restricted(np.flatnonzero(keep)), None
+                active = active.restricted(np.flatnonzero(keep))
+                sweeper = None
         if left > MAX_SWEEPS and done > _TRIAL_SWEEPS:
             raise InputError(
                 f"no shortcut gives iterate {sweeps + 1} of this model, and the limit is {MAX_SWEEPS:,} sweeps; "
@@ -100,9 +111,12 @@ def _states_if_squaring_pays(chain: Dynamics, sweeps: int) -> int:
 
 def _sum_of_powers(matrix: Matrix, f: Array, terms: int) -> Array:
     """Af + A²f + … + A^terms·f, by repeated squaring."""
-    total, block = np.zeros_like(f), matrix @ f
+    total = np.zeros_like(f)
+    block = matrix @ f
     while terms:
         if terms % 2:
             total = block + matrix @ total
-        block, matrix, terms = block + matrix @ block, matrix @ matrix, terms // 2
+        block = block + matrix @ block
+        matrix = matrix @ matrix
+        terms //= 2
     return total

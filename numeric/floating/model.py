@@ -1,7 +1,7 @@
 """A user's MDP, and the one place where its probabilities and rewards are checked."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -9,16 +9,18 @@ from scipy.sparse import csr_array, issparse
 
 from numeric.floating.action_sets import ActionSets, Array
 from numeric.floating.dynamics import Dynamics, Matrix, sup_norm
+from numeric.floating.row_sums import NOISE, unexplained
 from numeric.inputs import InputError
 
-ROW_SUM_TOLERANCE = 1e-5  # admits float32 and six-digit thirds; such rows are rescaled to sum to 1
 MAX_REWARD = 1e100
 MIN_REWARD_SCALE = 1e-100  # of the largest reward; error bounds would underflow far below it
 MAX_EXACT_TRANSITIONS = 5000
 _ALWAYS_DENSE = 20_000  # entries of a matrix that is quicker dense, however many are zero
 
 Label = int | str
-Outcome = tuple[int, int, Any, Any]  # a pair, a next state, its probability and its reward, as the user gave them
+GivenTransition = tuple[
+    int, int, Any, Any
+]  # a pair, a next state, its probability and its reward, as the user gave them
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,7 +44,8 @@ class Model:
     dynamics: Dynamics
     reward_scale: float  # the largest |r|
     reward_error: float  # what cancellation can have cost an expected reward
-    outcomes: Sequence[Outcome] | None  # kept for exact arithmetic, if there are few
+    as_given: Sequence[GivenTransition] | None  # kept for exact arithmetic, if there are few
+    notes: tuple[str, ...] = ()  # where the model is not quite what the user gave
 
     @property
     def states(self) -> Sequence[Label]:
@@ -57,6 +60,9 @@ class Model:
         """The paper's N. It counts the pair of an added sink."""
         return self.labels.sets.pairs
 
+    def noting(self, *notes: str) -> "Model":
+        return replace(self, notes=self.notes + notes)
+
     def __repr__(self) -> str:
         return f"<Model with {len(self.states)} states and {self.pairs} pairs>"
 
@@ -65,8 +71,9 @@ def build_model(
     labels: Labels,
     transitions: Matrix,
     rewards: Array,
+    *,
     per_transition: bool,
-    outcomes: Sequence[Outcome] | None,
+    as_given: Sequence[GivenTransition] | None,
     locate: Callable[[int], str],
 ) -> Model:
     """Check and store a model, given as a dense or CSR matrix of floats with one row a pair, which is not changed.
@@ -91,7 +98,8 @@ def build_model(
     if not entries.min(initial=0) >= 0:
         refuse(~(entries >= 0), entries, "{:g} is not a probability", by_entry=True)
     sums = row_sums(entries)
-    refuse(~(abs(sums - 1) <= ROW_SUM_TOLERANCE), sums, "the probabilities sum to {:.10g}, not 1", by_entry=False)
+    cause = "the probabilities sum to {:.14g}, not 1, and the rounding of their digits does not explain it"
+    refuse(unexplained(transitions, sums), sums, cause, by_entry=False)
     rewards = np.where(entries > 0, rewards, 0.0) if per_transition else rewards.copy()
     cause = f"a reward must be a number of size at most {MAX_REWARD:g}, not {{:g}}"
     refuse(~(abs(rewards) <= MAX_REWARD), rewards, cause, by_entry=per_transition)
@@ -99,10 +107,17 @@ def build_model(
         raise InputError(f"the largest reward has the size {largest:g}; scale it to at least {MIN_REWARD_SCALE:g}")
     cancelled = 0.0
     if per_transition:
-        gains, losses = (row_sums(entries * np.maximum(sign * rewards, 0)) / sums for sign in (1, -1))
-        rewards, cancelled = gains - losses, 2 * float(np.minimum(gains, losses).max())
+        gains = row_sums(entries * np.maximum(rewards, 0)) / sums
+        losses = row_sums(entries * np.maximum(-rewards, 0)) / sums
+        rewards = gains - losses
+        cancelled = 2 * float(np.minimum(gains, losses).max())
     dynamics = Dynamics(_stored(transitions, sums, width), rewards, labels.sets, width)
-    return Model(labels, dynamics, sup_norm(rewards), dynamics.precision * cancelled, outcomes)
+    model = Model(labels, dynamics, sup_norm(rewards), dynamics.precision * cancelled, as_given)
+    if (deviation := sup_norm(sums - 1)) > NOISE:
+        return model.noting(
+            f"Rounded probabilities were rescaled to sum to 1, which they missed by up to {deviation:.1e}."
+        )
+    return model
 
 
 def _stored(matrix: Matrix, sums: Array, width: int) -> Matrix:

@@ -13,14 +13,14 @@ from scipy.sparse import csr_array
 from numeric.floating.action_sets import Array
 from numeric.floating.discount import Discount
 from numeric.floating.dynamics import Dynamics, Estimate, sup_norm
-from numeric.floating.evaluation import Evaluator
+from numeric.floating.evaluation import PolicyEvaluator
 
 _STALLS = 10  # rounds without gain after which a bracket near the rounding level is accepted
 
 
 def optimise(dynamics: Dynamics, discount: Discount, tolerance: float, start: Array | None = None) -> Estimate:
     """Q* to within `tolerance`, or as closely as rounding allows. `start` is a guess of V*."""
-    evaluator = Evaluator(dynamics, discount.gamma)
+    evaluator = PolicyEvaluator(dynamics, discount.gamma)
     estimate = _policy_iteration(dynamics, discount, tolerance, evaluator, start)
     while estimate.error > tolerance:
         refined = _refine(dynamics, discount, tolerance, evaluator, dynamics.sets.maximum(estimate.q))
@@ -31,12 +31,22 @@ def optimise(dynamics: Dynamics, discount: Discount, tolerance: float, start: Ar
 
 
 def _policy_iteration(
-    dynamics: Dynamics, discount: Discount, tolerance: float, evaluator: Evaluator, start: Array | None = None
+    dynamics: Dynamics, discount: Discount, tolerance: float, evaluator: PolicyEvaluator, start: Array | None = None
 ) -> Estimate:
-    sets, gamma, beta, precision = dynamics.sets, discount.gamma, 1 / discount.complement, dynamics.precision
-    v, q = (np.zeros(sets.states), dynamics.rewards) if start is None else (start, dynamics.backup(gamma, start))
-    goal, size, least_radius, stalls = 0.8 * tolerance / beta, 0 if start is None else sup_norm(start), np.inf, 0
-    policy, was_loose = sets.first_pair[:-1], False
+    sets, precision = dynamics.sets, dynamics.precision
+    gamma, beta = discount.gamma, 1 / discount.complement
+    if start is None:
+        v = np.zeros(sets.states)
+        q = dynamics.rewards
+    else:
+        v = start
+        q = dynamics.backup(gamma, start)
+    size = sup_norm(v)
+    policy = sets.first_pair[:-1]
+    goal = 0.8 * tolerance / beta  # for the radius of the residual: its distance from a constant
+    least_radius = np.inf
+    stalls = 0  # rounds since the radius last fell
+    was_loose = False  # whether the last evaluation stopped early
     for finished in count():
         best = sets.maximum(q)
         residual = best - v
@@ -49,8 +59,10 @@ def _policy_iteration(
         # Evaluate loosely while the policy is still changing, and more tightly as the residual falls.
         share = min(0.2 * 0.9**finished, (radius / least_radius) ** 3 if finished else 1)
         is_spreading = radius > 0.8 * least_radius
-        floor, least_radius = max(0.8 * goal, noise / 4), min(least_radius, radius)
-        incumbent, policy = policy, sets.greedy(q, best)
+        floor = max(0.8 * goal, noise / 4)
+        least_radius = min(least_radius, radius)
+        incumbent = policy
+        policy = sets.greedy(q, best)
         if finished and noise > goal / 100:  # a switch that rounding suggests can lose β times as much
             policy = np.where(q.take(incumbent) >= best - noise / 2, incumbent, policy)
             residual = q.take(policy) - v
@@ -68,13 +80,14 @@ def _policy_iteration(
     return Estimate(dynamics.shifted(q, gamma * beta * middle), beta * (gamma * radius + noise) + rounding)
 
 
-def _refine(dynamics: Dynamics, discount: Discount, tolerance: float, evaluator: Evaluator, v: Array) -> Estimate:
+def _refine(dynamics: Dynamics, discount: Discount, tolerance: float, evaluator: PolicyEvaluator, v: Array) -> Estimate:
     """Solve for Q* − v, which is the Q* of the same model with the advantages over v as its rewards.
 
     The advantages are computed from differences of v, so that their rounding does not grow with β. Solving with
     that rounding added and taken away brackets the answer.
     """
-    matrix, here = csr_array(dynamics.transitions), dynamics.sets.spread(v)
+    matrix = csr_array(dynamics.transitions)
+    here = dynamics.sets.spread(v)
     changes = v.take(matrix.indices)
     changes -= here.repeat(np.diff(matrix.indptr))
     changes *= matrix.data

@@ -51,17 +51,22 @@ class GenerativeModel:
     """Draws empirical models. Only possible transitions are drawn, and tiny probabilities keep all their digits."""
 
     def __init__(self, dynamics: Dynamics) -> None:
-        self.dynamics, self.support = dynamics, csr_array(dynamics.transitions)
+        self.dynamics = dynamics
+        self.support = csr_array(dynamics.transitions)
         self._splits: list[_Split] = []
         mass, sizes = self.support.data, np.diff(self.support.indptr)
         while len(mass) > len(sizes):
             is_left = (np.arange(len(mass)) - (np.cumsum(sizes) - sizes).repeat(sizes)) % 2 == 0
-            parent, right = np.cumsum(is_left) - 1, np.flatnonzero(~is_left)
-            swap = mass[right - 1] < mass[right]
-            rarer, likelier = right - swap, right - 1 + swap
+            parent = np.cumsum(is_left) - 1
+            right = np.flatnonzero(~is_left)
+            left = right - 1
+            left_is_rarer = mass[left] < mass[right]
+            rarer = np.where(left_is_rarer, left, right)
+            likelier = np.where(left_is_rarer, right, left)
             chance = mass[rarer] / (mass[rarer] + mass[likelier])
             self._splits.insert(0, _Split(parent, rarer, likelier, chance[:, None]))
-            mass, sizes = np.bincount(parent, mass), (sizes + 1) // 2
+            mass = np.bincount(parent, mass)
+            sizes = (sizes + 1) // 2
 
     def counts(self, random: Generator, samples: int, copies: int) -> Array:
         """Multinomial counts: a row for each entry of `support`, and a column for each independent copy."""

@@ -18,8 +18,10 @@ class Sweeper:
         pairs = np.concatenate((layers.ravel(), others))
         matrix = dynamics.rows(pairs)
         matrix.data *= gamma
-        self._matrix, self._rewards = _quickest_form(matrix), dynamics.rewards.take(pairs)
-        self._depth, self._row_of = len(layers), np.empty(dynamics.sets.pairs, dtype=np.intp)
+        self._matrix = _quickest_form(matrix)
+        self._rewards = dynamics.rewards.take(pairs)
+        self._depth = len(layers)
+        self._row_of = np.empty(dynamics.sets.pairs, dtype=np.intp)
         self._row_of[pairs] = np.arange(len(pairs))
         by_diagonals = self._matrix is not matrix
         self.cost = _DIAGONAL_COST * self._matrix.data.size / matrix.nnz if by_diagonals else 1  # over one by rows
@@ -30,11 +32,14 @@ class Sweeper:
 
     def run(self, v: Array, sweeps: int) -> tuple[Array, Array, Array]:
         """After that many more sweeps, at least one: the V before last, Q in the model's own order, and V."""
-        q, layered = np.empty(len(self._rewards)), self._depth * len(v)
-        (first, *layers), others = q[:layered].reshape(self._depth, -1), q[layered:]
+        q = np.empty(len(self._rewards))
+        layered = self._depth * len(v)
+        first, *layers = q[:layered].reshape(self._depth, -1)  # views, which each sweep refills
+        others = q[layered:]
         for _ in range(sweeps):
             np.add(self._matrix @ v, self._rewards, out=q)
-            previous, v = v, np.maximum(first, layers[0]) if layers else first.copy()
+            previous = v
+            v = np.maximum(first, layers[0]) if layers else first.copy()
             for layer in layers[1:]:
                 np.maximum(v, layer, out=v)
             if len(others):
@@ -52,7 +57,8 @@ def _quickest_form(matrix: Matrix) -> Matrix:
     used = np.flatnonzero(is_used)
     if _DIAGONAL_COST * len(used) * columns > matrix.nnz:
         return matrix
-    diagonals, first_cell = np.zeros((len(used), columns)), np.empty(len(is_used), dtype=np.intp)
+    diagonals = np.zeros((len(used), columns))
+    first_cell = np.empty(len(is_used), dtype=np.intp)
     first_cell[used] = np.arange(0, diagonals.size, columns)
     cells = first_cell.take(shifts)
     cells += matrix.indices

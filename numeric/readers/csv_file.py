@@ -2,140 +2,131 @@
 
 import csv
 import re
-from array import array
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from fractions import Fraction
-from itertools import islice
-from operator import itemgetter
 from pathlib import Path
-from typing import TextIO, TypeVar
+from typing import TypeVar
 from unicodedata import normalize
 
 from numeric.floating.model import MAX_EXACT_TRANSITIONS, MAX_REWARD, Label, Model
 from numeric.inputs import InputError, read_number
-from numeric.readers.table import Table, from_table
+from numeric.readers.csv_cells import Cells, read_cells
+from numeric.readers.transitions import Transitions, from_transitions, numbered
 
 MAX_BYTES = 200 * 10**6
-_HEADER_LINES = 20  # searched for the header, so that a title may stand above it
 
-# The headings of each column, in lower case and with letters and primes only.
-_HEADINGS = {
-    "state": ("state", "s", "from", "fromstate", "statefrom", "idstatefrom", "currentstate"),
-    "action": ("action", "a", "idaction"),
-    "next_state": ("nextstate", "next", "to", "tostate", "stateto", "idstateto", "s'", "snext", "nexts"),
-    "probability": ("probability", "prob", "p"),
-    "reward": ("reward", "r"),
-    "terminated": ("terminated", "terminal", "done"),
-}
-_COLUMN_OF = {heading: column for column, headings in _HEADINGS.items() for heading in headings}
-_REQUIRED = list(_HEADINGS)[:5]
-_TRUTH = {"true": True, "1": True, "yes": True, "false": False, "0": False, "no": False, "": False}
-_WHOLE = re.compile(r"[-+]?(0|[1-9]\d{0,17})([.,]0{1,2})?")
+_TRUTH = dict.fromkeys(("true", "yes", "1", "1.0"), True) | dict.fromkeys(("false", "no", "0", "0.0", ""), False)
+_WHOLE = re.compile(r"0|-?[1-9][0-9]{0,17}")  # those that print as they were typed
+_WHOLE_AS_FLOAT = re.compile(r"(0|-?[1-9][0-9]{0,14})\.0")
+_NUMERIC_NAME = re.compile(r"[-+]?[0-9]{1,30}(\.[0-9]{0,30})?")
 _COMMA_DECIMAL = re.compile(r"[-+−]?\d*,\d+([eE][-+]?\d+)?\s*%?")
 _THOUSANDS = re.compile(r"[-+−]?[1-9]\d{0,2}[.,]\d{3}")
 
-Value = TypeVar("Value")
+Meaning = TypeVar("Meaning")
 
 
-def from_csv(path: Path, absorbing: bool = False) -> Model:
+def from_csv(path: Path, absorbing: bool = False, ignore: Collection[str] = ()) -> Model:
     if path.stat().st_size > MAX_BYTES:
         raise InputError(f"a CSV model may have at most {MAX_BYTES // 10**6} MB; save a larger one as a sparse .npz")
     try:
         with path.open(encoding="utf-8-sig", newline="") as file:
-            cells, lines, delimiter = _read_cells(file)
+            cells = read_cells(file, ignore)
     except UnicodeDecodeError:
         raise InputError('it is not UTF-8 text; save it as "CSV UTF-8"') from None
     except csv.Error as error:
         raise InputError(f"it is not valid CSV: {error}") from None
 
-    def convert(column: str, read: Callable[[str], Value]) -> dict[str, Value]:
-        """What each distinct cell of a column means."""
-        meanings = {}
-        for cell in dict.fromkeys(cells.get(column, ())):
-            try:
-                meanings[cell] = read(cell.strip())
-            except InputError as error:
-                raise InputError(f"line {lines[cells[column].index(cell)]}, {column}: {error}") from None
-        return meanings
-
-    def decode(column: str, meanings: dict[str, Value]) -> list[Value]:
-        return list(map(meanings.__getitem__, cells.get(column, ())))
-
-    def numbers(column: str) -> Sequence[float | Fraction]:
-        if len(lines) > MAX_EXACT_TRANSITIONS and not commas:
-            try:
-                return list(map(float, cells[column]))
-            except ValueError:
-                pass  # fractions, percentages or a fault: the careful reading below tells which
-        return decode(column, convert(column, lambda text: _number(text, commas)))
-
-    commas = _has_decimal_comma(cells["probability"] + cells["reward"], delimiter)
-    states, state_index = _indexed(convert("state", _label) | convert("next_state", _label))
-    actions, action_index = _indexed(convert("action", _label))
-    table = Table(
-        decode("state", state_index),
-        decode("action", action_index),
-        decode("next_state", state_index),
-        numbers("probability"),
-        numbers("reward"),
-        decode("terminated", convert("terminated", _truth)),
-        lines,
+    state_names, next_names = _state_names(cells)
+    notes = _compare_spellings(cells, state_names, next_names)
+    states, state_index = _indexed(state_names | next_names)
+    actions, action_index = _indexed(_meanings(cells, "action", _label))
+    commas = _has_decimal_comma(cells.columns["probability"] + cells.columns["reward"], cells.delimiter)
+    transitions = Transitions(
+        _decoded(cells, "state", state_index),
+        _decoded(cells, "action", action_index),
+        _decoded(cells, "next_state", state_index),
+        _numbers(cells, "probability", commas),
+        _numbers(cells, "reward", commas),
+        _decoded(cells, "terminated", _meanings(cells, "terminated", _truth)),
+        cells.lines,
     )
-    return from_table(table, states, actions, absorbing)
+    return from_transitions(transitions, states, actions, absorbing).noting(*notes)
 
 
-def _read_cells(file: TextIO) -> tuple[dict[str, list[str]], Sequence[int], str]:
-    """The cells of each known column, the line of each row, and the delimiter."""
-    header_line, delimiter, header = _find_header(file)
-    places = {column: place for place, column in enumerate(header) if column in _HEADINGS}
-    pick, needed = itemgetter(*places.values()), max(places.values()) + 1
-    while not header[-1]:
-        header.pop()
-    flat: list[str] = []
-    lines, rows = array("q"), csv.reader(file, delimiter=delimiter, skipinitialspace=True)
-    for row in rows:
-        if len(row) != len(header) or not row[0].strip():
-            if not "".join(row).strip():
-                continue
-            if len(row) < needed or "".join(row[len(header) :]).strip():
-                raise InputError(
-                    f"line {header_line + rows.line_num} has {len(row)} cells, but the header has {len(header)}"
-                )
-        flat += pick(row)
-        lines.append(header_line + rows.line_num)
-    if not lines:
-        raise InputError("it has no transitions below its header")
-    return {column: flat[place :: len(places)] for place, column in enumerate(places)}, lines, delimiter
+def _meanings(cells: Cells, column: str, read: Callable[[str], Meaning]) -> dict[str, Meaning]:
+    """What each distinct cell of a column means."""
+    meanings = {}
+    for cell in dict.fromkeys(cells.columns.get(column, ())):
+        try:
+            meanings[cell] = read(cell.strip())
+        except InputError as error:
+            raise InputError(f"{_where(cells, column, cell)}: {error}") from None
+    return meanings
 
 
-def _find_header(file: TextIO) -> tuple[int, str, list[str]]:
-    missing = _REQUIRED
-    for number, line in enumerate(islice(file, _HEADER_LINES), start=1):
-        for delimiter in ",;\t|":
-            cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
-            header = [_COLUMN_OF.get(re.sub(r"[^\w']|_", "", cell.lower()), cell.strip()) for cell in cells]
-            missing = min(missing, [column for column in _REQUIRED if column not in header], key=len)
-            if not missing:
-                for column in _HEADINGS:
-                    if header.count(column) > 1:
-                        raise InputError(f"line {number}: two columns could be the {column}")
-                return number, delimiter, header
-    raise InputError(f"no column is headed {', '.join(missing)}; the header must name {','.join(_REQUIRED)}")
+def _where(cells: Cells, column: str, cell: str) -> str:
+    return f"line {cells.lines[cells.columns[column].index(cell)]}, {column}"
+
+
+def _decoded(cells: Cells, column: str, meanings: dict[str, Meaning]) -> list[Meaning]:
+    return list(map(meanings.__getitem__, cells.columns.get(column, ())))
 
 
 def _label(text: str) -> Label:
     if not text:
         raise InputError("the cell is empty")
-    return int(re.split("[.,]", text)[0]) if _WHOLE.fullmatch(text) else normalize("NFC", text)
+    return int(text) if _WHOLE.fullmatch(text) else normalize("NFC", text)
+
+
+def _state_names(cells: Cells) -> tuple[dict[str, Label], dict[str, Label]]:
+    """Names as typed, but for a whole column of `0.0, 1.0, …` beside one of `0, 1, …`, which pandas may write."""
+    state_names, next_names = _meanings(cells, "state", _label), _meanings(cells, "next_state", _label)
+    for floats, wholes in ((state_names, next_names), (next_names, state_names)):
+        are_floats = all(_WHOLE_AS_FLOAT.fullmatch(str(name)) for name in floats.values())
+        if are_floats and all(isinstance(name, int) for name in wholes.values()):
+            floats.update({cell: int(float(name)) for cell, name in floats.items()})
+    return state_names, next_names
+
+
+def _compare_spellings(cells: Cells, state_names: dict[str, Label], next_names: dict[str, Label]) -> list[str]:
+    """`1.0` and `1`, or `Low` and `low`, are two states if both have rows. Otherwise they may be one."""
+    with_rows = set(state_names.values())
+    first_spelling: dict[Fraction | int | str, Label] = {}
+    notes = []
+    for cell, name in (state_names | next_names).items():
+        first = first_spelling.setdefault(_loosely(name), name)
+        if first == name or first not in with_rows:
+            continue
+        if name not in with_rows:
+            raise InputError(
+                f"{_where(cells, 'next_state', cell)}: {str(name)!r} has no rows, and may be the state "
+                f"{str(first)!r}; spell the two alike, or give it a row"
+            )
+        notes.append(f"Names are kept as typed, so {str(first)!r} and {str(name)!r} are different states.")
+    return notes[:1]
+
+
+def _loosely(name: Label) -> Fraction | int | str:
+    if isinstance(name, int):
+        return name
+    if _NUMERIC_NAME.fullmatch(name):
+        return Fraction(name)
+    return "".join(name.casefold().split())
 
 
 def _indexed(label_of: dict[str, Label]) -> tuple[list[Label], dict[str, int]]:
-    """The labels, by size if all are whole numbers and else as they first appear; and the index of each cell."""
-    labels = list(dict.fromkeys(label_of.values()))
-    if all(isinstance(label, int) for label in labels):
-        labels.sort()
-    index = {label: position for position, label in enumerate(labels)}
-    return labels, {cell: index[label] for cell, label in label_of.items()}
+    """The labels in order, and the index of each cell."""
+    index = numbered(label_of.values())
+    return list(index), {cell: index[label] for cell, label in label_of.items()}
+
+
+def _numbers(cells: Cells, column: str, commas: bool) -> Sequence[float | Fraction]:
+    if len(cells.lines) > MAX_EXACT_TRANSITIONS and not commas:
+        try:
+            return list(map(float, cells.columns[column]))
+        except ValueError:
+            pass  # fractions, percentages or a fault: the careful reading below tells which
+    return _decoded(cells, column, _meanings(cells, column, lambda text: _number(text, commas)))
 
 
 def _has_decimal_comma(cells: Sequence[str], delimiter: str) -> bool:

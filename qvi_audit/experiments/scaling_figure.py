@@ -3,7 +3,7 @@
 from os import PathLike
 from pathlib import Path
 
-from qvi_audit.experiments.scaling import Scaling, Sweep
+from qvi_audit.experiments.scaling import PowerLaw, Scaling
 from qvi_audit.output.atomic import replacing
 from qvi_audit.output.images import Axes, Figure, figure_format, image, own_style
 
@@ -37,11 +37,11 @@ def scaling_figure(scaling: Scaling) -> Figure:
     return figure
 
 
-def _panel(axes: Axes, sweep: Sweep, x: list[float], fixed: str) -> None:
+def _panel(axes: Axes, law: PowerLaw, x: list[float], fixed: str) -> None:
     for name, (label, colour, dashes) in _BOUNDS.items():
-        bounds = [getattr(point, name) for point in sweep.points]
+        bounds = [getattr(point, name) for point in law.points]
         if any(bounds):
             axes.loglog(x, [bound or float("nan") for bound in bounds], dashes, color=colour, label=label)
-    axes.loglog(x, [point.error for point in sweep.points], "o", color="black", markersize=4, label="measured")
-    axes.set_title(f"{fixed}: exponent {sweep.exponent:.3f} ({sweep.low:.3f} to {sweep.high:.3f})", fontsize="medium")
+    axes.loglog(x, [point.error for point in law.points], "o", color="black", markersize=4, label="measured")
+    axes.set_title(f"{fixed}: exponent {law.exponent:.3f} ({law.low:.3f} to {law.high:.3f})", fontsize="medium")
     axes.grid(color="#e8e8e8")

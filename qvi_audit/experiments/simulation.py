@@ -11,7 +11,7 @@ from numeric.floating.discount import Discount, read_gamma
 from numeric.floating.model import Model
 from numeric.floating.sampling import MAX_SAMPLES
 from numeric.inputs import InputError, Number, read_integer, read_number, read_unit
-from numeric.readers.loading import Source, load_model
+from numeric.readers.loading import ModelSource, load_model
 from qvi_audit.experiments.solving import read_iterations
 from qvi_audit.experiments.trials import Progress, run_trials
 
@@ -25,7 +25,7 @@ MAX_TRIALS = 10**7
 
 @dataclass(frozen=True)
 class FailureRate:
-    """How often the error exceeded `threshold`, with the Clopper-Pearson 95% interval for that probability."""
+    """How often a measurement exceeded `threshold`, with the Clopper-Pearson 95% interval for that probability."""
 
     threshold: float
     failures: int
@@ -44,17 +44,20 @@ class Simulation:
     epsilon: Fraction | None
     delta: Fraction
     errors: Array  # ‖Q* − Q_k‖ in each trial
-    resolution: float  # floating point has moved no error by more than this
+    policy_losses: Array  # max(V* − V^π) in each trial, where π is greedy for the computed Q_k
+    resolution: float  # floating point has moved no error or loss by more than this
 
     def quantile(self, level: float) -> float:
-        return float(np.quantile(self.errors, level, method="inverted_cdf"))
+        return quantile(self.errors, level)
+
+    def policy_quantile(self, level: float) -> float:
+        return quantile(self.policy_losses, level)
 
     def failure_rate(self, threshold: float) -> FailureRate:
-        near = abs(self.errors - threshold) < self.resolution
-        trials, undecided = len(self.errors), int(np.count_nonzero(near))
-        failures = int(np.count_nonzero((self.errors > threshold) & ~near))
-        low, high = 1 - _upper_limit(trials - failures, trials), _upper_limit(failures + undecided, trials)
-        return FailureRate(threshold, failures, failures / trials, low, high, undecided)
+        return _failure_rate(self.errors, threshold, self.resolution)
+
+    def policy_failure_rate(self, threshold: float) -> FailureRate:
+        return _failure_rate(self.policy_losses, threshold, self.resolution)
 
     @cached_property
     def bounds(self) -> dict[str, float]:
@@ -73,7 +76,7 @@ class Simulation:
 
 
 def simulate(
-    model: Source,
+    model: ModelSource,
     gamma: Number,
     *,
     samples: Number | None = None,
@@ -92,11 +95,14 @@ def simulate(
     unless `iterations` is given, k. With `samples` and no `iterations`, QVI runs to its limit. `jobs` never changes a
     result.
     """
-    gamma, delta, iterations = read_gamma(gamma), read_unit(delta, "delta"), read_iterations(iterations)
-    trials, seed, jobs = read_trials(trials), read_integer(seed, "seed", 0), read_integer(jobs, "jobs", 1)
-    discount, epsilon = Discount.of(gamma), None if epsilon is None else read_number(epsilon, "epsilon")
-    if epsilon is not None and not 0 < epsilon < 1e200:
-        raise InputError("epsilon must be positive and below 1e200")
+    gamma = read_gamma(gamma)
+    discount = Discount.of(gamma)
+    epsilon = _read_epsilon(epsilon)
+    delta = read_unit(delta, "delta")
+    iterations = read_iterations(iterations)
+    trials = read_trials(trials)
+    seed = read_integer(seed, "seed", 0)
+    jobs = read_integer(jobs, "jobs", 1)
     if budget not in (None, *BUDGETS):
         raise InputError(f"the budget must be one of {', '.join(BUDGETS)}, not {budget!r}")
     if samples is not None and budget is not None:
@@ -111,16 +117,29 @@ def simulate(
         from qvi_audit.bounds import budgets
 
         plan = getattr(budgets.samples(model.pairs, gamma, epsilon, delta, (low, high)), budget or "paper")
-        samples, iterations = plan.per_pair, plan.iterations if iterations is None else iterations
+        samples = plan.per_pair
+        if iterations is None:
+            iterations = plan.iterations
     samples = read_samples(samples)
-    errors, resolution = run_trials(model, discount, samples, iterations, trials, (seed,), jobs, progress)
-    return Simulation(model, gamma, samples, iterations, epsilon, delta, errors, resolution)
+    errors, losses, resolution = run_trials(model, discount, samples, iterations, trials, (seed,), jobs, progress)
+    return Simulation(model, gamma, samples, iterations, epsilon, delta, errors, losses, resolution)
 
 
 def reward_range(model: Model) -> tuple[Fraction, Fraction]:
     """The paper's [0, 1] if the rewards lie there; else the least interval that holds them and 0, where QVI starts."""
-    low, high = min(model.dynamics.rewards.min(), 0.0), max(model.dynamics.rewards.max(), 0.0)
-    return Fraction(low), Fraction(max(high, 1) if low == 0 else high)
+    low, high = Fraction(model.dynamics.rewards.min()), Fraction(model.dynamics.rewards.max())
+    if low >= 0:
+        return Fraction(0), max(high, Fraction(1))
+    return low, max(high, Fraction(0))
+
+
+def _read_epsilon(value: Number | None) -> Fraction | None:
+    if value is None:
+        return None
+    epsilon = read_number(value, "epsilon")
+    if not 1e-200 < epsilon < 1e200:
+        raise InputError("epsilon must be positive, and between 1e-200 and 1e200")
+    return epsilon
 
 
 def read_samples(value: Number) -> int:
@@ -137,11 +156,28 @@ def read_trials(value: Number, least: int = 1) -> int:
     return trials
 
 
+def quantile(measured: Array, level: float) -> float:
+    """The least measured value that at least this share of them do not exceed."""
+    return float(np.quantile(measured, level, method="inverted_cdf"))
+
+
+def _failure_rate(measured: Array, threshold: float, resolution: float) -> FailureRate:
+    trials = len(measured)
+    is_near = abs(measured - threshold) < resolution
+    undecided = int(np.count_nonzero(is_near))
+    failures = int(np.count_nonzero((measured > threshold) & ~is_near))
+    low = 1 - _upper_limit(trials - failures, trials)
+    high = _upper_limit(failures + undecided, trials)
+    return FailureRate(threshold, failures, failures / trials, low, high, undecided)
+
+
 def _upper_limit(failures: int, trials: int) -> float:
     """The probability at which so few failures have the chance (1 − CONFIDENCE)/2."""
     tail = (1 - CONFIDENCE) / 2
-    if failures in (0, trials):
-        return 1.0 if failures else 1 - float(tail ** (1 / trials))
+    if failures == trials:
+        return 1.0
+    if failures == 0:
+        return 1 - float(tail ** (1 / trials))
     from scipy.special import betaincinv
 
     return float(betaincinv(failures + 1, trials - failures, 1 - tail))

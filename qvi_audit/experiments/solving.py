@@ -1,5 +1,6 @@
 """Solving a model: Q* or the k-th iterate, in floating point with an error bound or exactly."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
@@ -15,11 +16,13 @@ from numeric.floating.iterates import iterate
 from numeric.floating.model import Model
 from numeric.floating.optimum import optimise
 from numeric.inputs import InputError, Number, read_integer, read_number
-from numeric.readers.loading import Source, load_model
+from numeric.readers.loading import ModelSource, load_model
 from numeric.readers.rational import rational_mdp
 
 DEFAULT_TOLERANCE = 1e-10  # times the largest |r|, where that is below 1
 MAX_ITERATIONS = 10**30
+_FINEST_TOLERANCE = 1e-15  # times the largest |r|
+_MAX_PAIRS_SOLVED_TWICE = 20_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,8 +34,23 @@ class Solution:
     iterations: int | None  # None for Q*
     pair_values: Array  # Q at each pair, state by state
     values: Array
-    policy: Array  # a greedy action in each state, as an index into `model.actions`
+    policy: Array  # the action of largest computed Q in each state, as an index into `model.actions`; see `undecided`
     error_bound: float
+
+    @cached_property
+    def may_be_greedy(self) -> Array:
+        """For each pair, whether its Q is too near its state's value for the error bound to rule it out."""
+        dynamics, q = self.model.dynamics, self.pair_values
+        margin = 2 * (self.error_bound + dynamics.precision * abs(dynamics.rewards)) if self.error_bound else 0
+        return np.asarray(dynamics.sets.spread(dynamics.sets.maximum(q)) - q <= margin)
+
+    @cached_property
+    def undecided(self) -> Array:
+        """For each state, whether the error bound leaves it open that `policy` is not greedy there."""
+        if not self.error_bound:
+            return np.zeros(len(self.values), dtype=bool)
+        rivals = np.bincount(self.model.labels.sets.state_of, weights=self.may_be_greedy)
+        return rivals[: len(self.values)] > 1
 
     @cached_property
     def q_values(self) -> Array:
@@ -44,7 +62,7 @@ class Solution:
 
 
 def solve(
-    model: Source,
+    model: ModelSource,
     gamma: Number,
     *,
     iterations: Number | None = None,
@@ -55,18 +73,33 @@ def solve(
 
     `error_bound` bounds the error of the values. It exceeds `tolerance` only where rounding allows no better.
     """
-    gamma, iterations, model = read_gamma(gamma), read_iterations(iterations), load_model(model)
+    gamma = read_gamma(gamma)
+    iterations = read_iterations(iterations)
+    model = load_model(model)
     if exact:
         mdp = rational_mdp(model, gamma, iterations)
-        q, error = np.array(optimal_q(mdp) if iterations is None else qvi(mdp, iterations)), 0.0
-    else:
-        discount = Discount.of(gamma)
-        q, error = run_qvi(model.dynamics, discount, iterations, _read_tolerance(tolerance, model))
-        error += model.reward_error / discount.complement
-    sets, named = model.labels.sets, len(model.states)
-    values = sets.maximum(q)
-    policy = model.labels.action_of.take(sets.greedy(q, values))
-    return Solution(model, gamma, iterations, q, values[:named], policy[:named], error)
+        q = optimal_q(mdp) if iterations is None else qvi(mdp, iterations)
+        return _solution(model, gamma, iterations, Estimate(np.array(q), 0.0))
+    solution = _solve_in_floats(model, gamma, iterations, _read_tolerance(tolerance, model))
+    if tolerance is None and model.pairs <= _MAX_PAIRS_SOLVED_TWICE and solution.undecided.any():
+        with suppress(InputError):  # the finer tolerance may be beyond the solver's limits
+            finer = _solve_in_floats(model, gamma, iterations, _FINEST_TOLERANCE * model.reward_scale)
+            return min(solution, finer, key=lambda candidate: candidate.error_bound)
+    return solution
+
+
+def _solve_in_floats(model: Model, gamma: Fraction, iterations: int | None, tolerance: float) -> Solution:
+    discount = Discount.of(gamma)
+    q, error = run_qvi(model.dynamics, discount, iterations, tolerance)
+    return _solution(model, gamma, iterations, Estimate(q, error + model.reward_error / discount.complement))
+
+
+def _solution(model: Model, gamma: Fraction, iterations: int | None, estimate: Estimate) -> Solution:
+    sets = model.labels.sets
+    values = sets.maximum(estimate.q)
+    policy = model.labels.action_of.take(sets.greedy(estimate.q, values))
+    named = len(model.states)  # an added sink is left out
+    return Solution(model, gamma, iterations, estimate.q, values[:named], policy[:named], estimate.error)
 
 
 def run_qvi(

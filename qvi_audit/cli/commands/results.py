@@ -29,9 +29,9 @@ def deliver(
     if arguments.output and arguments.output.suffix.lower() != ".json":
         raise InputError(f"--output writes JSON, so its name must end in .json, not {arguments.output}")
     with ExitStack() as stack:
-        file = arguments.output and stack.enter_context(replacing(arguments.output))
+        file = stack.enter_context(replacing(arguments.output)) if arguments.output else None
         result = compute()
-        document = json.dumps(as_json(result), default=str) if file or arguments.json else ""
+        document = json.dumps(as_json(result), default=str, allow_nan=False) if file or arguments.json else ""
         if file:
             file.write(f"{document}\n".encode())
     print(document if arguments.json else "\n".join(as_text(result)))
@@ -50,3 +50,8 @@ def progress_bar(trials: int) -> Iterator[Callable[[int], object]]:
 def short(number: Fraction) -> str:
     """A decimal where that is exact, and else the fraction."""
     return repr(float(number)) if Fraction(repr(float(number))) == number else str(number)
+
+
+def error_bound_text(bound: float) -> str:
+    """Two digits. Adding 5% first keeps the rounding from lowering the bound."""
+    return f"{1.05 * bound:.1e}"

@@ -65,14 +65,14 @@ def _as_json(scaling: Scaling) -> dict[str, Any]:
 def _as_text(scaling: Scaling) -> Iterator[str]:
     yield f"The hard class with N = {scaling.pairs} pairs, {scaling.trials:,} trials a point."
     yield f"Measured: the {short(1 - scaling.delta)} quantile of ‖Q* − Q̂*‖. The other columns are proved bounds."
-    for name, sweep, theory in (("β", scaling.by_horizon, 1.5), ("n", scaling.by_samples, -0.5)):
-        rows = [(p.beta, p.samples, p.lower, p.error, p.sharp, p.paper, p.crude) for p in sweep.points]
+    for name, law, theory in (("β", scaling.by_horizon, 1.5), ("n", scaling.by_samples, -0.5)):
+        rows = [(p.beta, p.samples, p.lower, p.error, p.sharp, p.paper, p.crude) for p in law.points]
         cells = [["-" if number is None else f"{number:.3g}" for number in row] for row in rows]
         yield ""
         yield from aligned([["β", "n", "lower", "measured", "sharp", "paper", "crude"], *cells])
-        interval = f"{CONFIDENCE:.0%} interval {sweep.low:.3f} to {sweep.high:.3f}"
-        yield f"Exponent of {name}: {sweep.exponent:.3f} ({interval}); the theorems have {theory} in the limit."
-        if any(point.samples < _MANY * point.beta for point in sweep.points):
+        interval = f"{CONFIDENCE:.0%} interval {law.low:.3f} to {law.high:.3f}"
+        yield f"Exponent of {name}: {law.exponent:.3f} ({interval}); the theorems have {theory} in the limit."
+        if any(point.samples < _MANY * point.beta for point in law.points):
             yield f"That limit needs n far above β, and some of these points have n < {_MANY}β."
     if note := scaling.by_horizon.points[0].lower_note:
         yield ""

@@ -6,7 +6,7 @@ from dataclasses import asdict
 from typing import Any
 
 from qvi_audit.cli.commands.model_options import add_model_options, read_model
-from qvi_audit.cli.commands.results import add_output_options, deliver, progress_bar, short
+from qvi_audit.cli.commands.results import add_output_options, deliver, error_bound_text, progress_bar, short
 from qvi_audit.experiments.simulation import (
     BUDGETS,
     CONFIDENCE,
@@ -42,7 +42,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> int:
     def compute() -> Simulation:
         names = ("samples", "epsilon", "delta", "budget", "iterations", "trials", "seed", "jobs")
-        model, options = read_model(arguments), {name: getattr(arguments, name) for name in names}
+        options = {name: getattr(arguments, name) for name in names}
+        model = read_model(arguments)
         with progress_bar(read_trials(arguments.trials)) as progress:
             return simulate(model, arguments.gamma, progress=progress, **options)
 
@@ -62,11 +63,14 @@ def _as_json(simulation: Simulation) -> dict[str, Any]:
         "iterations": simulation.iterations,
         "delta": float(simulation.delta),
         "reward_range": [float(end) for end in reward_range(simulation.model)],
+        "notes": simulation.model.notes,
         "resolution": simulation.resolution,
         "quantiles": {f"{level:g}": simulation.quantile(level) for level in _LEVELS},
+        "policy_quantiles": {f"{level:g}": simulation.policy_quantile(level) for level in _LEVELS},
         "bounds": simulation.bounds,
         "failure_rates": {name: asdict(rate) for name, rate in _failure_rates(simulation).items()},
         "errors": simulation.errors.tolist(),
+        "policy_losses": simulation.policy_losses.tolist(),
     }
 
 
@@ -80,6 +84,7 @@ def _as_text(simulation: Simulation) -> Iterator[str]:
         [
             ["quantile", *(f"{level:.0%}" for level in _LEVELS)],
             ["‖Q* − Q_k‖", *(f"{simulation.quantile(level):.3g}" for level in _LEVELS)],
+            ["‖V* − V^π‖", *(_loss_text(simulation, level) for level in _LEVELS)],
         ]
     )
     yield ""
@@ -98,10 +103,21 @@ def _as_text(simulation: Simulation) -> Iterator[str]:
         yield from aligned([["threshold", "value", "exceeded", "rate", f"exact {CONFIDENCE:.0%} interval"], *rows])
         yield ""
     if simulation.bounds:
-        yield f"Each bound is proved to be exceeded with probability at most δ = {short(simulation.delta)}."
-    yield f"Floating point has moved no error by more than {1.05 * simulation.resolution:.1e}."
+        yield f"‖Q* − Q_k‖ is proved to exceed each bound with probability at most δ = {short(simulation.delta)}."
+        widest = (high - low) / float(1 - simulation.gamma)
+        if max(simulation.bounds.values()) > widest:
+            yield f"A bound above {widest:.3g}, the width of the range of the values, says nothing."
+    yield "π is the policy that is greedy for Q_k, and V^π its value in the true model."
+    yield f"Floating point has moved no error or loss by more than {error_bound_text(simulation.resolution)}."
     if simulation.errors.max() <= simulation.resolution:
         yield "No error is larger than that, so all may be 0, as they are at the limit when no transition is random."
     for name, rate in rates.items():
         if rate.undecided:
             yield f"{rate.undecided:,} trials are within rounding of {_TITLES[name]}; only the interval counts them."
+    yield from simulation.model.notes
+
+
+def _loss_text(simulation: Simulation, level: float) -> str:
+    """The policy is often optimal, and its computed loss is then mere rounding."""
+    loss = simulation.policy_quantile(level)
+    return f"{loss:.3g}" if loss > simulation.resolution else "0"
