@@ -1,1 +1,9 @@
-"""Arguments that several claims share."""
+"""Arguments that several claims share. Those of our sharper claims that a printed claim cites are here too."""
+
+ORDER = (
+    "lemma_6_half",
+    "lemma_6_limit",
+    "lemma_6_example",
+    "error_bound",
+    "error_limit",
+)

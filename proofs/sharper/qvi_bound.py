@@ -7,9 +7,9 @@ from proofs.prelude import *
 from numeric.exact.mdp import subtract, sup_norm
 from numeric.exact.qvi import qvi
 from numeric.exact.values import optimal_q
+from proofs.arguments import error_bound, error_limit
 from proofs.definitions.upper_bounds import iteration_error, limit_error, sharp_error
-from proofs.sharper import error_bound, error_limit
-from proofs.upper_bound import lemma_01
+from proofs.upper_bound.budget import _close, _given, errors_add
 
 claim = Claim(
     "sharp-qvi",
@@ -24,29 +24,6 @@ claim = Claim(
 )
 
 limit = replace(claim, id="limit-qvi", title=r"The error of QVI, with the factor $\pi/8$")
-
-
-def _given() -> list[Expr]:
-    return [*sampling(), within(Q_0, 0, beta), is_natural(k)]
-
-
-def _close(bound: Expr) -> Expr:
-    return Pr(norm(Q_star - Q_after(k)) <= bound) >= 1 - delta
-
-
-@lemma(
-    "the sampling error and the iteration error add",
-    lambda: Statement(
-        [*_given(), Pr(norm(Q_star - Q_hat) <= b) >= 1 - delta, b + iteration_error(k) <= c], [_close(c)]
-    ),
-)
-def errors_add(proof: Proof) -> Facts:
-    parts = [proof.use(within_norm, at={f: part}) for part in (Q_star - Q_hat, Q_after(k) - Q_hat)]
-    with proof.suppose(norm(Q_star - Q_hat) <= b) as event:
-        close = close_in_norm(
-            proof, Q_star - Q_after(k), c, event, parts, proof.use(lemma_01.claim), proof.hypotheses[7]
-        )
-    return likely(proof, draws, norm(Q_star - Q_after(k)) <= c, close, event), proof.hypotheses[6]
 
 
 def _register(qvi_claim: Claim, error: Claim, bound: Callable[[], Expr], factor: float) -> None:

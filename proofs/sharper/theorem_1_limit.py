@@ -3,8 +3,8 @@
 from math import pi
 
 from proofs.prelude import *
+from proofs.arguments import error_limit
 from proofs.definitions.upper_bounds import limit_error, limit_theorem_1_constants
-from proofs.sharper import error_limit, theorem_1_sharp
 from proofs.upper_bound import budget
 
 claim = Claim(
@@ -30,10 +30,10 @@ def statement(c: Expr, c0: Expr) -> Statement:
 @claim.derivation
 def derivation(proof: Proof, c: Expr, c0: Expr) -> Facts:
     least = limit_theorem_1_constants()["c"]
-    return theorem_1_sharp.from_error(proof, c, c0, least, error_limit.claim, limit_error())
+    return budget.from_error(proof, c, c0, least, error_limit.claim, limit_error())
 
 
 claim.refutation(budget.too_few_samples)
-claim.control(theorem_1_sharp.far_too_small)
+claim.control(budget.far_too_small)
 claim.check(lambda: budget.check_exactly(9 * pi / 50, 2))
 claim.search(with_accuracy)

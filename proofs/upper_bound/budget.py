@@ -7,9 +7,9 @@ from numeric.exact.mdp import subtract, sup_norm
 from numeric.exact.qvi import qvi
 from numeric.exact.values import optimal_q
 from proofs.arguments.confidence import level_parts
+from proofs.definitions import symbols
 from proofs.definitions.upper_bounds import iteration_error, level, samples_per_pair, total_samples
-from proofs.sharper.qvi_bound import errors_add
-from proofs.upper_bound import choice_of_k, rounding
+from proofs.upper_bound import choice_of_k, lemma_01, rounding
 from qvi_engine.statements.notation import substituted
 
 
@@ -75,6 +75,45 @@ def enough_samples(proof: Proof, c_value: Expr, c0: Expr, levels: Fact) -> tuple
     positive = proof.step(samples > 0, lower, unit * cubes)
     proof.note(cubes, proof.step(is_counting(samples), proof.apply(proof.axiom("integer_gap", 0, samples), positive)))
     return samples, lower
+
+
+def _given() -> list[Expr]:
+    return [*sampling(), within(Q_0, 0, beta), is_natural(k)]
+
+
+def _close(bound: Expr) -> Expr:
+    return Pr(norm(Q_star - Q_after(k)) <= bound) >= 1 - delta
+
+
+@lemma(
+    "the sampling error and the iteration error add",
+    lambda: Statement(
+        [*_given(), Pr(norm(Q_star - Q_hat) <= b) >= 1 - delta, b + iteration_error(k) <= c], [_close(c)]
+    ),
+)
+def errors_add(proof: Proof) -> Facts:
+    parts = [proof.use(within_norm, at={f: part}) for part in (Q_star - Q_hat, Q_after(k) - Q_hat)]
+    with proof.suppose(norm(Q_star - Q_hat) <= b) as event:
+        close = close_in_norm(
+            proof, Q_star - Q_after(k), c, event, parts, proof.use(lemma_01.claim), proof.hypotheses[7]
+        )
+    return likely(proof, draws, norm(Q_star - Q_after(k)) <= c, close, event), proof.hypotheses[6]
+
+
+def from_error(proof: Proof, c: Expr, c0: Expr, least: Expr, error: Claim, bound: Expr) -> Fact:
+    """Theorem 1 for c >= least, from a claim that bounds the error by (5/6) sqrt(least gamma beta^3 L/n)."""
+    enough = proof.step(large_enough(least, c, c0), why="the constants are large enough")
+    levels = proof.use(larger_budget, enough, at={symbols.a: least, symbols.b: c0, symbols.c: c})
+    samples, lower = enough_samples(proof, c, c0, levels)
+    horizon = proof.step(gamma * beta**3 <= beta**3 - 1, (beta + 1) * proof.step(beta >= 1), why=r"$\beta \ge 1$")
+    facts = epsilon**2 / samples * lower, 1 / samples * product_below(proof, horizon, levels)
+    small = proof.step(substituted(bound, {n: samples}) <= 5 * epsilon / 6, facts, why="squares", by=by_squares)
+    return finish(proof, samples, error, bound, small)
+
+
+def far_too_small() -> tuple[dict[str, Expr], Witness | None]:
+    changes = {"c": Rational(1, 100), "c0": Rational(2)}
+    return changes, too_few_samples(**changes)
 
 
 def finish(proof: Proof, samples: Expr, error: Lemma, bound: Expr, small: Fact) -> Fact:

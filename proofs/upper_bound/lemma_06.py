@@ -1,7 +1,7 @@
 """Lemma 6, equations (9) and (10). The statement is true; the printed proof gives a larger constant."""
 
 from proofs.prelude import *
-from proofs.sharper import lemma_6_example, lemma_6_half, lemma_6_limit
+from proofs.arguments import lemma_6_example, lemma_6_half, lemma_6_limit
 from proofs.upper_bound import equation_09
 from qvi_engine.evaluation.semantics import Evaluator
 from qvi_engine.statements.notation import to_term

@@ -1,9 +1,9 @@
 """Lemma 7, equation (13). It is true, though its printed proof inherits the gaps of Lemmas 4 and 6."""
 
 from proofs.prelude import *
+from proofs.arguments import error_bound, error_limit
 from proofs.arguments.confidence import level_parts
 from proofs.definitions.upper_bounds import lemma_7_constants, lemma_7_error, level, limit_error, sharp_error
-from proofs.sharper import error_bound, error_limit
 
 claim = Claim(
     "lemma-7",

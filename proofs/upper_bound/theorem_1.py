@@ -1,10 +1,16 @@
 """Theorem 1: QVI's sample complexity. It is true, though its printed proof inherits the gaps of Lemma 7."""
 
 from proofs.prelude import *
-from proofs.definitions.upper_bounds import theorem_1_constants
-from proofs.sharper import theorem_1_limit, theorem_1_sharp
+from proofs.arguments import error_bound, error_limit
+from proofs.definitions.upper_bounds import (
+    limit_error,
+    limit_theorem_1_constants,
+    sharp_error,
+    sharp_theorem_1_constants,
+    theorem_1_constants,
+)
 from proofs.upper_bound import budget
-from qvi_engine.tactics.failure import StepFailed
+from qvi_engine.evaluation.semantics import Evaluator
 
 claim = Claim(
     "theorem-1",
@@ -62,14 +68,14 @@ def statement(c: Expr, c0: Expr) -> Statement:
 
 @claim.derivation
 def derivation(proof: Proof, c: Expr, c0: Expr) -> Facts:
-    try:
-        return theorem_1_sharp.derivation(proof, c, c0)
-    except StepFailed:  # at its first step; the limit reaches further, from more axioms
-        return theorem_1_limit.derivation(proof, c, c0)
+    least = sharp_theorem_1_constants()["c"]
+    if Evaluator(Instance())(budget.large_enough(least, c, c0)):
+        return budget.from_error(proof, c, c0, least, error_bound.claim, sharp_error())
+    return budget.from_error(proof, c, c0, limit_theorem_1_constants()["c"], error_limit.claim, limit_error())
 
 
 claim.refutation(budget.too_few_samples)
-claim.control(theorem_1_sharp.far_too_small)
+claim.control(budget.far_too_small)
 
 
 @claim.check

@@ -15,8 +15,8 @@ from qvi_audit.verdicts import own_claims
 from qvi_engine.claims.claim import Claim, as_claim
 from qvi_engine.tactics.lemma import Lemma, defined_by
 
-WITH_CLAIMS = ("upper_bound", "lower_bound", "sharper")
-WITH_FACTS = ("theory", "arguments", *WITH_CLAIMS)
+WITH_CLAIMS = ("upper_bound", "lower_bound", "arguments", "sharper")
+WITH_FACTS = ("theory", *WITH_CLAIMS)
 
 Subject: TypeAlias = str | PathLike[str] | Lemma  # an id, a Python file, or a claim itself
 

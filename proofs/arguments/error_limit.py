@@ -6,8 +6,8 @@ In a model with such rows, the mean of the reward that comes t steps on moves by
 
 from proofs.prelude import *
 from proofs.arguments.confidence import surely
+from proofs.arguments.error_bound import error_below
 from proofs.definitions.upper_bounds import level, limit_error
-from proofs.sharper.error_bound import error_below
 from proofs.theory.entropy_balls import (
     ball_chernoff,
     ball_event,

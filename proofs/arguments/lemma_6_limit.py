@@ -1,8 +1,8 @@
 """Lemma 6 with the constant sqrt(pi)/4. The reward that comes t steps on adds at most sqrt(t)/2 to the sum."""
 
 from proofs.prelude import *
-from proofs.sharper import lemma_6_half
-from proofs.sharper.lemma_6_example import needs_more_than
+from proofs.arguments import lemma_6_half
+from proofs.arguments.lemma_6_example import needs_more_than
 from proofs.theory.deviations import U, coin_deviation, coin_deviation_range, deviation_builds_up, minkowski
 from proofs.theory.root_series import long_enough, root_limit, root_sum, some_horizon
 
