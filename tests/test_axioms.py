@@ -10,7 +10,7 @@ from proofs.definitions import symbols
 from qvi_engine.evaluation.semantics import Evaluator, Instance
 from qvi_engine.evaluation.values import Undecided
 from qvi_engine.kernel.axioms import SCHEMAS, mdp, probability, reals
-from qvi_engine.kernel.signature import PAIR, STATE, TABLE
+from qvi_engine.kernel.signature import MODEL, PAIR, STATE, TABLE, law
 from qvi_engine.kernel.terms import eq, exp, lam, make, num, var
 
 SEEDS = range(60)
@@ -54,7 +54,7 @@ ARGUMENTS = {
     "bellman": [P, r, gamma, z],
     "first_step": [P, pi, f, c, z],
 }
-TESTED_APART = {"induction", "nondecreasing", "increasing", "berry_esseen"}
+TESTED_APART = {"independent_rows", "induction", "nondecreasing", "increasing", "berry_esseen"}
 
 
 def world(seed):
@@ -132,6 +132,32 @@ def test_berry_esseen_where_it_says_something(rate, deviations):
     bound, chance = conclusion.args
     assert evaluator(premise & conclusion & (bound > Fraction(1, 10)))
     assert not evaluator(bound + Fraction(2, 5) <= chance)
+
+
+def _with_rows(seed, term):
+    """The premise and the conclusion of `independent_rows`; a model ranges over all that the sample can be.
+
+    f is the product of two rows' means. In g, `term(kept, row)` stands for the first of them.
+    """
+    kept, row, evaluator = var("kept", MODEL), var("row", law(STATE)), world(seed)
+    second = make("mean", kept(pi(x)), V)
+    whole, split = lam(kept, make("mean", kept(z), V) * second), lam(kept, lam(row, term(kept, row) * second))
+    models, points = [model for _, model in evaluator(make("sampled", P, 2))], evaluator.points
+    evaluator.points = lambda kind: models if kind == MODEL else points(kind)
+    premise, conclusion = SCHEMAS["independent_rows"].instance(P, num(2), z, whole, split).args
+    return evaluator(premise), evaluator(conclusion), evaluator(eq(pi(x), z))
+
+
+def test_a_row_is_independent_of_the_others_and_not_of_itself():
+    def lowered(kept, row):  # by so much that, within one row, g has the larger mean
+        return make("mean", row, V) + 2 * (make("mean", kept(z), V) - make("mean", row, V))
+
+    fresh_row = {_with_rows(seed, lambda kept, row: make("mean", row, V)) for seed in range(20)}
+    assert (True, True, False) in fresh_row
+    assert (False, True, True) in fresh_row
+    old_row = {_with_rows(seed, lowered) for seed in range(20)}
+    assert (False, False, True) in old_row
+    assert not any(premise and not conclusion for premise, conclusion, _ in fresh_row | old_row)
 
 
 def test_the_first_step_equations_match_the_sums_over_paths():

@@ -340,6 +340,7 @@ ARGUMENTS = {
     "tosses": (MODEL, REAL, PAIR, REAL, STATE, STATE),
     "berry_esseen": (MODEL, REAL, PAIR, REAL, STATE, STATE, REAL),
     "chernoff_kl": (MODEL, REAL, PAIR, VALUES, REAL),
+    "independent_rows": (MODEL, REAL, PAIR, fn(MODEL, REAL), fn(MODEL, fn(law(STATE), REAL))),
     "exchange_sums": (fn(PAIR, TABLE),),
     "toggle_sum": (fn(SET, fn(SET, REAL)), PAIR),
     "visit_count": (RUN, PAIR),

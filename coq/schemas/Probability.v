@@ -65,6 +65,16 @@ Proof.
   apply mean_of_sum_exp.
 Qed.
 
+Lemma schema_independent_rows {W} (P : model W) n z f g :
+  integer n /\ 1 <= n /\
+  (forall kept redrawn : model W, (forall z', ~ z' = z -> kept z' = redrawn z') -> g kept (redrawn z) <= f redrawn) ->
+  mean (sampled P n) (fun kept => mean (sampled P n) (fun redrawn => g kept (redrawn z))) <= mean (sampled P n) f.
+Proof.
+  intros (_ & _ & Below). unfold sampled. rewrite (independent_redraw _ _ z f). apply mean_mono. intros kept.
+  rewrite (independent_marginal _ _ z (g kept)). apply mean_mono. intros row.
+  rewrite <- (update_same kept z row) at 1. apply Below. intros z' Other. now rewrite update_other.
+Qed.
+
 (** The empirical law of tosses of a coin is a coin with the same two faces. *)
 Lemma empirical_of_coin {A} p (a b : A) n g c : 0 <= p <= 1 ->
   (forall s, 0 <= s <= 1 -> g (coin s a b) = c) -> mean (empirical (coin p a b) n) g = c.

@@ -1,10 +1,11 @@
 """Finite sums, expectations, and independent draws from the rows of a model.
 
 The function given to a schema is a whole term, so it cannot mention the sample that the schema binds. That is why
-no concentration inequality applies to a function built from the empirical model.
+no concentration inequality applies to a function built from the empirical model, unless `independent_rows` can hold
+fixed all the rows that it depends on.
 """
 
-from ..signature import MODEL, STATE
+from ..signature import MODEL, PAIR, STATE
 from ..terms import Term, domain, eq, exp, forall, fresh, integer, lam, log, make, sqrt
 from .registry import fact
 
@@ -22,6 +23,11 @@ _independence = fact(
     "independence",
     "The mean of a product of independent draws factorises.",
     "the product rule; Mathlib, iIndepFun.mgf_sum",
+)
+_rows = fact(
+    "independent-rows",
+    "Drawing one row of the sample afresh leaves the law of the sample unchanged.",
+    "Fubini's theorem for a product of finite laws",
 )
 _hoeffding = fact(
     "hoeffding-lemma",
@@ -96,6 +102,19 @@ def independent_draws(model: Term, n: Term, z: Term, f: Term) -> Term:
     y, sample = fresh(STATE, f), fresh(MODEL, n, z, f)
     joint = mean(make("sampled", model, n), sample, exp(n * make("mean", sample(z), f)))
     return (integer(n) & (n >= 1)) >> eq(joint, exp(n * log(mean(model(z), y, exp(f(y))))))
+
+
+@_rows
+def independent_rows(model: Term, n: Term, z: Term, f: Term, g: Term) -> Term:
+    """g takes a model and a row. It is at most f at that model with its row z replaced by that row."""
+    kept = fresh(MODEL, model, n, z, f, g)
+    redrawn = fresh(MODEL, model, n, z, f, g, kept)
+    other = fresh(PAIR, z)
+    same_elsewhere = forall(other, ~eq(other, z) >> eq(kept(other), redrawn(other)))
+    below = forall(kept, forall(redrawn, same_elsewhere >> (g(kept, redrawn(z)) <= f(redrawn))))
+    samples = make("sampled", model, n)
+    apart = mean(samples, kept, mean(samples, redrawn, g(kept, redrawn(z))))
+    return make("and", integer(n), n >= 1, below) >> (apart <= make("mean", samples, f))
 
 
 @_hoeffding
