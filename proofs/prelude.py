@@ -9,6 +9,7 @@ from proofs.instances.measured import *
 from proofs.theory.chances import *
 from proofs.theory.concentration import *
 from proofs.theory.counting import *
+from proofs.theory.distances import *
 from proofs.theory.dynamic import *
 from proofs.theory.means import *
 from proofs.theory.scalars import *

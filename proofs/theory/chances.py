@@ -1,7 +1,6 @@
 """Probabilities of events under any law of the empirical model: the union bound, and widening an event."""
 
 from proofs.theory.vocabulary import *
-from qvi_engine.kernel.signature import law
 
 any_law = variable("mu", r"\mu", kind=law(MODEL))
 any_event = variable("A", kind=PROP, on=[PAIR, MODEL])

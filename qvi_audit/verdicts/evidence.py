@@ -15,7 +15,7 @@ from qvi_engine.claims.inferring import inferred
 from qvi_engine.claims.searching import search
 from qvi_engine.evaluation.refutation import NotConfirmed, confirm, require
 from qvi_engine.statements.notation import as_written
-from qvi_engine.statements.operators import all_of, everywhere, negation
+from qvi_engine.statements.operators import negation
 from qvi_engine.statements.statement import Statement
 from qvi_engine.tactics.failure import StepFailed
 
@@ -90,8 +90,9 @@ def _control(claim: Claim) -> None:
 
 def _negation(claim: Claim) -> None:
     statement = claim.stated()
+    first, *others = statement.then
     with as_written():
-        negated = Statement(statement.given, [negation(everywhere(all_of(*statement.then)))])
+        negated = Statement(statement.given, [first.negated if first.is_Relational else negation(first), *others])
     _require_rejected(claim, negated, {})
 
 

@@ -114,12 +114,12 @@ def power_increasing(a: Term, b: Term, c: Term) -> Theorem:
 
 def by_squares(goal: Term, facts: Sequence[Theorem], signs: Signs) -> Theorem:
     """`a <= b` from `b >= 0` and the same relation between the squares; an equation from both directions."""
+    if goal.op not in ("le", "eq"):
+        raise ProofNotFound("squaring proves only <= and ==")
     a, b = goal.args
     if goal.op == "eq":
         sides = (by_squares(side, facts, signs) for side in (a <= b, b <= a))
         return rules.logic(goal, axiom("trichotomy", a, b), *sides)
-    if goal.op != "le":
-        raise ProofNotFound("squaring proves only <= and ==")
     law = basics.compared_powers(2, "le")(a, b)
     return rules.logic(goal, law, establish(b >= 0, facts, signs), algebra(a**2 <= b**2, facts, signs))
 
