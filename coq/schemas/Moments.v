@@ -64,3 +64,16 @@ Proof.
   - pose proof (quartic_of_error P n z f 1 0 0 0 Count) as First. cbv beta in First. lra.
   - pose proof (quartic_of_error P n z f 0 1 0 0 Count) as Second. cbv beta in Second. lra.
 Qed.
+
+Lemma schema_higher_sample_moments {W} (P : model W) n z f :
+  let centre := mean (P z) f in
+  let moment j := mean (P z) (fun y => rpow (f y - centre) j) in
+  let error j := mean (sampled P n) (fun sample => rpow (mean (sample z) f - centre) j) in
+  integer n /\ 1 <= n ->
+  rpow n 2 * error 3 = moment 3 /\ rpow n 3 * error 4 = moment 4 + 3 * (n - 1) * rpow (moment 2) 2.
+Proof.
+  intros centre moment error Count. rewrite !rpow_2, (rpow_nat n 3 3) by reflexivity.
+  unfold error, moment, centre. split.
+  - pose proof (quartic_of_error P n z f 0 0 1 0 Count) as Third. cbv beta in Third. lra.
+  - pose proof (quartic_of_error P n z f 0 0 0 1 Count) as Fourth. cbv beta in Fourth. lra.
+Qed.
