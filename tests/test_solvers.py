@@ -137,7 +137,10 @@ def test_the_optimum_of_large_models_is_the_value_of_an_unimprovable_policy(kind
 
 
 def test_iterates_of_taxi_match_the_plain_loop():
-    model = load_model("gym:Taxi-v4")  # one successor a pair, and a sink with fewer actions than the other states
+    import gymnasium
+
+    taxi = max(name for name in gymnasium.registry if name.startswith("Taxi-"))
+    model = load_model(f"gym:{taxi}")  # one successor a pair, and a sink with fewer actions than the other states
     P, rewards, first_pair = model.dynamics.transitions, model.dynamics.rewards, model.labels.sets.first_pair[:-1]
     q = np.zeros(model.pairs)
     for _ in range(1095):

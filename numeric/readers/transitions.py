@@ -14,7 +14,7 @@ from numeric.inputs import InputError
 
 _LINES_SHOWN = 6
 
-Name = TypeVar("Name", bound=Hashable)
+Key = TypeVar("Key", bound=Hashable)
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,7 @@ class Transitions:
     lines: Sequence[int] = ()  # where each row stands in its file
 
 
-def numbered(names: Iterable[Name]) -> dict[Name, int]:
+def numbered(names: Iterable[Key]) -> dict[Key, int]:
     """An index for each distinct name: by size if all are whole numbers, and else as they first appear."""
     distinct: list[Any] = list(dict.fromkeys(names))
     if all(isinstance(name, int | np.integer) for name in distinct):
