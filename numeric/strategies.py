@@ -1,6 +1,7 @@
 """Hypothesis strategies for exact models and parameters. They lean towards the boundaries, where claims break."""
 
 from fractions import Fraction
+from functools import cache
 from math import isqrt
 
 from hypothesis import strategies as st
@@ -9,11 +10,13 @@ from numeric.exact.generative import from_counts
 from numeric.exact.mdp import MDP, Policy, Vector
 
 
+@cache
 def small_fractions(max_exponent: int = 9) -> st.SearchStrategy[Fraction]:
     """Numbers in [10^−max_exponent, 0.9], spread evenly over the orders of magnitude."""
     return st.builds(lambda digit, power: Fraction(digit, 10**power), st.integers(1, 9), st.integers(1, max_exponent))
 
 
+@cache
 def open_unit(max_exponent: int = 9) -> st.SearchStrategy[Fraction]:
     """Numbers in (0, 1): simple fractions, and those within 10^−max_exponent of either end."""
     small = small_fractions(max_exponent)
@@ -21,6 +24,7 @@ def open_unit(max_exponent: int = 9) -> st.SearchStrategy[Fraction]:
     return st.one_of(simple, small.map(lambda gap: 1 - gap), small)
 
 
+@cache
 def closed_unit(max_exponent: int = 9) -> st.SearchStrategy[Fraction]:
     """Numbers in [0, 1], often the ends themselves."""
     return st.one_of(st.sampled_from([Fraction(0), Fraction(1)]), open_unit(max_exponent))
@@ -32,6 +36,7 @@ def discounts(least: Fraction = Fraction(0)) -> st.SearchStrategy[Fraction]:
     return st.one_of(inside, st.just(least)) if least else inside
 
 
+@cache
 def sample_sizes(max_exponent: int = 30) -> st.SearchStrategy[int]:
     """n from 1 to 9·10^max_exponent."""
     huge = st.builds(lambda digit, power: digit * 10**power, st.integers(1, 9), st.integers(0, max_exponent))

@@ -25,7 +25,7 @@ WIDTHS = range(20, 61)  # ems
 Decide = Callable[[Claim, dict[str, Expr]], Verdict]
 
 
-def accounts(ids: Iterable[str], values: Mapping[str, Number], decide: Decide = verdict) -> list[Account]:
+def accounts(ids: Iterable[registry.Subject], values: Mapping[str, Number], decide: Decide = verdict) -> list[Account]:
     """The claims named, or all to which the values apply. A new constant reruns the proof."""
     named = registry.resolve(ids)
     chosen = named or list(registry.claims().values())
@@ -56,7 +56,7 @@ def _account(result: Verdict, numbers: dict[str, Expr]) -> Account:
     return Account(result, special_case(result.checked, values) if values else None)
 
 
-def show(identifier: str, /, **values: Number) -> Document:
+def show(identifier: registry.Subject, /, **values: Number) -> Document:
     """One claim: its statement, its verdicts, its derivation or counterexample, and its repairs."""
     return shown(accounts([identifier], values)[0])
 
@@ -92,21 +92,25 @@ def described(account: Account) -> dict[str, Any]:
 
 
 def latex(
-    *ids: str, only: str | None = None, standalone: bool = False, width: Number = tex.ROOM, **values: Number
+    *ids: registry.Subject,
+    only: str | None = None,
+    standalone: bool = False,
+    width: Number = tex.ROOM,
+    **values: Number,
 ) -> str:
     """LaTeX for the claims named, or for all and the table of constants. Keywords set constants or parameters."""
     return latex_of(ids, values, only, standalone, width)
 
 
 def latex_of(
-    ids: Sequence[str], values: Mapping[str, Number], only: str | None, standalone: bool, width: Number
+    ids: Sequence[registry.Subject], values: Mapping[str, Number], only: str | None, standalone: bool, width: Number
 ) -> str:
     room = read_integer(width, "the width", WIDTHS.start)
     if room not in WIDTHS:
         raise InputError(f"the width must be at most {WIDTHS[-1]} ems, not {width}")
     if only not in (None, *PARTS):
         raise InputError(f"the part must be one of {', '.join(PARTS)}, not {only!r}")
-    claims = [identifier for identifier in ids if identifier.lower() != CONSTANTS]
+    claims = [identifier for identifier in ids if str(identifier).lower() != CONSTANTS]
     blocks: list[Block] = []
     if claims or not ids:
         blocks += [_part(account, only) for account in accounts(claims, values, judge)]

@@ -16,7 +16,7 @@ from qvi_engine.tactics.lemma import Lemma
 from qvi_engine.tactics.record import Derivation
 
 FALLBACK_SEARCH = 60  # examples tried when a claim has neither a proof nor a witness
-OWN_SEARCH = 400  # the same for a user's claim, whose strategy is seldom tuned
+OWN_SEARCH = 200  # the same for a user's claim, whose strategy is seldom tuned
 _NO_EVIDENCE = "it has no derivation, and no counterexample is known"
 
 

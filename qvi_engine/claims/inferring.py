@@ -26,6 +26,7 @@ from qvi_engine.tactics.reading_back import variables_in
 
 _SCALAR_TYPES = (REAL, PROP)
 _NUMERICAL_TYPES = (REAL, fn(PAIR, REAL), fn(STATE, REAL))
+_SHARES = some.open_unit()
 _CANDIDATES = tuple(Fraction(tenths, 10) for tenths in (-100, -10, 0, 1, 5, 10, 20, 30, 100))  # for a quantifier
 
 
@@ -49,9 +50,11 @@ def inferred(statement: Statement) -> st.SearchStrategy[Instance]:
     plan = _plan([name for name in names if _type_of(name) in _NUMERICAL_TYPES], conditions)
     has_model = any(node.type not in _SCALAR_TYPES for node in subterms(statement.term))
 
+    models = some.mdps(max_states=3, max_actions=2) if has_model else st.just(MDP.of([0], [[1]], [0], 0))
+
     @st.composite
     def instances(draw: st.DrawFn) -> Instance:
-        mdp = draw(some.mdps(max_states=3, max_actions=2))
+        mdp = draw(models)
         values: dict[Name, Any] = {}
         instance = Instance(values, mdp if has_model else None, candidates=_CANDIDATES)
         for name in names:
@@ -159,7 +162,7 @@ def _number(points: list[Instance], bounds: list[_Bound], whole: bool) -> st.Sea
     strict = any(bound.strict for bound in bounds)
     ends = [end for end in (least, most) if end is not None]
     inside = _between(least, most)
-    return inside if strict or not ends else st.one_of(inside, inside.map(Fraction), st.sampled_from(ends))
+    return inside if strict or not ends else inside | st.sampled_from(ends)
 
 
 def _between(
@@ -167,9 +170,9 @@ def _between(
 ) -> st.SearchStrategy[Fraction]:
     """Numbers at every scale, and near each end."""
     if least is not None and most is not None:
-        return some.open_unit().map(lambda share: least + (most - least) * share)
+        return _SHARES.map(lambda share: least + (most - least) * share)
     if sizes is None:
-        sizes = some.open_unit().map(lambda share: share / (1 - share))
+        sizes = _SHARES.map(lambda share: share / (1 - share))
     if least is not None:
         return sizes.map(lambda size: least + size)
     if most is not None:

@@ -17,7 +17,7 @@ from qvi_engine.evaluation.semantics import Evaluator, Instance
 from qvi_engine.evaluation.values import Undecided
 from qvi_engine.statements.statement import Statement
 
-EXAMPLE_BUDGET = 1000
+EXAMPLE_BUDGET = 300
 ROUND = 100  # hypothesis climbs only in the second half of a run, so a long search restarts often
 
 

@@ -204,6 +204,8 @@ def _translate(expression: Expr) -> Term:
     if expression is sympy.pi:
         return make("pi")
     head, args = expression.func, [_translate(argument) for argument in expression.args]
+    if head in (sympy.Add, sympy.Mul, *_FOLDED, *_FUNCTIONS) or expression.is_Relational:
+        _require_numbers(expression, args)
     if expression.is_Relational:
         return _RELATIONS[expression.rel_op](*args)
     if head is sympy.Pow and args[1] is num(-1):
@@ -221,6 +223,13 @@ def _translate(expression: Expr) -> Term:
     if head.__name__ in OPERATORS:
         return OPERATORS[head.__name__].meaning(*args)
     raise _meaningless(expression)
+
+
+def _require_numbers(expression: Expr, args: list[Term]) -> None:
+    for written, argument in zip(expression.args, args, strict=True):
+        if argument.type != REAL and not isinstance(expression, sympy.Eq | sympy.Ne):
+            sort = {"prop": "condition"}.get(str(argument.type), argument.type)
+            raise TypeError(f"{written} is a {sort if isinstance(sort, str) else sort[0]}, where a number is needed")
 
 
 def _meaningless(value: object) -> TypeError:
