@@ -1,0 +1,126 @@
+(** No statement of Statements.v is true for want of a case: its hypotheses hold in a concrete world.
+
+    The worlds are the paper's chains, any number of them. That Theorem 2's correct algorithms exist follows from
+    Theorem 1, which bridges/Verdicts.v supplies. *)
+From QVI Require Import library.FixedPoints schemas.RealNumbers meaning.Algorithms library.Setting.
+
+(** * Every finite set of states, with every finite set of actions, is a world *)
+
+#[local] Instance finite_product A B `{FA : Finite A, FB : Finite B} : Finite (A * B).
+Proof.
+  destruct FA as [l [_ CoverA]], FB as [m [_ CoverB]].
+  apply (finite_of_cover (list_prod l m)). intros [a b]. now apply in_prod.
+Qed.
+
+Theorem states_and_actions_form_a_world X A `{Finite X, Finite A} (x : X) (a : A) :
+  exists W : world, State W = X /\ Pair W = (X * A)%type.
+Proof. now exists (Build_world X (X * A) fst (x, a) _ _ (fun y => ex_intro _ (y, a) eq_refl)). Qed.
+
+(** * Chains of three states, with one action each *)
+
+Inductive place := Entry | Loop | Sink.
+
+#[local] Instance finite_place : Finite place.
+Proof. apply (finite_of_cover [Entry; Loop; Sink]). intros []; simpl; auto. Qed.
+
+Section Chains.
+  Context (I : Type) `{Finite I} (first : I) (g : R) (Discount : 2 / 5 <= g < 1).
+
+  Definition chain_world : world :=
+    Build_world (I * place) (I * place) (fun z => z) (first, Entry) _ _ (fun x => ex_intro _ x eq_refl).
+
+  #[local, refine] Instance chain_setting : setting := {| W := chain_world; γ := g |}.
+  Proof. lra. Defined.
+
+  #[local, refine] Instance some_chains : chains := {|
+    loop := fun z => snd z = Loop;
+    onward := fun z => (fst z, match snd z with Entry => Loop | _ => Sink end) |}.
+  Proof.
+    - easy.
+    - simpl. now intros z z' -> ->.
+  Defined.
+
+  Let count (spot : place) := total (fun z : I * place => indicator (snd z = spot)).
+
+  Lemma as_many_as_loops spot : count spot = count Loop.
+  Proof.
+    pose (exchange p := ite (p = spot) Loop (ite (p = Loop) spot p)).
+    unfold count. rewrite <- (total_involution (fun z => (fst z, exchange (snd z)))).
+    - apply total_ext. intros [i p]. apply indicator_iff. unfold exchange. simpl. by_indicators; split; congruence.
+    - intros [i p]. simpl. f_equal. unfold exchange, ite at 1 2.
+      repeat destruct excluded_middle_informative; unfold ite in *;
+        repeat destruct excluded_middle_informative; congruence.
+  Qed.
+
+  Lemma a_third_are_loops : N = 3 * loops some_chains.
+  Proof.
+    transitivity (count Entry + count Loop + count Sink).
+    - unfold count. rewrite <- !total_add. apply total_ext. intros [i []]; simpl; by_indicators; congruence || lra.
+    - rewrite (as_many_as_loops Entry), (as_many_as_loops Sink). change (loops some_chains) with (count Loop). ring.
+  Qed.
+End Chains.
+
+(** The chains with any staying probabilities are an MDP of the upper bound. *)
+Definition as_mdp {S : setting} (C : chains) (p : table W) : mdp :=
+  {| P := M C p; r := fun z => indicator (loop z); rewards := fun z => indicator_range _ |}.
+
+(** * The hypotheses of each statement *)
+
+Theorem upper_bound_hypotheses_hold (S : setting) :
+  inhabited mdp /\ (exists Q0, starts_in_range Q0) /\ exists π : policy W, is_policy π.
+Proof.
+  repeat split.
+  - exact {| P := fun z => point (state z); r := fun z => 1; rewards := fun z => conj Rle_0_1 (Rle_refl 1) |}.
+  - exists (fun _ => 0). intros z. pose proof horizon_above_one. lra.
+  - exists (greedy (fun _ => 0)). intros x. apply greedy_spec.
+Qed.
+
+(** For any finite set of chains and any γ of Theorem 2. *)
+Theorem hard_class_exists I `{Finite I} (first : I) g : 2 / 5 <= g < 1 ->
+  exists (S : setting) (C : chains), Pair W = (I * place)%type /\ γ = g /\ N = 3 * loops C.
+Proof.
+  intros Discount. exists (chain_setting I first g Discount), (some_chains I first g Discount).
+  repeat split. apply a_third_are_loops.
+Qed.
+
+(** For Lemmas 8 and 10: two models, and an algorithm within the budget that never errs on the first. *)
+Theorem two_models_exist : exists (S : setting) (C : chains) z0 z1 p ε t A Q_T,
+  two_models C z0 z1 p ε /\ 0 < t /\ loop_draws C A (shared (p + α p ε)) <= t /\
+  errs_at C z0 A Q_T ε (shared p) <= θ p ε t / 6.
+Proof.
+  assert (Discount : 2 / 5 <= 1 / 2 < 1) by lra. pose (C := some_chains place Entry _ Discount).
+  exists _, C, (Entry, Entry), (Entry, Loop), (1 / 2), (1 / 10), 1, (idle _), (fun _ => Q C (shared (1 / 2))).
+  repeat split; try easy; try lra.
+  - unfold α. simpl. lra.
+  - unfold loop_draws. rewrite (total_ext _ (fun _ => 0)), total_zero; [lra | intro; apply Rmult_0_r].
+  - unfold errs_at, Pr. cbn [interact idle rounds continue point mean].
+    rewrite Rminus_diag_eq, Rabs_R0, indicator_false by lra. apply Rlt_le, Rdiv_lt_0_compat; [apply exp_pos | lra].
+Qed.
+
+Lemma one_draw_a_pair {S : setting} ε δ : 0 < ε < 1 -> 0 < δ < 1 -> N <= 68 * β ^ 3 * N / ε ^ 2 * ln (12 * N / δ).
+Proof.
+  intros Accuracy Confidence. pose proof some_pairs. pose proof (level_above_half 12 δ ltac:(lra) Confidence).
+  assert (1 <= β ^ 3) by apply pow_R1_Rle, Rlt_le, horizon_above_one.
+  destruct (positive_quotient (β ^ 3) (ε ^ 2)) as (q & Hq & Quotient); [nra .. |].
+  replace (68 * β ^ 3 * N / ε ^ 2) with (68 * q * N) by (rewrite Quotient; field; lra).
+  assert (ε ^ 2 <= 1) by nra. assert (1 <= q) by nra. assert (N <= q * N) by nra. nra.
+Qed.
+
+(** Theorem 1 and Theorem 2 speak of the same thing: QVI is (ε, δ, T)-correct on every class. *)
+Lemma solvable_by_theorem_1 {S : setting} (C : chains) class ε δ : (forall M, Theorem_1 M 68 12) ->
+  0 < ε < 1 -> 0 < δ < 1 -> solvable C class ε δ (ceiling (68 * β ^ 3 * N / ε ^ 2 * ln (12 * N / δ))).
+Proof.
+  intros Upper Accuracy Confidence. pose proof some_pairs. set (T := ceiling _).
+  assert (N <= T) by (eapply Rle_trans, schema_ceiling; now apply one_draw_a_pair).
+  assert (T = T / N * N) by (field; lra). destruct (schema_floor (T / N)) as (Whole & Down & Close).
+  assert (0 < floor (T / N)) by nra. destruct (natural_INR (floor (T / N))) as [n Count]; [split; [easy | lra] |].
+  destruct (@sampling_is_an_algorithm W n) as (A & seen & Rounds & Law); [apply INR_lt; simpl; lra |].
+  pose (k := to_nat (ceiling (ln (6 * β / ε) / ln (1 / γ)))).
+  exists A, (fun h => Qk (as_mdp C (shared 0)) (seen h) (fun _ => 0) k). intros p _. split.
+  - apply one_draw_a_round. rewrite Rounds. fold N. nra.
+  - assert (Start : starts_in_range (fun _ => 0)) by (intro; pose proof horizon_above_one; lra).
+    specialize (Upper (as_mdp C p) ε δ _ Accuracy Confidence Start). cbv zeta in Upper. fold T k in Upper.
+    unfold Pr in Upper. rewrite Count, <- Law in Upper. rewrite Pr_above.
+    apply (Rplus_le_reg_r (1 - δ)). eapply Rle_trans; [apply Rplus_le_compat_l, Rge_le, Upper |].
+    unfold Pr, Q, Qstar, Qk. simpl. lra.
+Qed.
