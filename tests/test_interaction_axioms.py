@@ -98,6 +98,20 @@ def change_of_measure(shift=Fraction(1, 10**9)):
     return instance("change_of_measure", A, P, other, log_ratio(shift), score)
 
 
+def likelihood_ratio(shift=Fraction(1, 10**9)):
+    return instance("likelihood_ratio", A, P, other, log_ratio(shift), lam(run, score(run) ** 2 + 1))
+
+
+def on_runs(claim):
+    """Without the premise that the weight is not negative: it is a square, and runs cannot be listed."""
+    (dominated, _), bound = claim.args[0].args, claim.args[1]
+    return dominated >> (bound.args[0] <= bound.args[1] + Fraction(1, 10**50))  # a run with no draw gives a tie
+
+
+def wald():
+    return instance("wald", A, P, i, lam(x, value(x) - make("mean", P(i), value)))
+
+
 TRUE = {
     "single_term": lambda: instance("single_term", table, i),
     "exchange_sums": lambda: instance("exchange_sums", grid),
@@ -105,6 +119,9 @@ TRUE = {
     "sample_moments": lambda: instance("sample_moments", P, num(3), i, value),
     "visit_count": lambda: eq(chance(make("interact", A, P), run, instance("visit_count", run, i)), 1),
     "change_of_measure": change_of_measure,
+    "transition_count": lambda: eq(chance(make("interact", A, P), run, instance("transition_count", run, i)), 1),
+    "likelihood_ratio": lambda: on_runs(likelihood_ratio()),
+    "wald": wald,
 }
 
 
@@ -136,6 +153,8 @@ def visits_under_the_other_model():
 STRONGER = {
     "a divergence smaller by 1%": smaller_divergence,
     "visits counted under the other model": visits_under_the_other_model,
+    "a likelihood ratio smaller by 1%": lambda: on_runs(likelihood_ratio(Fraction(-1, 100))).args[1],
+    "Wald's identity without centring": lambda: instance("wald", A, P, i, value).args[1],
     "every pair is visited": lambda: eq(chance(make("interact", A, P), run, make("visits", run, i) >= 1), 1),
     "any one term": lambda: forall(z, eq(instance("single_term", table, i).args[0], table(z))),
     "one sum dropped": lambda: eq(instance("exchange_sums", grid).args[0], 3 * total(u, grid(u, i))),
@@ -160,11 +179,6 @@ def test_absolute_continuity_is_needed_and_demanded():
     worlds = [world(seed, other_least=0) for seed in range(1, 80, 2)]
     assert not all(evaluator(claim.args[1]) for evaluator in worlds)
     assert all(evaluator(claim) for evaluator in worlds)
-
-
-def test_the_transitions_of_a_pair_add_up_to_its_visits():
-    counted = eq(total(x, make("transitions", run, i, x)), make("visits", run, i))
-    assert all(world(seed)(chance(make("interact", A, P), run, counted)) == 1 for seed in SEEDS)
 
 
 def test_a_batch_summarises_single_draws():

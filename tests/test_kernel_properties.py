@@ -345,6 +345,13 @@ ARGUMENTS = {
     "toggle_sum": (fn(SET, fn(SET, REAL)), PAIR),
     "visit_count": (RUN, PAIR),
     "change_of_measure": (ALGORITHM, MODEL, MODEL, fn(PAIR, VALUES), fn(RUN, REAL)),
+    "transition_count": (RUN, PAIR),
+    "likelihood_ratio": (ALGORITHM, MODEL, MODEL, fn(PAIR, VALUES), fn(RUN, REAL)),
+    "wald": (ALGORITHM, MODEL, PAIR, VALUES),
+    "almost_surely": (law(STATE), fn(STATE, PROP), VALUES),
+    "uniform_range": (TABLE,),
+    "uniform_marginal": (TABLE, PAIR, REAL),
+    "uniform_shift": (TABLE, PAIR, fn(TABLE, REAL)),
     "greedy": (TABLE, STATE, PAIR),
     "iterate": (TABLE, fn(TABLE, TABLE), REAL, PAIR),
     "bellman": (MODEL, TABLE, REAL, PAIR),
@@ -362,7 +369,7 @@ def test_a_schema_captures_no_variable(name):
     """An instance at terms that mention `_0` or `_1` is the instance at plain variables, with those terms put in."""
     plain = [var(f"v{place}", kind) for place, kind in enumerate(ARGUMENTS[name])]
     general = rules.axiom(name, *plain).conclusion
-    for old, bait, kind in product(plain, ("_0", "_1"), (REAL, STATE, PAIR, SET, MODEL, RUN)):
+    for old, bait, kind in product(plain, ("_0", "_1"), (REAL, STATE, PAIR, SET, MODEL, RUN, TABLE)):
         new = var("h", fn(kind, old.type))(var(bait, kind))
         instance = rules.axiom(name, *(new if argument is old else argument for argument in plain)).conclusion
         assert instance is substitute(general, {old: new}), (old, new)

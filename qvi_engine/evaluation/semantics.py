@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cache, reduce
 from itertools import product
+from math import prod
 from operator import add, mul
 from typing import Any
 
@@ -26,6 +27,7 @@ from qvi_engine.statements.mdp import P, P_hat, gamma, r
 from qvi_engine.statements.notation import Expr, Name, to_term
 
 MAX_OUTCOMES = 64  # of an empirical model, to be enumerated
+MAX_BOX = 4096  # points of a uniform law
 MAX_REPEATS = 400  # terms of a series, or rounds of an iteration
 
 Law = tuple[tuple[Fraction, Any], ...]
@@ -253,6 +255,14 @@ def _sampled(run: Evaluator, model: Sequence[Law], count: Real) -> Law:
     return tuple((weight, laws(outcome)) for weight, outcome in typical_empirical_models(mdp, samples))
 
 
+def _uniform(run: Evaluator, sizes: Sequence[Real]) -> Law:
+    counts = [_whole(size, 1) for size in sizes]
+    if prod(counts) > MAX_BOX:
+        raise Undecided("the box has too many points")
+    points = product(*(map(Fraction, range(count)) for count in counts))
+    return tuple((Fraction(1, prod(counts)), point) for point in points)
+
+
 def _optimal(run: Evaluator, model: Sequence[Law], rewards: Sequence[Real], discount: Real) -> Any:
     return solve.optimal_q(run.mdp(model, rewards, discount))
 
@@ -305,6 +315,7 @@ OPERATIONS: dict[str, Callable[..., Any]] = {
     "mean": lambda _, outcomes, f: sum((p * call(f, outcome) for p, outcome in outcomes if p != 0), Fraction(0)),
     "coin": _coin,
     "sampled": _sampled,
+    "uniform": _uniform,
     "state": lambda run, pair: run.frame.state_of[pair],
     "greedy": lambda run, q, state: _argmax({pair: q[pair] for pair in run.frame.actions[state]}),
     "optimal": _at_pair(_optimal),

@@ -56,6 +56,7 @@ SIGNATURE: dict[str, tuple[Type, ...]] = {
     "mean": (law(ANY), fn(ANY, REAL), REAL),  # the expectation of a function
     "coin": (REAL, ANY, ANY, law(ANY)),  # (p, a, b): a with probability p, else b
     "sampled": (MODEL, REAL, law(MODEL)),  # (P, n): the empirical model of n independent draws from each row
+    "uniform": (TABLE, law(TABLE)),  # (sizes): independent whole numbers u(z), uniform with 0 <= u(z) < sizes(z)
     "extremal": (law(STATE), fn(STATE, REAL), REAL, law(STATE)),  # (p, f, rho): see axioms/entropy.py
     "interact": (ALGORITHM, MODEL, law(RUN)),  # (A, P): the law of A's run, when each draw comes afresh from P
     "visits": (RUN, PAIR, REAL),  # how many of a run's draws are from the pair

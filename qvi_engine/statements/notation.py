@@ -16,7 +16,7 @@ import sympy
 from sympy.core.parameters import evaluate
 from sympy.logic.boolalg import BooleanAtom
 
-from qvi_engine.kernel.signature import MODEL, PAIR, REAL, RUN, STATE, Type, fn
+from qvi_engine.kernel.signature import MODEL, PAIR, REAL, RUN, STATE, TABLE, Type, fn
 from qvi_engine.kernel.terms import Term, forall, lam, make, num, var
 
 Expr: TypeAlias = Any  # SymPy has no type annotations
@@ -29,6 +29,7 @@ POINTS: dict[Type, Term] = {
     STATE: var("x", STATE),
     MODEL: var("P_hat", MODEL),
     RUN: var("omega", RUN),
+    TABLE: var("level", TABLE),
 }
 
 

@@ -17,6 +17,16 @@ _adaptive = fact(
     "The divergence between an algorithm's runs on two models is the sum of those of its draws.",
     "Kaufmann, Cappé and Garivier, arXiv:1407.4443; in the form of Donsker and Varadhan",
 )
+_likelihood = fact(
+    "likelihood-ratio",
+    "The likelihood ratio of an algorithm's run on two models is the product of those of its draws.",
+    "the product rule: the algorithm's own choices have the same chances on both",
+)
+_wald = fact(
+    "wald",
+    "The centred draws from a pair add up to a sum whose mean square is their variance times their mean number.",
+    "Wald's second identity, for a bounded stopping time",
+)
 
 
 @_reordering
@@ -60,6 +70,14 @@ def visit_count(run: Term, z: Term) -> Term:
     return natural(make("visits", run, z))
 
 
+def _dominated(model: Term, other: Term, ratio: Term) -> Term:
+    """`ratio(z, x)` bounds the log of the likelihood ratio of a draw from above."""
+    z, x = (fresh(kind, model, other, ratio) for kind in (PAIR, STATE))
+    y = fresh(STATE, model, other, x)
+    mass, other_mass = (chance(rows(z), y, eq(y, x)) for rows in (model, other))
+    return forall(z, forall(x, mass <= exp(ratio(z, x)) * other_mass))
+
+
 @_adaptive
 def change_of_measure(algorithm: Term, model: Term, other: Term, ratio: Term, f: Term) -> Term:
     """E f <= KL + E' exp(f) - 1 for a function f of the run, where KL is the sum of E[visits] KL(row, other row).
@@ -68,9 +86,33 @@ def change_of_measure(algorithm: Term, model: Term, other: Term, ratio: Term, f:
     mean bounds the row's divergence.
     """
     z, x, run = (fresh(kind, algorithm, model, other, ratio, f) for kind in (PAIR, STATE, RUN))
-    y = fresh(STATE, model, other, x)
-    mass, other_mass = (chance(rows(z), y, eq(y, x)) for rows in (model, other))
-    dominated = forall(z, forall(x, mass <= exp(ratio(z, x)) * other_mass))
+    dominated = _dominated(model, other, ratio)
     runs, other_runs = (make("interact", algorithm, rows) for rows in (model, other))
     divergence = total(z, mean(runs, run, make("visits", run, z)) * mean(model(z), x, ratio(z, x)))
     return dominated >> (mean(runs, run, f(run)) <= divergence + mean(other_runs, run, exp(f(run))) - 1)
+
+
+@_likelihood
+def transition_count(run: Term, z: Term) -> Term:
+    x = fresh(STATE, run, z)
+    return eq(total(x, make("transitions", run, z, x)), make("visits", run, z))
+
+
+@_likelihood
+def likelihood_ratio(algorithm: Term, model: Term, other: Term, ratio: Term, f: Term) -> Term:
+    """E[exp(-L) f] <= E' f for a function f >= 0 of the run, where L adds up `ratio` over the run's draws."""
+    z, x, run = (fresh(kind, algorithm, model, other, ratio, f) for kind in (PAIR, STATE, RUN))
+    summed = total(z, total(x, make("transitions", run, z, x) * ratio(z, x)))
+    runs, other_runs = (make("interact", algorithm, rows) for rows in (model, other))
+    given = _dominated(model, other, ratio) & forall(run, f(run) >= 0)
+    return given >> (mean(runs, run, exp(-summed) * f(run)) <= make("mean", other_runs, f))
+
+
+@_wald
+def wald(algorithm: Term, model: Term, z: Term, f: Term) -> Term:
+    """For a function f of the next state whose mean at the pair z is 0."""
+    x, run = (fresh(kind, algorithm, model, z, f) for kind in (STATE, RUN))
+    runs = make("interact", algorithm, model)
+    summed = total(x, make("transitions", run, z, x) * f(x))
+    spread = mean(runs, run, make("visits", run, z)) * mean(model(z), x, f(x) ** 2)
+    return eq(make("mean", model(z), f), 0) >> eq(mean(runs, run, summed**2), spread)
