@@ -165,15 +165,19 @@ Section Trajectories.
       { intros Q Q' c Below. unfold ahead. rewrite <- (mean_const (P z) c), <- mean_add. apply mean_mono. intros y.
         rewrite <- (mean_const (s (z :: past) y) c), <- mean_add. now apply mean_mono. }
       rewrite (truncated_S s (S t)), (truncated_S s t), optimal_solves by assumption. split.
-      + specialize (Shift (truncated s t (z :: past)) (truncated s (S t) (z :: past)) (gamma ^ t * B - gamma ^ S t * B)).
-        lapply Shift; [simpl pow; nra |]. intros u. specialize (IH (z :: past) u). lra.
+      + assert (ahead s past z (truncated s t (z :: past)) <=
+                ahead s past z (truncated s (S t) (z :: past)) + (gamma ^ t * B - gamma ^ S t * B)).
+        { apply Shift. intros u. specialize (IH (z :: past) u). lra. }
+        simpl pow in *. nra.
       + assert (ahead s past z (truncated s t (z :: past)) <= ahead s past z (optimal P r gamma) + gamma ^ t * B).
         { apply Shift. intros u. specialize (IH (z :: past) u). lra. }
-        pose proof (mean_mono (P z) _ _ (fun y => admissible_below_greedy s (z :: past) y (optimal P r gamma) Admissible)).
+        pose proof (fun y => admissible_below_greedy s (z :: past) y (optimal P r gamma) Admissible) as Greedy.
+        apply (mean_mono (P z)) in Greedy.
         unfold bellman, backup, ahead in *. simpl pow. nra.
   Qed.
 
-  Theorem no_policy_beats_optimal s z : admissible s -> exists value, has_value s z value /\ value <= optimal P r gamma z.
+  Theorem no_policy_beats_optimal s z : admissible s ->
+    exists value, has_value s z value /\ value <= optimal P r gamma z.
   Proof.
     intros Admissible.
     assert (exists B, forall u, - B <= optimal P r gamma u /\ - B <= r u - gamma * B) as [B Large].
