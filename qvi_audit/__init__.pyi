@@ -1,6 +1,8 @@
 # The public API. Each name is imported on first use.
 from .bounds.budgets import accuracy as accuracy
 from .bounds.budgets import samples as samples
+from .coq.exporting import CoqExport as CoqExport
+from .coq.exporting import export_coq as export_coq
 from .errors import InputError as InputError
 from .experiments.models import Model as Model
 from .experiments.models import from_arrays as from_arrays

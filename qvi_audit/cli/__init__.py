@@ -23,6 +23,7 @@ COMMANDS = {
     "samples": "proved sample budgets, or the accuracy that a budget guarantees",
     "prove": "decide an inequality over the reals",
     "check": "replay a certificate with the kernel alone",
+    "coq": "write the proofs as a Coq project, and have Coq check them",
     "solve": "the optimal values of an MDP, or the k-th iterate",
     "simulate": "run QVI on sampled models",
     "scaling": "measure how the error grows with the horizon and falls with the samples",

@@ -1,5 +1,7 @@
 """Replay a certificate with the kernel alone: `check`, and its result."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from os import PathLike
 from typing import Any
@@ -49,13 +51,18 @@ class Checked:
 
 def check(path: str | PathLike[str], *, timeout: Number = int(certificates.SECONDS)) -> Checked:
     """Replay the certificate in a file. Raises InputError unless it is valid."""
-    seconds = read_seconds(timeout)
+    with leaving_nothing(), replayed(path, read_seconds(timeout)) as theorems:
+        return Checked(list(map(_described, theorems)), sorted({name for t in theorems for name in t.axioms}))
+
+
+@contextmanager
+def replayed(path: str | PathLike[str], seconds: float = certificates.SECONDS) -> Iterator[list[Theorem]]:
+    """The theorems of a certificate. The limits on time and memory hold until the block ends."""
     try:
         with open(path, encoding="utf-8") as file:
             text = file.read(certificates.MAX_CHARACTERS + 1)
-        with leaving_nothing(), limited(seconds):
-            theorems = certificates.read(text, seconds)
-            return Checked(list(map(_described, theorems)), sorted({name for t in theorems for name in t.axioms}))
+        with limited(seconds):
+            yield certificates.read(text, seconds)
     except OSError as error:
         raise InputError(f"cannot read {str(path)[:200]}: {error.strerror}") from None
     except (certificates.CertificateError, UnicodeDecodeError) as error:

@@ -1,0 +1,141 @@
+"""Export verdicts to Coq, and have Coq check them: `export_coq`, and its result."""
+
+import os
+import shutil
+from dataclasses import asdict, dataclass, field, replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from textwrap import fill, indent
+from typing import Any
+
+from tqdm import tqdm
+
+from numeric.inputs import InputError, Number, printable, read_integer
+from qvi_audit.coq import building, folder
+from qvi_audit.coq.library import source_path
+from qvi_audit.coq.project import CLAIMS, Project, assemble
+from qvi_audit.coq.targets import Selection, select
+from qvi_audit.coq.translation.syntax import Untranslatable
+from qvi_audit.verdicts.registry import Subject
+
+MOST_JOBS = 4  # by default; each takes up to a gigabyte
+
+
+@dataclass(frozen=True, repr=False)
+class CoqExport:
+    """`proved`, `refuted` and `by_hand` list only what Coq checked, so they are empty without a check."""
+
+    directory: str
+    exported: list[str]  # the ids that have a theorem in the project
+    not_checked: dict[str, str]  # the other ids, each with the reason
+    checkers: list[str] = field(default_factory=list)  # the programs that accept it: coqc, and perhaps coqchk
+    proved: list[str] = field(default_factory=list)
+    refuted: list[str] = field(default_factory=list)
+    by_hand: list[str] = field(default_factory=list)  # the theorems of coq/meaning/ and coq/bridges/
+    assumptions: list[str] = field(default_factory=list)
+    failure: str | None = None  # why the check failed
+
+    @property
+    def passed(self) -> bool:
+        """Coq checked everything that was asked for."""
+        return bool(self.checkers) and not self.not_checked
+
+    def __bool__(self) -> bool:
+        return self.passed
+
+    def as_dict(self) -> dict[str, Any]:
+        """What `qvi-audit coq --json` prints."""
+        return {**asdict(self), "passed": self.passed}
+
+    def __repr__(self) -> str:
+        statements = Path(self.directory, source_path(CLAIMS))
+        lines = [f"Wrote a Coq project to {self.directory}. The statements are in {statements}."]
+        if self.failure is not None:
+            lines += ["The check FAILED, so nothing counts as checked.", *indent(self.failure, "  ").split("\n")]
+        elif not self.checkers:
+            lines += _listed("Exported, but not yet checked; add --check to build it", self.exported)
+        else:
+            checked = f"Checked by {' and '.join(self.checkers)}"
+            lines += _listed(f"{checked} as proved", self.proved)
+            lines += _listed(f"{checked} as refuted", self.refuted)
+            lines += _listed(f"{checked}, and stated by hand", self.by_hand)
+            lines += ["Assumed, from Coq's standard library:" if self.assumptions else "Nothing is assumed."]
+            lines += [f"  {axiom}" for axiom in self.assumptions]
+        if self.not_checked:
+            lines += [f"NOT checked ({len(self.not_checked)}):"]
+            lines += "\n".join(f"  {name}: {reason}" for name, reason in self.not_checked.items()).split("\n")
+        return "\n".join(map(printable, lines))
+
+
+def _listed(heading: str, names: list[str]) -> list[str]:
+    wrapped = fill(", ".join(names), 100, initial_indent="  ", subsequent_indent="  ", break_on_hyphens=False)
+    return [f"{heading} ({len(names)}):", *wrapped.splitlines()] if names else []
+
+
+def export_coq(
+    directory: str | os.PathLike[str],
+    *sources: Subject,
+    check: bool = False,
+    coqchk: bool = False,
+    jobs: Number | None = None,
+    progress: bool = False,
+) -> CoqExport:
+    """Write a Coq project for some claims' ids, Python files of claims and certificates, or for the whole audit.
+
+    `check` builds it, `jobs` files at a time. `coqchk` does so too, and then runs Coq's independent checker.
+    The result is true in an `if` only when Coq checked everything.
+    """
+    checkers = ["coqc", "coqchk"] if coqchk else ["coqc"] if check else []
+    processes = min(os.cpu_count() or 1, MOST_JOBS) if jobs is None else read_integer(jobs, "jobs", 1)
+    for program in checkers:
+        building.require(program)
+    selection = select(sources)
+    try:
+        project = assemble(selection)
+    except Untranslatable as error:
+        raise InputError(str(error)) from None
+    folder.write(Path(directory), project.files())
+
+    left_out = {name: reason for name, reason in selection.left_out.items() if name in selection.asked}
+    result = CoqExport(os.fspath(directory), [name for name in selection.asked if name not in left_out], left_out)
+    if not checkers:
+        return result
+    try:
+        assumptions = _check(project, Path(directory), processes, coqchk, progress)
+    except building.Rejected as error:
+        return replace(result, failure=str(error))
+    return replace(
+        result,
+        checkers=checkers,
+        proved=[name for name in result.exported if _is_proved(selection, name)],
+        refuted=[name for name in result.exported if not _is_proved(selection, name)],
+        by_hand=project.by_hand,
+        assumptions=assumptions,
+    )
+
+
+def _is_proved(selection: Selection, identifier: str) -> bool:
+    return all(target.proof is not None for target in selection.targets if target.id == identifier)
+
+
+def _check(project: Project, directory: Path, jobs: int, coqchk: bool, progress: bool) -> list[str]:
+    """Build in an empty folder, where no other file can play a part, and copy the compiled files to the directory."""
+    with (
+        TemporaryDirectory(prefix="qvi-audit-") as name,
+        tqdm(total=len(project.modules), desc="coqc", unit="file", leave=False, disable=not progress) as bar,
+    ):
+        scratch = Path(name)
+        folder.write(scratch, project.files())
+
+        def finished(module: str) -> None:
+            compiled = f"{source_path(module)}o"
+            shutil.copyfile(scratch / compiled, directory / compiled)
+            bar.update()
+
+        assumptions = building.build(project, scratch, jobs, finished)
+        if foreign := [name for name in assumptions if name not in building.AXIOMS]:
+            raise building.Rejected(f"it assumes more than the six axioms: {', '.join(foreign)}")
+        if coqchk:
+            bar.set_description("coqchk, which takes minutes")
+            building.recheck(scratch)
+    return assumptions

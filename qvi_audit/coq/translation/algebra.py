@@ -1,0 +1,183 @@
+"""Identities of polynomials, which Coq's `field` proves: the rule `combine`, and equations between real terms.
+
+The kernel's normal form also looks into powers, inverses, means and the arguments of functions. Here those are
+leaves. Where the ring laws alone do not give an identity, its lemma takes one equation for each leaf in the way.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from functools import reduce
+from typing import NamedTuple
+
+from qvi_audit.coq.translation.script import Outline, Proved, Script
+from qvi_audit.coq.translation.spelling import paired, polynomial_term
+from qvi_audit.coq.translation.syntax import Untranslatable, balanced, call, whole_number
+from qvi_engine.kernel.polynomials import ONE, Polynomial, cleared, gap, negated, normal, plus, power, scaled, times
+from qvi_engine.kernel.terms import FALSE, Term, eq, num, var
+
+
+class Rewrite(NamedTuple):
+    """A proof that a leaf equals a value, or a whole power of it."""
+
+    value: Term
+    proof: str
+    exponent: int | None = None
+
+
+class Part(NamedTuple):
+    """A weight times the gaps of some relations."""
+
+    weight: Term
+    facts: Sequence[Proved]
+
+
+# One step from a leaf towards its normal form, or None. The dict keeps the first leaf seen of each normal form.
+Rewriter = Callable[[Term, dict[Term, Term]], Rewrite | None]
+
+
+def is_ring_operation(term: Term) -> bool:
+    if term.op == "div":
+        return term.args[1].op == "num" and term.args[1].data != 0
+    return term.op in ("add", "sub", "mul", "neg", "num")
+
+
+class _Expansion:
+    """Multiplies terms out, as `subst; field` will."""
+
+    def __init__(self, whole: Iterable[Term] = ()) -> None:
+        self.whole = set(whole)  # sums and products that count as leaves
+        self.rewrites: dict[Term, Rewrite] = {}
+        self._letters: dict[Term, Term] = {}
+        self._done: dict[Term, Polynomial] = {}
+
+    def opens(self, term: Term) -> bool:
+        return term.op in ("le", "lt", "eq") or term is FALSE or (is_ring_operation(term) and term not in self.whole)
+
+    def add_rewrite(self, leaf: Term, rewrite: Rewrite) -> None:
+        self.rewrites[leaf] = rewrite
+        self._done.clear()
+
+    def leaves(self, polynomial: Polynomial) -> list[Term]:
+        letters = {serial.atom for monomial in polynomial for serial in monomial}
+        return [leaf for leaf, letter in self._letters.items() if letter in letters]
+
+    def remainder(self, goal: Term, parts: Sequence[Part]) -> Polynomial:
+        products = (reduce(times, (self(fact.claim) for fact in facts), self(weight)) for weight, facts in parts)
+        return plus([negated(self(goal)), *products])
+
+    def __call__(self, term: Term) -> Polynomial:
+        if term not in self._done:
+            self._done[term] = self._polynomial(term)
+        return self._done[term]
+
+    def _polynomial(self, term: Term) -> Polynomial:
+        """That of a relation is its gap."""
+        if term in self.rewrites:
+            value, _, exponent = self.rewrites[term]
+            return self(value) if exponent is None else power(self(value), exponent)
+        if not self.opens(term):
+            return normal(self._letters.setdefault(term, var(f"leaf{len(self._letters)}")))
+        operands = list(map(self, term.args))
+        match term.op:
+            case "num":
+                return normal(term)
+            case "add":
+                return plus(operands)
+            case "sub":
+                return plus([operands[0], negated(operands[1])])
+            case "neg":
+                return negated(operands[0])
+            case "mul":
+                return times(*operands)
+            case "div":
+                return scaled(operands[0], 1 / term.args[1].data)
+        return {} if term is FALSE else plus([operands[1], negated(operands[0])])
+
+
+def _repeated(relations: Iterable[Term]) -> set[Term]:
+    """The sums and products that occur more than once."""
+    occurrences = Counter[Term]()
+    pending = [side for relation in dict.fromkeys(relations) for side in relation.args]
+    while pending:
+        term = pending.pop()
+        if is_ring_operation(term) and term.op != "num":
+            occurrences[term] += 1
+            if occurrences[term] == 1:
+                pending += term.args
+    return {term for term, number in occurrences.items() if number > 1}
+
+
+def _expansion(goal: Term, parts: Sequence[Part], rewriter: Rewriter) -> _Expansion:
+    """An expansion under which the parts add up to the goal's gap. The less it opens, the more steps share it."""
+    weights = (eq(part.weight, 0) for part in parts)
+    shallow = _Expansion(_repeated([goal, *weights, *(fact.claim for part in parts for fact in part.facts)]))
+    if not shallow.remainder(goal, parts):
+        return shallow
+    deep = _Expansion()
+    representatives: dict[Term, Term] = {}
+    while remainder := deep.remainder(goal, parts):
+        rewrites = {leaf: step for leaf in deep.leaves(remainder) if (step := rewriter(leaf, representatives))}
+        if not rewrites:
+            raise Untranslatable("its two sides have different normal forms")
+        for leaf, step in rewrites.items():
+            deep.add_rewrite(leaf, step)
+    return deep
+
+
+def by_algebra(script: Script, rewriter: Rewriter, goal: Term, parts: Sequence[Part] = ()) -> str:
+    """The proof of a relation, or of false, whose gap is the sum of the parts."""
+    parts = [part for part in parts if part.weight is not num(0)]
+    expansion = _expansion(goal, parts, rewriter)
+    outline = Outline(expansion.opens)
+    conclusion = outline(goal)
+    signs = [_sign(outline, part) for part in parts] or ["no_parts"]
+    facts = [f"h{place}" for place in range(len(outline.premises))]
+    for leaf, (value, proof, exponent) in expansion.rewrites.items():
+        raised = outline(value) if exponent is None else f"{outline(value)} ^ {exponent}"
+        outline.suppose(f"({outline(leaf)} = {raised})", proof)
+    tactic = "subst; field"
+    if parts or goal.op != "eq":
+        total = balanced(lambda left, right: call("signed_sum", left, right), signs)
+        ending = call("conclude_false" if goal is FALSE else f"conclude_{goal.op}", total, "eq_refl", "_")
+        tactic = f"refine {ending}; clear {' '.join(facts)}; {tactic}" if facts else f"refine {ending}; {tactic}"
+    return script.by_outline("algebra", outline, conclusion, tactic)
+
+
+def _sign(outline: Outline, part: Part) -> str:
+    weight = part.weight
+    gaps = [call(f"gap_of_{claim.op}", outline.suppose(outline(claim), proof)) for claim, proof in part.facts]
+    if weight.op != "num" or weight.data < 0:
+        gaps.append(call("any_weight", outline(weight)))
+    elif weight.data.denominator != 1:
+        gaps.append(call("ratio_weight", *map(whole_number, weight.data.as_integer_ratio())))
+    elif weight.data != 1 or not gaps:
+        gaps.append(call("whole_weight", whole_number(weight.data.numerator)))
+    return balanced(lambda left, right: call("signed_product", left, right), gaps)
+
+
+def cancellations(script: Script, goal: Term, parts: Sequence[Part], nonzero: Sequence[tuple[Term, str]]) -> list[Part]:
+    """Further parts that do what the kernel does by clearing denominators. Each d comes with a proof of d <> 0.
+
+    With u = 1/d, and k the degree in u of the remainder, each of its monomials m of degree j obeys
+    m = m * (u*d)^(k - j) + m * (1 + u*d + ... + (u*d)^(k - j - 1)) * (1 - u*d).
+    The first terms add up to u^k times the cleared remainder, which the next denominator takes over.
+    """
+    products = (reduce(times, (gap(fact.claim) for fact in facts), normal(weight)) for weight, facts in parts)
+    remainder = plus([{} if goal is FALSE else gap(goal), *map(negated, products)])
+    pulled_out, further = ONE, []
+    for as_given, proof in nonzero:
+        if (after := cleared(remainder, as_given)) == remainder:
+            continue
+        denominator = paired(as_given)
+        unit = denominator * (1 / (denominator + 0))
+        ((inverse,),) = normal(unit.args[1])
+        highest = max(monomial.count(inverse) for monomial in remainder)
+        quotient = plus(
+            times({monomial: coefficient}, power(normal(unit), exponent))
+            for monomial, coefficient in remainder.items()
+            for exponent in range(highest - monomial.count(inverse))
+        )
+        cancelled = Proved(eq(unit, 1), call("cancels", script(denominator), proof))
+        further.append(Part(polynomial_term(times(pulled_out, quotient)), [cancelled]))
+        remainder, pulled_out = after, times(pulled_out, power(normal(inverse.atom), highest))
+    return further

@@ -1,0 +1,95 @@
+"""Terms as Coq text."""
+
+from collections.abc import Iterable
+from fractions import Fraction
+from functools import cache
+from operator import add, mul
+
+from qvi_audit.coq.translation.syntax import WORLD, balanced, coq_type, mentions_world, operation, safe_name
+from qvi_engine.kernel.polynomials import Monomial, Polynomial
+from qvi_engine.kernel.printing import type_name
+from qvi_engine.kernel.terms import Term, domain, fresh, lam, make, num
+
+
+def paired(term: Term) -> Term:
+    """An equal term, with the same normal form, whose sums and products have two operands as Coq's do.
+
+    The kernel sorts the operands of `sum` and `product`, so substitution does not commute with this.
+    """
+    if not _has_lists(term):
+        return term
+    return _paired(term)
+
+
+@cache
+def _has_lists(term: Term) -> bool:
+    return term.op in ("sum", "product") or any(map(_has_lists, term.args))
+
+
+@cache
+def _paired(term: Term) -> Term:
+    if term.op == "lam":
+        point = fresh(domain(term), term)
+        return lam(point, paired(term(point)))
+    operands = list(map(paired, term.args))
+    if term.op in ("sum", "product"):
+        join, neutral = (add, num(0)) if term.op == "sum" else (mul, num(1))
+        return balanced(join, operands if len(operands) > 1 else [*operands, neutral])
+    return operands[0](operands[1]) if term.op == "app" else make(term.op, *operands)
+
+
+def monomial_term(monomial: Monomial, coefficient: Fraction = Fraction(1)) -> Term:
+    factors = [paired(serial.atom) for serial in monomial]
+    if coefficient != 1 or not factors:
+        factors.append(num(coefficient))
+    return balanced(mul, factors)
+
+
+def polynomial_term(polynomial: Polynomial) -> Term:
+    return balanced(add, [monomial_term(*summand) for summand in polynomial.items()] or [num(0)])
+
+
+def free_variables(*terms: Term) -> list[Term]:
+    """In the order of their names."""
+    variables = frozenset[Term]().union(*(term.free for term in terms))
+    return sorted(variables, key=lambda variable: (variable.data, type_name(variable.type)))
+
+
+class Spelling:
+    """Writes paired terms in full. The variable gamma is v_gamma, which is no name of the library."""
+
+    def __init__(self) -> None:
+        self._names: dict[Term, str] = {}
+        self._texts: dict[Term, str] = {}
+
+    def __call__(self, term: Term) -> str:
+        if term not in self._texts:
+            self._texts[term] = self._variable(term) if term.op == "var" else self._compound(term)
+        return self._texts[term]
+
+    def _variable(self, variable: Term) -> str:
+        self._names[variable] = safe_name(variable.data.lstrip("_"), self._names.values())
+        return f"v_{self._names[variable]}"
+
+    def _compound(self, term: Term) -> str:
+        if term.op == "lam":
+            point = fresh(domain(term), term)
+            return self.function(point, self(term(point)))
+        if term.op == "forall":
+            point = fresh(domain(term.args[0]), term)
+            return f"(forall {self.binder(point)}, {self(term.args[0](point))})"
+        return operation(term, list(map(self, term.args)))
+
+    def binder(self, variable: Term) -> str:
+        return f"({self(variable)} : {coq_type(variable.type)})"
+
+    def function(self, variable: Term, body: str) -> str:
+        return f"(fun {self.binder(variable)} => {body})"
+
+    def binders(self, variables: Iterable[Term], scope: str) -> list[str]:
+        """Those of the variables, after that of the world if they or the text in their scope mention it."""
+        return with_world([self.binder(variable) for variable in variables], scope)
+
+
+def with_world(binders: list[str], scope: str) -> list[str]:
+    return [f"({WORLD} : world)", *binders] if mentions_world(" ".join([*binders, scope])) else binders
