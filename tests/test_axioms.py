@@ -54,7 +54,7 @@ ARGUMENTS = {
     "bellman": [P, r, gamma, z],
     "first_step": [P, pi, f, c, z],
 }
-TESTED_APART = {"independent_rows", "induction", "nondecreasing", "increasing", "berry_esseen"}
+TESTED_APART = {"independent_rows", "induction", "nondecreasing", "increasing"}
 
 
 def world(seed):
@@ -121,17 +121,6 @@ def test_the_moment_of_the_draws_is_not_that_of_one_draw():
     joint = SCHEMAS["independent_draws"].instance(P, n, z, V).args[1].args[0]
     single = make("mean", P(z), lam(y, exp(n * V(y))))
     assert not all(holds(world(seed), eq(joint, single)) for seed in SEEDS)
-
-
-@pytest.mark.parametrize(("rate", "deviations"), [("1/2", 0), ("1/2", "1/5"), ("1/3", "1/10")])
-def test_berry_esseen_where_it_says_something(rate, deviations):
-    model = MDP.of([0, 1], [[rate, 1 - Fraction(rate)], [0, 1]], [0, 0], 0)
-    values = {symbols.n: 401, symbols.z: 0, symbols.x: 1, symbols.c: Fraction(rate), symbols.a: Fraction(deviations)}
-    evaluator = Evaluator(Instance(values, model, max_outcomes=402))
-    premise, conclusion = SCHEMAS["berry_esseen"].instance(P, n, z, c, make("state", z), x, a).args
-    bound, chance = conclusion.args
-    assert evaluator(premise & conclusion & (bound > Fraction(1, 10)))
-    assert not evaluator(bound + Fraction(2, 5) <= chance)
 
 
 def _with_rows(seed, term):

@@ -48,8 +48,9 @@ def test_stored_certificates_of_version_1_still_open(name):
 
 
 def test_no_axiom_of_version_1_has_changed_its_form():
-    """The file holds an instance of each schema. A stored proof that uses one would not replay otherwise."""
-    assert len(check(STORED / "version-1-axioms.json").axioms) == 20
+    """The file holds an instance of each schema that it shares with this release, so stored proofs still replay."""
+    result = check(STORED / "version-1-axioms.json")
+    assert (len(result.theorems), len(result.axioms)) == (47, 20)
 
 
 def test_any_theorem_survives_a_round_trip():

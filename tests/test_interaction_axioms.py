@@ -112,11 +112,17 @@ def wald():
     return instance("wald", A, P, i, lam(x, value(x) - make("mean", P(i), value)))
 
 
+def higher_moments(draws):
+    """The schema's two equations, for that many draws."""
+    return instance("higher_sample_moments", P, num(draws), i, value).args[1]
+
+
 TRUE = {
     "single_term": lambda: instance("single_term", table, i),
     "exchange_sums": lambda: instance("exchange_sums", grid),
     "toggle_sum": lambda: instance("toggle_sum", link, i),
     "sample_moments": lambda: instance("sample_moments", P, num(3), i, value),
+    "higher_sample_moments": lambda: make("and", *(higher_moments(draws) for draws in (1, 2, 3))),
     "visit_count": lambda: eq(chance(make("interact", A, P), run, instance("visit_count", run, i)), 1),
     "change_of_measure": change_of_measure,
     "transition_count": lambda: eq(chance(make("interact", A, P), run, instance("transition_count", run, i)), 1),
@@ -160,6 +166,10 @@ STRONGER = {
     "one sum dropped": lambda: eq(instance("exchange_sums", grid).args[0], 3 * total(u, grid(u, i))),
     "insertion permutes the sets": lambda: eq(
         total(u, link(u, lam(z, eq(z, i) | u(z)))), total(u, link(lam(z, eq(z, i) | u(z)), u))
+    ),
+    "no third moment": lambda: eq(higher_moments(3).args[0].args[0], 0),
+    "a fourth moment without its cross terms": lambda: eq(
+        higher_moments(3).args[1].args[0], higher_moments(1).args[1].args[0]
     ),
     "the variance of one more draw": lambda: eq(
         instance("sample_moments", P, num(3), i, value).args[1].args[1].args[0] * 4,

@@ -57,7 +57,7 @@ def test_a_false_lemma_comes_with_its_counterexample_and_repair(capsys):
     code, output, _ = run(capsys, "show", "Lemma 3")
     assert code == 0 and output.startswith("lemma-3: ") and "(FALSE)" in output
     assert output.index("Counterexample") < output.index("lemma-3-repaired: ")
-    assert "b_v = √(18γ⁴β⁴ log(3N/δ)/n)" in output and "berry-esseen" in output
+    assert "b_v = √(18γ⁴β⁴ log(3N/δ)/n)" in output and "sample-moments" in output
 
 
 def test_show_as_json(capsys):

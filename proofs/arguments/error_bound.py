@@ -1,7 +1,6 @@
 """A one-term bound on the error of the empirical solution, for every n. It replaces Lemmas 2 to 7."""
 
 from proofs.prelude import *
-from proofs.arguments.confidence import surely
 from proofs.definitions.upper_bounds import level, sharp_error
 from proofs.theory.tilting import note_rate, tilt_above, tilt_concave, tilted, tilted_chernoff, tilted_event
 from qvi_engine.statements.notation import substituted
@@ -66,7 +65,9 @@ def derivation(proof: Proof) -> Facts:
             gaps = [beta / theta * proof.use(tilt_above, at={a: table}) for table in (q, 1 - q)]
             why = r"Hoeffding's lemma: $H(a) \le \theta a + \theta^2/8$"
             close = close_in_norm(proof, Q_star - Q_hat, radius, upper, lower, gaps, why=why)
-        tails = [surely(proof, tilted_chernoff, tilted_event(u, L), 2 * N / delta, {V: u}) for u in (v, 1 - v)]
+        tails = [
+            tail_at_all_pairs(proof, tilted_chernoff, tilted_event(u, L), 2 * N / delta, {V: u}) for u in (v, 1 - v)
+        ]
         event = norm(Q_star - Q_hat) <= radius
         chance = proof.step(
             Pr(event) >= 1 - delta, likely(proof, draws, event, close, high, low), tails, why="the union bound"

@@ -5,7 +5,6 @@ In a model with such rows, the mean of the reward that comes t steps on moves by
 """
 
 from proofs.prelude import *
-from proofs.arguments.confidence import surely
 from proofs.arguments.error_bound import error_below
 from proofs.definitions.upper_bounds import level, limit_error
 from proofs.theory.entropy_balls import (
@@ -83,7 +82,9 @@ def derivation(proof: Proof) -> Facts:
             )
             facts = upper, lower, high_near, low_near, room
             close = close_in_norm(proof, Q_star - Q_hat, bound, facts, why="the choice of $t$")
-        tails = [surely(proof, ball_chernoff, ball_event(aim, L), 2 * N / delta, {V: aim}) for aim in (up, down)]
+        tails = [
+            tail_at_all_pairs(proof, ball_chernoff, ball_event(aim, L), 2 * N / delta, {V: aim}) for aim in (up, down)
+        ]
         both = likely(proof, draws, norm(Q_star - Q_hat) <= bound, close, below, above)
         chance = proof.step(proof.statement.then[0], both, tails, why="the union bound")
     return whichever(proof, t, long, chance, proof.use(some_horizon, at={d: 3 / unit}))

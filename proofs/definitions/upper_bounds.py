@@ -4,8 +4,9 @@ from collections.abc import Callable
 
 from sympy import Rational, ceiling, floor, log, pi, sqrt
 
-from proofs.definitions.symbols import L, N, beta, delta, epsilon, gamma, n
-from qvi_engine.statements.notation import Expr
+from proofs.definitions.symbols import L, N, beta, c, delta, epsilon, gamma, n, sigma_hat_pi, sigma_hat_star, xi
+from qvi_engine.statements.notation import Expr, shorthand
+from qvi_engine.statements.operators import all_of
 
 Level = Callable[[Expr], Expr]
 
@@ -45,11 +46,12 @@ def iteration_error(count: Expr) -> Expr:
 
 def level(events: Expr, pairs: Expr = N) -> Expr:
     """log(events N/delta): the tail that lets that many events at each pair share the probability delta."""
-    return log(events * pairs / delta)
+    return log(pairs / delta) if events == 1 else log(events * pairs / delta)
 
 
+@shorthand("L_{#1}", means=r"$\log(#1 N/\delta)$, if $L$ stands for $\log(N/\delta)$", parameters=lambda: [c])
 def split_level(events: Expr) -> Expr:
-    """The same, with L for log(N/delta), so that a witness can take it astronomically large."""
+    """The same, with a variable for log(N/delta), so that a witness can take it astronomically large."""
     return log(events) + L
 
 
@@ -72,6 +74,13 @@ def lemma_4_terms(
     """c_pv and b_pv."""
     power = (bpv_power * (gamma * beta) ** Rational(4, 3) * level(bpv_log) / n) ** Rational(3, 4)
     return cpv * level(cpv_log), power + bpv_linear * gamma * beta**2 * level(bpv_log) / n
+
+
+def noise_event(factor: Expr, remainder: Expr) -> Expr:
+    """(5) and (6) together, for values of c_pv and b_pv."""
+    return all_of(
+        xi <= sqrt(factor * sigma_hat_pi / n) + remainder, xi >= -sqrt(factor * sigma_hat_star / n) - remainder
+    )
 
 
 def lemma_7_error(

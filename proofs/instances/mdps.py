@@ -10,8 +10,8 @@ from numeric.exact.generative import from_counts, sample_model
 from numeric.exact.mdp import MDP
 from proofs.definitions.symbols import Q_0, L, delta, epsilon, gamma, k, n, pi, s, t
 from qvi_engine.claims.comparing import Computed, Quantity, Sides
-from qvi_engine.evaluation.semantics import Instance
-from qvi_engine.statements.notation import Name
+from qvi_engine.evaluation.semantics import Evaluator, Instance
+from qvi_engine.statements.notation import Expr, Name
 
 if TYPE_CHECKING:
     from hypothesis.strategies import SearchStrategy
@@ -23,11 +23,18 @@ SMALL = MDP.of([0, 0, 1], [["3/4", "1/4"], ["1/10", "9/10"], ["1/3", "2/3"]], ["
 SMALL_SAMPLE = from_counts(SMALL, [[1, 3], [2, 2], [1, 3]])
 SMALL_POLICY = (1, 2)
 
+PLAIN_LEVELS = Fraction(7, 10), Fraction(5, 11), Fraction(13, 3), 17  # gamma, s, L and n, with no coincidences
+
 
 def small_instance() -> Instance:
     """A point that meets the hypotheses of every claim about the upper bound."""
     values = {pi: SMALL_POLICY, Q_0: (Fraction(0),) * 3, n: 2, k: 5, t: 3, delta: Fraction(1, 10)}
     return Instance({**values, epsilon: Fraction(1, 2)}, SMALL, SMALL_SAMPLE)
+
+
+def holds_at(instance: Instance, condition: Expr) -> bool:
+    """Decided in exact arithmetic, to choose a witness or a route. No verdict rests on it."""
+    return bool(Evaluator(instance)(condition))
 
 
 def drawn(build: Callable[[Callable[..., Any], Any], Instance]) -> Instances:
@@ -110,6 +117,12 @@ def extreme_levels() -> Iterator[Instance]:
 def computed_at(instance: Instance, *found: Sides | Quantity) -> Computed:
     """The result of a numeric check. It need not list the paper's standing assumptions, which are added here."""
     return Computed(instance, found, list(_standing_assumptions(instance)))
+
+
+def computed_at_levels(*found: Sides) -> Computed:
+    """The check of an arithmetic step at PLAIN_LEVELS."""
+    instance = Instance(dict(zip((gamma, s, L, n), PLAIN_LEVELS, strict=True)))
+    return computed_at(instance, Sides(instance.values[L], ">", 0), *found)
 
 
 def _standing_assumptions(instance: Instance) -> Iterator[Sides]:

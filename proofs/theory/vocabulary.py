@@ -13,7 +13,7 @@ from qvi_engine.statements.operators import *
 from qvi_engine.statements.statement import Statement
 from qvi_engine.tactics.binders import exhibit, function_of, initially, nondecreasing, one_more, rewritten, whichever
 from qvi_engine.tactics.chains import at_least, at_most, equals, greater_than, less_than
-from qvi_engine.tactics.events import indicator_range, likely
+from qvi_engine.tactics.events import exclusive, indicator_range, likely
 from qvi_engine.tactics.facts import Fact, Facts
 from qvi_engine.tactics.lemma import Lemma, lemma
 from qvi_engine.tactics.methods import (

@@ -2,7 +2,7 @@
 
 from proofs.prelude import *
 from proofs.definitions.upper_bounds import crude_error, level
-from proofs.theory.perturbation import both_tails, error_spreads
+from proofs.theory.perturbation import error_spreads, mean_error, value_range
 
 claim = Claim(
     "crude-bound",
@@ -26,20 +26,26 @@ def statement() -> Statement:
 
 @claim.derivation
 def derivation(proof: Proof) -> Facts:
-    error, noise = Q_star - Q_hat, difference(P, P_hat, V_star)
-    spread = proof.use(error_spreads, proof.use(within_norm, at={f: noise}), at={d: norm(noise)})
-    relaxed = proof.step(gamma * beta * norm(noise) <= beta * norm(noise))
-    first = close_in_norm(proof, error, beta * norm(noise), spread, relaxed, why="the maximum principle")
+    r"""An error in the mean of $V^*$ grows by at most the horizon, and $V^*$ does not depend on the sample."""
+    error = norm(Q_star - Q_hat)
+    spreads = proof.step(
+        error <= gamma * beta * mean_error, proof.use(error_spreads), why=f"By {error_spreads}, for every sample,"
+    )
+    first = proof.step(
+        error <= beta * mean_error, spreads, why=r"As $\gamma$ is below $1$, this gives the first claim:"
+    )
 
-    with (
-        proof.suppose(hoeffding_event(V_star, beta, level(2)), why="Hoeffding's inequality") as high,
-        proof.suppose(hoeffding_event(-V_star, beta, level(2)), why="and its mirror image") as low,
-    ):
-        spread = proof.use(error_spreads, high, low, at={d: beta * sqrt(level(2) / (2 * n))})
-        close = close_in_norm(proof, error, crude_error(), spread, why="the maximum principle")
-    tails = both_tails(proof, hoeffding, hoeffding_event, 2 * N / delta)
-    together = likely(proof, draws, norm(error) <= crude_error(), close, high, low)
-    return first, proof.step(proof.statement.then[1], together, tails, why="the union bound")
+    usual = mean_error <= beta * sqrt(level(2) / (2 * n))
+    with proof.suppose(usual) as supposed:
+        close = proof.step(error <= crude_error(), spreads, gamma * beta * supposed)
+    often = proof.use(hoeffding_all_pairs, proof.use(value_range), at={V: V_star, a: 0, b: beta})
+    second = proof.calc(
+        Pr(error <= crude_error()),
+        at_least(Pr(usual), likely(proof, draws, error <= crude_error(), close, supposed), why=f"by {spreads}"),
+        at_least(1 - delta, often, why=f"by {hoeffding_all_pairs}"),
+        why=r"The values of $V^*$ lie in $[0, \beta]$, so",
+    )
+    return first, second
 
 
 @claim.control
@@ -48,9 +54,12 @@ def without_the_horizon() -> Statement:
 
 
 @claim.check
-def exact_failure_probability() -> None:
-    bound = 2 * mp.sqrt(mp.log(40) / (2 * LEAKY_SAMPLES))
-    require_rare(lambda model: leaky_error(model) > bound)
+def both_bounds() -> Computed:
+    def event(sample: Sample) -> list[Sides]:
+        return [Sides(sample.error, "<=", sample.gamma * sample.beta**2 * mp.sqrt(sample.level(2) / (2 * sample.n)))]
+
+    noise = max(map(abs, SMALL_DRAWS.xi)) / SMALL_DRAWS.gamma
+    return computed_as_likely(event, Sides(SMALL_DRAWS.error, "<=", SMALL_DRAWS.beta * noise))
 
 
 claim.search(with_sampling)

@@ -1,9 +1,12 @@
-"""Equations (7) and (8): Bernstein's inequality at every pair."""
+"""Equations (7) and (8): Bernstein's inequality at every pair, for the upper and the lower tail of the noise.
+
+The paper's linear term is twice what the inequality needs. `eq-7-8-arithmetic` compares the two, so that other
+constants can be tried.
+"""
 
 from proofs.prelude import *
-from numeric.exact.variances import optimal_step_variance
 from proofs.definitions.upper_bounds import level
-from proofs.theory.perturbation import both_tails
+from proofs.theory.perturbation import value_range
 
 
 def constants() -> dict[str, Expr]:
@@ -49,26 +52,42 @@ def _equation(number: int, upper: bool) -> Claim:
 
     @claim.derivation
     def derivation(proof: Proof, **constants: Expr) -> Facts:
-        goal, value = event(radius(**constants)), -V_star if upper else V_star
-        root = sqrt(2 * variance(P, value) * level(1) / n)
-        scaled = proof.step(gamma * root <= sqrt(2 * v_star * level(1) / n), by=by_squares)
-        compared = proof.use(arithmetic, at={s: v_star, L: level(1)}, **constants)
-        with proof.suppose(bernstein_event(value, beta, level(1)), why="Bernstein's inequality") as usual:
-            bound = proof.step(goal, gamma * usual, scaled, compared, why=r"times $\gamma$")
-        tail = both_tails(proof, bernstein, bernstein_event, 1 * N / delta)[upper]
-        return proof.step(
-            proof.statement.then[0], likely(proof, draws, goal, bound, usual), tail, why="the union bound"
+        r"""Bernstein's inequality fails at one pair with probability at most $\delta/N$. Take the union bound."""
+        value, least = (-V_star, -beta) if upper else (V_star, 0)
+        usual = bernstein_event(value, beta, level(1))
+        where = {V: value, a: least, b: beta}
+        often = proof.step(
+            Pr(usual) >= 1 - delta,
+            tail_at_all_pairs(proof, bernstein, usual, N / delta, where, proof.use(value_range)),
+            why=rf"The values of $V^*$ lie in $[0, \beta]$ and do not depend on the sample. So by {bernstein},",
         )
+        with proof.suppose(usual) as supposed:
+            root = sqrt(2 * v_star * level(1) / n)
+            scaled = proof.step(gamma * sqrt(2 * variance(P, value) * level(1) / n) <= root, by=by_squares)
+            bound = proof.calc(
+                xi if upper else -xi,
+                at_most(root + gamma * beta * level(1) / (3 * n), gamma * supposed, scaled),
+                at_most(
+                    radius(**constants),
+                    proof.use(arithmetic, at={s: v_star, L: level(1)}, **constants),
+                    why=f"by {arithmetic}",
+                ),
+                why=r"On this event, multiplying by $\gamma$ gives",
+            )
+        return often, likely(proof, draws, event(radius(**constants)), bound, supposed)
 
     @claim.control
     def smaller_constants() -> dict[str, Expr]:
         return {"cpv_prime": Rational(1, 10), "bpv_prime": Rational(1, 10)}
 
     @claim.check
-    def exact_failure_probability() -> None:
-        rate = mp.log(20) / LEAKY_SAMPLES
-        bound = mp.sqrt(2 * real(optimal_step_variance(LEAKY)[0]) * rate) + 2 * rate / 3
-        require_rare(lambda model: leaky_noise(model) * (1 if upper else -1) > bound)
+    def one_side_of_the_noise() -> Computed:
+        def measured(sample: Sample) -> list[Sides]:
+            rate = sample.level(1) / sample.n
+            room = [mp.sqrt(2 * value * rate) + 2 * sample.gamma * sample.beta * rate / 3 for value in sample.v_star]
+            return [Sides(sample.xi, "<=", room) if upper else Sides(sample.xi, ">=", [-value for value in room])]
+
+        return computed_as_likely(measured)
 
     claim.search(with_sampling)
     return claim
@@ -81,6 +100,7 @@ arithmetic = Claim(
     place="Section 4.1, proof of Lemma 4",
     section="upper bound",
     expected=("proved", "valid"),
+    reading=r"$L$ stands for $\log(N/\delta)$ and $s$ for $v^*$.",
     example=lambda: next(extreme_levels()),
 )
 
@@ -94,8 +114,12 @@ def comparison(cpv_prime: Expr, bpv_prime: Expr) -> Statement:
 
 @arithmetic.derivation
 def term_by_term(proof: Proof, cpv_prime: Expr, bpv_prime: Expr) -> Facts:
-    root = proof.step(sqrt(2 * s * L / n) <= sqrt(cpv_prime * L * s / n), why="the roots")
-    return root, proof.step(gamma * beta * L / (3 * n) <= bpv_prime * gamma * beta * L / n, why="the linear terms")
+    """Compare the two sides term by term."""
+    return proof.say(
+        "The factor under the root on the right is at least $2$, and that of the linear term is at least $1/3$.",
+        proof.step(sqrt(2 * s * L / n) <= sqrt(cpv_prime * L * s / n)),
+        proof.step(gamma * beta * L / (3 * n) <= bpv_prime * gamma * beta * L / n),
+    )
 
 
 @arithmetic.refutation
@@ -109,9 +133,10 @@ def just_below() -> dict[str, Expr]:
 
 
 @arithmetic.check
-def solved_from_the_exponential_form() -> None:
-    deviation = mp.findroot(lambda u: 50 * u**2 / (2 * (mp.mpf(1) / 4 + u / 3)) - 3, 1)
-    require(deviation <= mp.sqrt(2 * 3 / 4 / 50) + 2 * 3 / (3 * 50), "the printed radius covers the classical one")
+def both_radii() -> Computed:
+    discount, variance, odds, samples = PLAIN_LEVELS
+    root, linear = mp.sqrt(2 * variance * odds / samples), real(discount / (1 - discount) * odds / samples)
+    return computed_at_levels(Sides(root + linear / 3, "<=", root + 2 * linear / 3), Sides(variance, ">=", 0))
 
 
 arithmetic.search(with_levels)

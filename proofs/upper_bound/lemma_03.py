@@ -1,15 +1,16 @@
-"""Lemma 3, equations (3) and (4). It is false, whatever its constants."""
+"""Lemma 3, equations (3) and (4). It is false, and the paper omits its proof.
 
-from dataclasses import replace
+The counterexample is the fork of lemma_03_fork.py, with q = 1/(5 beta) and n = beta^5. As beta grows, the amount by
+which the empirical variance is often too small tends to 0.0129..., while b_v tends to 0. So the witness is the first
+horizon 10^4, 10^6, ... that is long enough for the constants at hand.
+"""
+
 from math import isqrt
 
 from proofs.prelude import *
 from numeric.exact.generative import from_counts
 from proofs.definitions.upper_bounds import lemma_3_constants, lemma_3_remainder, level
 from proofs.upper_bound import lemma_03_fork as fork
-from qvi_engine.evaluation.refutation import NotConfirmed
-from qvi_engine.evaluation.semantics import Evaluator
-from qvi_engine.statements.notation import as_written
 
 claim = Claim(
     "lemma-3",
@@ -25,78 +26,129 @@ claim = Claim(
     ],
     rests_on=OMITTED,
     expected=("refuted", "omitted"),
-    reading=r"The root in $b_v$ is taken to cover its first term, and (3) and (4) to hold jointly. The witness has one "
-    r"action in each state, so every reading of $\widehat{\sigma}^*$ gives the same number.",
-    finding=r"The empirical variance fluctuates by the order $\beta^{5/2}/\sqrt{n}$, and $b_v$ has the order "
-    r"$\beta^2/\sqrt{n}$, so no constants make the lemma true.",
+    reading=r"The root in $b_v$ is taken to cover its first term, and (3) and (4) to hold jointly. The counterexample "
+    r"has one action in each state, so every reading of the undefined $\widehat{\sigma}^*$ gives the same number.",
+    finding=r"The empirical variance can fluctuate by the order $\beta^{5/2}/\sqrt{n}$, while $b_v$ has the order "
+    r"$\beta^2/\sqrt{n}$ for large $n$. Lemma 4, its only use, is true without it.",
     example=small_instance,
 )
 
+_FAILURE = Fraction(1, 10)  # delta
+_HORIZON_DIGITS = range(4, 70, 2)
+
 
 def _named(remainder: Expr) -> Expr:
-    return define("b_v", "b_v", lambda: remainder)
+    return define("b_v", "b_v", lambda: remainder, means="the remainder of Lemma 3")
+
+
+def _close(b_v: Expr, empirical: Sequence[Expr]) -> Expr:
+    """(3) and (4), or one of them."""
+    events = [v_star <= one + b_v for one in empirical]
+    return all_of(*events) if len(events) > 1 else events[0]
+
+
+def _stated(b_v: Expr, empirical: Sequence[Expr]) -> Statement:
+    return Statement(sampling(), [Pr(_close(b_v, empirical)) >= 1 - delta])
+
+
+_BOTH = sigma_hat_pi, sigma_hat_star
 
 
 @claim.statement
 def statement(**constants: Expr) -> Statement:
-    b_v = _named(lemma_3_remainder(**constants))
-    return Statement(
-        sampling(), [Pr(all_of(v_star <= sigma_hat_pi + b_v, v_star <= sigma_hat_star + b_v)) >= 1 - delta]
-    )
+    return _stated(_named(lemma_3_remainder(**constants)), _BOTH)
 
 
-def _witness(remainder: Expr, empirical: tuple[Expr, ...], horizon: int) -> Witness | None:
-    rate = Fraction(1, 5 * horizon)
-    model = MDP.of([0, 1, 2], [[0, "1/2", "1/2"], [0, 1 - rate, rate], [0, 0, 1]], [0, 1, 0], 1 - Fraction(1, horizon))
-    instance = Instance({n: horizon**5, delta: Fraction(1, 10), fork.q: rate, **fork.POINTS}, model)
-    if not Evaluator(instance)(fork.too_small(remainder)):
-        return None
-    story = (
-        r"Three states with one action each. The pair $z_0$ leads to $x_1$ or $x_2$ evenly; $x_1$ pays 1 and moves to "
-        r"the absorbing $x_2$ with probability $q$. By the Berry-Esseen theorem the sample often overstates $q$ by "
-        r"$7/10$ of a standard deviation, and then the empirical variance at $z_0$ is too small."
-    )
-    return Witness(instance, story, fork.disproof(remainder, empirical))
+def _disproof(b_v: Expr, empirical: Sequence[Expr]) -> Lemma:
+    close, first = _close(b_v, empirical), _close(b_v, empirical[:1])
+
+    @lemma("Lemma 3 fails at a fork")
+    def lemma_3_fails(proof: Proof) -> Facts:
+        """The sample overstates $q$ so often that the event has too small a probability."""
+        proof.assume(*sampling(), *fork.defeats(b_v), delta < Rational(1, 8))
+        proof.show(negation(Pr(close) >= 1 - delta))
+
+        moves = []
+        if len(empirical) > 1:
+            with proof.suppose(close) as both:
+                one = proof.step(first, both)
+            moves.append(at_most(Pr(first), likely(proof, draws, first, one, both)))
+        rare = proof.use(fork.often_too_small, at={b: b_v})
+        moves += [at_most(Rational(7, 8), rare, why=f"by {fork.often_too_small}"), less_than(1 - delta)]
+        return proof.calc(Pr(close), *moves, why="Under these conditions,")
+
+    return lemma_3_fails
 
 
-def _refuted(remainder: Expr, *empirical: Expr) -> tuple[Statement, Witness | None]:
-    b_v = _named(remainder)
-    witnesses = (_witness(b_v, empirical, 10**power) for power in range(4, 70, 2))
-    return Statement(sampling(), [fork.stays_close(b_v, empirical)]), next(filter(None, witnesses), None)
+def _model(horizon: int) -> MDP:
+    leak = Fraction(1, 5 * horizon)
+    return MDP.of([0, 1, 2], [[0, "1/2", "1/2"], [0, 1 - leak, leak], [0, 0, 1]], [0, 1, 0], 1 - Fraction(1, horizon))
+
+
+def _instance(horizon: int) -> Instance:
+    model = _model(horizon)
+    points = {fork.z_0: 0, fork.z_1: 1, fork.z_2: 2, fork.x_1: 1, fork.x_2: 2}
+    return Instance({n: horizon**5, delta: _FAILURE, fork.q: model.rows[1][2], **points}, model)
+
+
+def _witness(b_v: Expr, empirical: Sequence[Expr]) -> Witness | None:
+    for digits in _HORIZON_DIGITS:
+        instance = _instance(10**digits)
+        if holds_at(instance, b_v < fork.shortfall):
+            story = (
+                r"The MDP has three states $x_0$, $x_1$, $x_2$ with one action each, so its $N = 3$ pairs are $z_0$, "
+                r"$z_1$, $z_2$. The state $x_0$ pays $0$, and leads to $x_1$ or $x_2$ with probability $1/2$ each. The "
+                r"state $x_1$ pays $1$, moves to $x_2$ with probability $q$, and otherwise stays. The state $x_2$ pays "
+                rf"$0$ and is absorbing. Take $\beta = 10^{{{digits}}}$, $q = 1/(5\beta)$, $n = \beta^5$ and "
+                r"$\delta = 1/10$."
+            )
+            return Witness(instance, story, _disproof(b_v, empirical).derived())
+    return None
 
 
 @claim.refutation
 def refutation(**constants: Expr) -> Witness | None:
-    return _refuted(lemma_3_remainder(**constants), sigma_hat_pi, sigma_hat_star)[1]
+    return _witness(_named(lemma_3_remainder(**constants)), _BOTH)
+
+
+def _refuted(remainder: Expr, empirical: Sequence[Expr]) -> tuple[Statement, Witness | None]:
+    b_v = _named(remainder)
+    return _stated(b_v, empirical), _witness(b_v, empirical)
 
 
 @claim.reading_too("the root covers both terms")
 def root_over_both() -> tuple[Statement, Witness | None]:
-    remainder = sqrt(18 * gamma**4 * beta**4 * level(3) / n + 4 * gamma**2 * beta**4 * level(3) / n)
-    return _refuted(remainder, sigma_hat_pi, sigma_hat_star)
+    return _refuted(sqrt(18 * gamma**4 * beta**4 * level(3) / n + 4 * gamma**2 * beta**4 * level(3) / n), _BOTH)
 
 
-claim.reading_too("(3) stands alone")(lambda: _refuted(lemma_3_remainder(**lemma_3_constants()), sigma_hat_pi))
-claim.reading_too("(4) stands alone")(lambda: _refuted(lemma_3_remainder(**lemma_3_constants()), sigma_hat_star))
+@claim.reading_too("(3) stands alone")
+def three_alone() -> tuple[Statement, Witness | None]:
+    return _refuted(lemma_3_remainder(**lemma_3_constants()), [sigma_hat_pi])
+
+
+@claim.reading_too("(4) stands alone")
+def four_alone() -> tuple[Statement, Witness | None]:
+    return _refuted(lemma_3_remainder(**lemma_3_constants()), [sigma_hat_star])
+
+
+def _measured(sample: Sample) -> list[Sides]:
+    rate = sample.beta**4 * sample.level(3) / sample.n
+    b_v = mp.sqrt(18 * sample.gamma**4 * rate) + 4 * sample.gamma**2 * rate
+    empirical = sample.sigma_hat_pi, sample.sigma_hat_star
+    return [Sides(sample.v_star, "<=", [variance + b_v for variance in one]) for one in empirical]
 
 
 @claim.check
-def the_statement_fails_on_such_samples() -> None:
-    """The lemma's own event, evaluated exactly on samples on each side of the threshold."""
-    with as_written():
-        witness = refutation(**lemma_3_constants())
-        event = everywhere(v_star <= sigma_hat_pi + lemma_3_remainder(**lemma_3_constants()))
-    if witness is None or (model := witness.instance.mdp) is None:
-        raise NotConfirmed("there is no witness")
-    samples = witness.instance.values[n]
-    expected = int(samples * model.rows[1][2])
-    for deviations, holds in ((0, True), (Fraction(71, 100), False), (3, False)):
-        exits = expected + int(deviations * isqrt(expected))
-        sample = from_counts(model, [[0, 1, 1], [0, samples - exits, exits], [0, 0, 1]])
-        require(
-            Evaluator(replace(witness.instance, empirical=sample))(event) == holds,
-            f"(3) is {holds} at {deviations} deviations",
-        )
+def on_samples_of_the_fork() -> Computed:
+    """The event holds on a sample with the true frequencies, and fails once the leak is overstated by h."""
+    horizon = 10**6
+    true, samples = _model(horizon), horizon**5
+    usual = samples // (5 * horizon)
+    for exits, expected in ((usual, True), (usual + isqrt(usual) // 10, False)):
+        empirical = from_counts(true, [[0, 1, 1], [0, samples - exits, exits], [0, 0, 1]])
+        holds = all_hold(_measured(Sample(true, empirical, samples)))
+        require(holds == expected, f"the event is {expected} after {exits} exits")
+    return computed_on_sample(_measured)
 
 
 claim.search(with_sampling)

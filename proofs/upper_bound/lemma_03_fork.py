@@ -1,130 +1,288 @@
-"""The kernel's half of the counterexample to Lemma 3: a fork between a slowly leaking state and an absorbing one."""
+"""The MDP on which Lemma 3 fails: a fork between a paying state that leaks slowly and an absorbing one.
+
+The variance at the fork is gamma^2/(4 (1 - gamma + gamma q)^2), where q is the rate of the leak. A sample of a fork is
+a fork again, with the observed rate in the place of q. That rate is often too high by a tenth of a standard deviation,
+and the empirical variance is then too small by an amount of the order beta^(5/2)/sqrt(n).
+"""
 
 from proofs.prelude import *
-from qvi_engine.kernel.terms import FALSE
-from qvi_engine.statements.notation import to_term
-from qvi_engine.tactics.record import Derivation
+from proofs.theory.anticoncentration import OFTEN, often_overstated, overstated
+from qvi_engine.kernel.signature import law
 
-paying, absorbing = variable("x_1", kind=STATE), variable("x_2", kind=STATE)
-z_0, z_1, z_2 = (variable(f"z_{place}", kind=PAIR) for place in range(3))
-q = variable("q")
-POINTS = {z_0: 0, z_1: 1, z_2: 2, paying: 1, absorbing: 2}
+z_0 = variable("z_0", kind=PAIR, means="the pair at the fork")
+z_1 = variable("z_1", kind=PAIR, means="the pair of the paying state")
+z_2 = variable("z_2", kind=PAIR, means="the pair of the absorbing state")
+x_1 = variable("x_1", kind=STATE, means="the paying state")
+x_2 = variable("x_2", kind=STATE, means="the absorbing state")
+q = variable("q", means="the probability of leaving the paying state")
 
-_DEVIATIONS = Rational(7, 10)
-_NORMAL_TAIL = Rational(1, 2) - 2 * _DEVIATIONS / 5  # at least; the normal density is below 2/5
-_ENDS = (paying, absorbing), (absorbing, paying), (absorbing, absorbing)  # of the coins that the three rows are
-_POLICIES = {sigma_hat_pi: Q_star, sigma_hat_star: Q_hat}  # each variance is that of the policy greedy for this
+HALF = Rational(1, 2)
 
 
-def _largest_variance(exit_rate: Expr) -> Expr:
-    return gamma**2 / (4 * (1 - gamma + gamma * exit_rate) ** 2)
+@shorthand(r"#1(#4 \mid #2) = #3 = 1 - #1(#5 \mid #2)")
+def _splits(model: Expr, pair: Expr, share: Expr, first: Expr, second: Expr) -> Expr:
+    return all_of(within(share, 0, 1), Eq(at(model, pair), coin(share, first, second)))
 
 
-def _variance_statement() -> Statement:
-    pairs = z_0, at(pi, paying), at(pi, absorbing)
-    rows = [Eq(at(P, pair), coin(p, *ends)) for pair, p, ends in zip(pairs, (a, b, d), _ENDS, strict=True)]
-    rewards = [Eq(at(r, pairs[1]), 1), Eq(at(r, pairs[2]), 0)]
-    ranges = [within(b, c, 1), within(a, 0, 1), within(d, 0, 1), c >= 0, between(gamma, 0, 1)]
-    return Statement([*rows, *rewards, *ranges], [at(sigma, z_0) <= _largest_variance(c)])
+@shorthand(r"#1(#3 \mid #2) = 1")
+def _leads(model: Expr, pair: Expr, state: Expr) -> Expr:
+    return _splits(model, pair, 1, state, state)
 
 
-@lemma("the variance at the fork, if the paying state is left at a rate of at least c", _variance_statement)
-def _variance(proof: Proof) -> Facts:
-    value = under(pi, Q_pi)
-    high, low = at(value, paying), at(value, absorbing)
-    proof.note(proof.step(b >= 0))
+@shorthand(r"#1 \text{ is the only pair of } #2")
+def _only_pair(pair: Expr, state: Expr) -> Expr:
+    return everywhere(implies(Eq(state_of(z), state), Eq(pair, z)))
 
-    def averaged(row: int, function: Expr, factor: Expr) -> list[Fact]:
-        hole, equation = variable("row", kind=to_term(P).type), proof.hypotheses[row]
-        tossed = proof.axiom("coin", *equation.theorem.conclusion.args[1].args, V.binding(function)[1])
-        return [factor * rewritten(proof, hole, mean(hole, function), equation), factor * proof.apply(tossed)]
 
-    first_step, stays, slowest = unfolded(proof, P, pi, gamma, r), 1 - gamma + gamma * b, 1 - gamma + gamma * c
-    zero = proof.step(
-        Eq((1 - gamma) * low, 0), first_step.at(at(pi, absorbing)), averaged(2, value, gamma), proof.hypotheses[4]
+def _frame() -> list[Expr]:
+    """What a fork's samples share with it."""
+    return [Ne(x_1, x_2), _only_pair(z_1, x_1), _only_pair(z_2, x_2), Eq(at(r, z_1), 1), Eq(at(r, z_2), 0)]
+
+
+def _rows(model: Expr, share: Expr, leak: Expr) -> list[Expr]:
+    return [_splits(model, z_0, share, x_1, x_2), _splits(model, z_1, leak, x_2, x_1), _leads(model, z_2, x_2)]
+
+
+@shorthand(r"#1 \text{ is a } (#2, #3)\text{-fork}", title="Fork", parameters=lambda: [P, a, q])
+def is_fork(model: Expr, share: Expr, leak: Expr) -> Expr:
+    return all_of(*_rows(model, share, leak), *_frame())
+
+
+def _frequency(state: Expr, pair: Expr) -> Expr:
+    return at(P_hat(indicator(Eq(x, state))), pair)
+
+
+a_hat = define(
+    "a_hat", r"\widehat{a}", lambda: _frequency(x_1, z_0), means="the share of the draws from $z_0$ that go to $x_1$"
+)
+q_hat = define(
+    "q_hat", r"\widehat{q}", lambda: _frequency(x_2, z_1), means="the share of the draws from $z_1$ that go to $x_2$"
+)
+excess = define(
+    "h", "h", lambda: sqrt(q * (1 - q) / n) / 10, means=r"a tenth of the standard deviation of $\widehat{q}$"
+)
+shortfall = define(
+    "Delta",
+    r"\Delta",
+    lambda: gamma**3 * excess / (2 * (1 - gamma + gamma * (q + excess)) ** 3),
+    means="the least that the variance at the fork falls if $q$ rises by $h$",
+)
+
+
+@lemma("The mean over two outcomes", routine=True)
+def _mean_of_two(proof: Proof) -> Facts:
+    """This is the definition of a mean."""
+    _, row = proof.assume(_splits(P, z_0, a, x_1, x_2))
+    proof.show(Eq(at(P(V), z_0), a * at(V, x_1) + (1 - a) * at(V, x_2)))
+    any_row = variable("row", kind=law(STATE))
+    return rewritten(proof, any_row, any_row(V), row), proof.apply(proof.axiom("coin", a, x_1, x_2, function_of(x, V)))
+
+
+def _mean_at(proof: Proof, model: Expr, value: Expr, row: Sequence[Expr], *facts: Facts) -> Fact:
+    """The mean of a function of the state over a row, which is given as its pair, its share and its two states."""
+    where = dict(zip((z_0, a, x_1, x_2), row, strict=True))
+    return proof.use(_mean_of_two, facts, at={**where, P: model, V: value})
+
+
+def _is_itself(proof: Proof, state: Expr) -> Fact:
+    """1{state = state} = 1."""
+    return proof.apply(proof.axiom("indicator", Eq(state, state))[0])
+
+
+@lemma("The variance at a fork")
+def fork_variance(proof: Proof) -> Facts:
+    """Solve the policy's equations at the two states to which the fork leads."""
+    proof.assume(between(gamma, 0, 1))
+    policy = proof.assume(is_policy(pi))
+    at_fork, at_paying, at_absorbing, _, only_1, only_2, pays, pays_nothing = proof.assume(is_fork(P, a, q))
+    stays = 1 - gamma + gamma * q
+    proof.show(Eq(at(sigma, z_0), gamma**2 * a * (1 - a) / stays**2))
+
+    value = proof.let("V", "V", under(pi, Q_pi), why="Write the value of a state as")
+    high, low = at(value, x_1), at(value, x_2)
+    equation = unfolded(proof, P, pi, gamma, r)
+
+    def one_step(state: Expr, pair: Expr, only: Fact) -> list[Fact]:
+        """V(state) = r(pair) + gamma PV(pair)."""
+        chosen = proof.apply(only.at(at(pi, state)), policy.at(state))
+        return [rewritten(proof, z, Q_pi, chosen), equation.at(pair)]
+
+    absorbed = proof.step(
+        Eq(low, gamma * low),
+        one_step(x_2, z_2, only_2),
+        gamma * _mean_at(proof, P, value, (z_2, 1, x_2, x_2), at_absorbing),
+        pays_nothing,
+        why="Each of $x_1$ and $x_2$ has one action, so every policy has the equations",
     )
-    solved = proof.step(
-        Eq(stays * (high - low), 1), first_step.at(at(pi, paying)), averaged(1, value, gamma), proof.hypotheses[3], zero
+    paid = proof.step(
+        Eq(high, 1 + gamma * (q * low + (1 - q) * high)),
+        one_step(x_1, z_1, only_1),
+        gamma * _mean_at(proof, P, value, (z_1, q, x_2, x_1), at_paying),
+        pays,
+        why="and",
     )
-    proof.note(proof.step(high - low >= 0, 1 / stays * solved))
-    order = proof.step(
-        high - low <= 1 / slowest, 1 / slowest * solved, gamma * (high - low) / slowest * proof.hypotheses[5][0]
+    zero = proof.step(Eq(low, 0), 1 / (1 - gamma) * absorbed)
+    solved = proof.step(Eq(high, 1 / stays), 1 / stays * paid, gamma * q / stays * zero)
+    both = proof.step(all_of(Eq(low, 0), Eq(high, 1 / stays)), zero, solved, why="Their solution is")
+
+    first, second = (_mean_at(proof, P, power, (z_0, a, x_1, x_2), at_fork) for power in (value, value**2))
+    weight = gamma**2 * a * (1 - a)
+    return proof.calc(
+        at(sigma, z_0),
+        equals(
+            weight * (high - low) ** 2,
+            gamma**2 * (at(P(value), z_0) + a * high + (1 - a) * low) * first,
+            gamma**2 * second,
+        ),
+        equals(
+            weight / stays**2,
+            weight * (high + 1 / stays) * both[1],
+            weight * (2 * high - low) * both[0],
+            why=f"by {both}",
+        ),
+        why="From $z_0$, the next value is $V(x_1)$ with probability $a$, and $V(x_2)$ otherwise. Hence",
     )
-    centre = at(P(value), z_0) + a * high + (1 - a) * low
+
+
+@lemma("A sample of a fork is a fork", source="a draw lies in the support of its law")
+def sample_of_fork(proof: Proof) -> Facts:
+    """The draws from a pair go only to states that the pair can reach, and the empirical model has the true rewards."""
+    fork = proof.assume(is_fork(P, a, q))
+    proof.assume(is_counting(n))
+    proof.show(Pr(is_fork(P_hat, a_hat, q_hat)) >= 1)
+
+    rows = [(z_0, a, x_1, x_2), (z_1, q, x_2, x_1), (z_2, 1, x_2, x_2)]
+    sure = [proof.apply(proof.axiom("tosses", function_of(z, P), n, *row), fork) for row in rows]
+    coins = [Eq(at(P_hat, pair), coin(_frequency(first, pair), first, second)) for pair, _, first, second in rows]
+    shares = [indicator_range(Eq(x, first)).averaged(at(P_hat, pair)) for pair, _, first, _ in rows]
+    with proof.suppose(coins[0]) as at_fork, proof.suppose(coins[1]) as at_paying, proof.suppose(coins[2]) as at_end:
+        stayed = _frequency(x_2, z_2)
+        counted = _mean_at(proof, P_hat, indicator(Eq(x, x_2)), (z_2, stayed, x_2, x_2), at_end, shares)
+        always = proof.step(Eq(stayed, 1), counted, _is_itself(proof, x_2))
+        absorbed = proof.apply(rewritten(proof, c, Eq(at(P_hat, z_2), coin(c, x_2, x_2)), always), at_end)
+        follows = proof.step(is_fork(P_hat, a_hat, q_hat), at_fork, at_paying, absorbed, shares, fork)
+    return sure, likely(proof, draws, is_fork(P_hat, a_hat, q_hat), follows, at_fork, at_paying, at_end)
+
+
+@lemma("The leak is often overstated")
+def leak_overstated(proof: Proof) -> Facts:
+    r"""The share $\widehat{q}$ is the sample mean of an indicator."""
+    _, at_paying, _, distinct, *_ = proof.assume(is_fork(P, a, q))
+    proof.assume(is_counting(n))
+    many = proof.assume(n * q * (1 - q) >= 100)
+    proof.show(Pr(q_hat >= q + excess) >= OFTEN)
+
+    leaves = proof.let("V", "V", indicator(Eq(x, x_2)))
+    values = _is_itself(proof, x_2), proof.apply(proof.axiom("indicator", Eq(x_1, x_2))[1], distinct)
+    first, second = (_mean_at(proof, P, power, (z_1, q, x_2, x_1), at_paying) for power in (leaves, leaves**2))
+    centre, scatter = at(P(leaves), z_1), at(variance(P, leaves), z_1)
+    rate = proof.step(
+        Eq(centre, q), first, q * values[0], (1 - q) * values[1], why="For one draw from $z_1$, it has the mean"
+    )
+    squares = q * (at(leaves, x_2) + 1) * values[0], (1 - q) * at(leaves, x_1) * values[1]
+    noise = proof.step(Eq(scatter, q * (1 - q)), second, squares, (centre + q) * rate, why="and the variance")
+
+    general = proof.use(often_overstated, indicator_range(Eq(x, x_2)), at={V: leaves}).at(z_1)
+    with proof.suppose(at(overstated(leaves), z_1)) as high:
+        roots = proof.step(sqrt(q * (1 - q) / n) <= sqrt(scatter / n), 1 / n * noise)
+        follows = proof.step(q_hat >= q + excess, high, rate, roots)
+    return proof.say(
+        f"So the claim is {often_overstated} at the pair $z_1$.",
+        proof.apply(general, many, n * noise),
+        likely(proof, draws, q_hat >= q + excess, follows, high),
+    )
+
+
+@lemma("$v^*$ is the one-step variance of an optimal policy", routine=True)
+def optimal_variance(proof: Proof) -> Facts:
+    r"""The policy $\pi^*$ has the value $V^*$."""
+    proof.assume(*mdp())
+    proof.show(Eq(v_star, step_variance(P, pi_star)))
+    value = under(pi_star, resolvent(P, pi_star, gamma, r))
+    same = proof.use(optimal_is_attained).at(pi_star)
+    squares = proof.step(Eq(V_star**2, value**2), (V_star + value) * same)
+    return gamma**2 * squares.averaged(P), gamma**2 * P(V_star + value) * same.averaged(P)
+
+
+@lemma("The inverse square lies above its tangent", routine=True)
+def _inverse_square(proof: Proof) -> Facts:
+    """The difference of the two sides is a square times a positive factor."""
+    proof.assume(a > 0, b > 0)
+    proof.show(1 / b**2 <= 1 / a**2 - 2 * (b - a) / b**3)
+    return proof.step((b - a) ** 2 * (b + 2 * a) / (a**2 * b**3) >= 0)
+
+
+@lemma("An overstated leak hides variance")
+def variance_falls(proof: Proof) -> Facts:
+    """The variance at a fork is largest for even odds, and it falls as the leak grows."""
+    proof.assume(*mdp(), is_counting(n), is_policy(pi))
+    true = proof.assume(is_fork(P, HALF, q))
+    seen = proof.assume(is_fork(P_hat, a_hat, q_hat))
+    high = proof.assume(q_hat >= q + excess)
+    empirical = at(step_variance(P_hat, pi), z_0)
+    proof.show(empirical <= at(v_star, z_0) - shortfall)
+
+    slow = proof.let("A", "A", 1 - gamma + gamma * q)
+    fast = proof.let("B", "B", 1 - gamma + gamma * (q + excess), why="and")
+    observed = 1 - gamma + gamma * q_hat
     exact = proof.step(
-        Eq(at(sigma, z_0), gamma**2 * a * (1 - a) * (high - low) ** 2),
-        averaged(0, value, gamma**2 * centre),
-        averaged(0, value**2, gamma**2),
+        Eq(at(v_star, z_0), gamma**2 / (4 * slow**2)),
+        proof.use(optimal_variance).at(z_0),
+        proof.use(fork_variance, true, proof.use(greedy_policy, at={Q: Q_star}), at={a: HALF, pi: pi_star}),
+        why=rf"As $v^*$ is the one-step variance of $\pi^*$, {fork_variance} gives",
     )
-    return (
-        exact,
-        gamma**2 * (high - low) ** 2 * square(proof, a - Rational(1, 2)),
-        gamma**2 * product_below(proof, order, order),
+    faster = proof.step(1 / observed <= 1 / fast, gamma / (observed * fast) * high)
+    return proof.calc(
+        empirical,
+        equals(
+            gamma**2 * a_hat * (1 - a_hat) / observed**2,
+            proof.use(fork_variance, seen, at={P: P_hat, a: a_hat, q: q_hat}),
+            why=f"by {fork_variance}",
+        ),
+        at_most(
+            gamma**2 / (4 * observed**2),
+            gamma**2 / observed**2 * square(proof, a_hat - HALF),
+            why="as even odds are worst",
+        ),
+        at_most(gamma**2 / (4 * fast**2), gamma**2 * (1 / observed + 1 / fast) * faster, why=f"by {high}"),
+        at_most(
+            gamma**2 / 4 * (1 / slow**2 - 2 * (fast - slow) / fast**3),
+            gamma**2 * proof.use(_inverse_square, at={a: slow, b: fast}),
+            why="$1/y^2$ is above its tangent at $B$",
+        ),
+        equals(at(v_star, z_0) - shortfall, exact, why=f"by {exact}"),
+        why="In the empirical model,",
     )
 
 
-def _count_deviation() -> Expr:
-    return sqrt(n * q * (1 - q))
+def defeats(remainder: Expr) -> list[Expr]:
+    """The conditions under which a fork refutes Lemma 3 with that remainder."""
+    return [is_fork(P, HALF, q), n * q * (1 - q) >= 100, remainder < shortfall]
 
 
-def _overstated() -> Expr:
-    return q + _DEVIATIONS * _count_deviation() / n
+@lemma("At a fork, the empirical variance is often too small")
+def often_too_small(proof: Proof) -> Facts:
+    r"""Both events fail at $z_0$ whenever the sample overstates the leak by $h$."""
+    proof.assume(*mdp(), is_counting(n))
+    fork, many, small = proof.assume(*defeats(b))
+    proof.show(Pr(v_star <= sigma_hat_pi + b) <= 1 - OFTEN, Pr(v_star <= sigma_hat_star + b) <= 1 - OFTEN)
 
-
-def too_small(remainder: Expr) -> Expr:
-    return _largest_variance(_overstated()) + remainder < at(v_star, z_0)
-
-
-def _close(remainder: Expr, empirical: tuple[Expr, ...]) -> Expr:
-    return all_of(*(v_star <= one + remainder for one in empirical))
-
-
-def stays_close(remainder: Expr, empirical: tuple[Expr, ...]) -> Expr:
-    """Lemma 3's conclusion, for some of its empirical variances."""
-    return Pr(_close(remainder, empirical)) >= 1 - delta
-
-
-def disproof(remainder: Expr, empirical: tuple[Expr, ...]) -> Derivation:
-    """That conclusion fails in every model that contains such a fork."""
-    rows = list(zip((z_0, z_1, z_2), (Rational(1, 2), q, 1), _ENDS, strict=True))
-    given = [
-        *(Eq(at(P, pair), coin(p, *ends)) for pair, p, ends in rows),
-        *(implies(Eq(state_of(z), state), Eq(pair, z)) for pair, state in ((z_1, paying), (z_2, absorbing))),
-        all_of(Eq(at(r, z_1), 1), Eq(at(r, z_2), 0), between(q, 0, 1)),
-        too_small(remainder),
-        _NORMAL_TAIL - 3 / _count_deviation() > delta,
-    ]
-    conclusion = stays_close(remainder, empirical)
-    proof = Proof("lemma-3", Statement([*given, *sampling()], [negation(conclusion)]))
-    seen = [at(P_hat(indicator(Eq(x, ends[0]))), pair) for pair, _, ends in rows]
-    ranges = [indicator_range(Eq(x, ends[0])).averaged(at(P_hat, pair)) for pair, _, ends in rows]
-    coins = [Eq(at(P_hat, pair), coin(share, *ends)) for (pair, _, ends), share in zip(rows, seen, strict=True)]
-    table, hole = _POLICIES[empirical[0]], variable("hole", kind=PAIR)
-
-    with (
-        proof.suppose(coins[0]) as first,
-        proof.suppose(coins[1]) as second,
-        proof.suppose(coins[2]) as third,
-        proof.suppose(seen[1] >= _overstated()) as high,
-        proof.suppose(_close(remainder, empirical)) as close,
+    is_sample, is_high = is_fork(P_hat, a_hat, q_hat), q_hat >= q + excess
+    always = proof.step(Pr(is_sample) >= 1, proof.use(sample_of_fork, fork, at={a: HALF}), why=f"By {sample_of_fork},")
+    often = proof.step(
+        Pr(is_high) >= OFTEN, proof.use(leak_overstated, fork, many, at={a: HALF}), why=f"and by {leak_overstated},"
+    )
+    rare = []
+    for table, policy, empirical, words in (
+        (Q_star, pi_star, sigma_hat_pi, rf"On both events, {variance_falls} for $\pi^*$ and the bound on $b$ give"),
+        (Q_hat, pi_hat, sigma_hat_star, r"and likewise, for $\widehat{\pi}^*$,"),
     ):
-        moved = []
-        for row, state, reward, tossed in ((1, paying, 1, second), (2, absorbing, 0, third)):
-            chosen = proof.use(greedy_policy, at={Q: table}).at(state)
-            same = proof.apply(proof.hypotheses[2 + row].at(at(greedy(table), state)), chosen)
-            context = all_of(Eq(at(P_hat, hole), coins[row].rhs), Eq(at(r, hole), reward))
-            moved.append(proof.apply(rewritten(proof, hole, context, same), tossed, proof.hypotheses[5]))
-        where = {P: P_hat, pi: greedy(table), a: seen[0], b: seen[1], d: seen[2], c: _overstated()}
-        small = proof.use(_variance, first, moved, ranges, high, at=where)
-        clash = proof.step(FALSE, small, close.at(z_0)[0], proof.hypotheses[6], by=by_adding)
-    impossible = likely(proof, draws, FALSE, clash, first, second, third, high, close)
-    never = proof.apply(proof.axiom("indicator", FALSE)[1], proof.step(~FALSE, by=by_logic))
-    tosses = [
-        proof.apply(proof.axiom("tosses", P.variable, n, pair, p, *ends), proof.hypotheses[:3])
-        for pair, p, ends in rows
-    ]
-    often = proof.apply(proof.axiom("berry_esseen", P.variable, n, z_1, q, *_ENDS[1], _DEVIATIONS), proof.hypotheses[1])
-    below = proof.step(
-        conclusion.lhs < conclusion.rhs, impossible, never, tosses, often, proof.hypotheses[7], by=by_adding
-    )
-    return proof.conclude(proof.step(negation(conclusion), below, by=by_logic))
+        with proof.suppose(is_sample) as seen, proof.suppose(is_high) as high:
+            falls = proof.use(
+                variance_falls, fork, seen, high, proof.use(greedy_policy, at={Q: table}), at={pi: policy}
+            )
+            apart = proof.step(at(empirical, z_0) + b < at(v_star, z_0), falls, small, why=words)
+            with proof.suppose(v_star <= empirical + b) as close:
+                clash = proof.absurd(apart, close.at(z_0), by=by_adding)
+        rare.append(exclusive(proof, draws, clash, seen, high, close))
+    return proof.say("So each event of the claim fails with probability at least $1/8$.", rare, always, often)

@@ -1,10 +1,11 @@
-"""Lemma 4, equations (5) and (6). It is true, though its printed proof rests on the false Lemma 3."""
+"""Lemma 4, equations (5) and (6). It is true, though its printed proof rests on the false Lemma 3.
+
+The argument is in lemma_04_repaired.py, which has smaller constants. This module compares the two bounds.
+"""
 
 from proofs.prelude import *
-from numeric.exact.variances import optimal_step_variance
-from proofs.definitions.upper_bounds import lemma_4_constants, lemma_4_terms, level
-from proofs.upper_bound import lemma_04_repaired
-from proofs.upper_bound.lemma_04_repaired import noise_event
+from proofs.definitions.upper_bounds import lemma_4_constants, lemma_4_terms, level, noise_event
+from proofs.upper_bound import lemma_04_repaired as repaired
 
 claim = Claim(
     "lemma-4",
@@ -44,36 +45,46 @@ claim = Claim(
 )
 
 
-def named_terms(**constants: Expr) -> tuple[Expr, Expr]:
+def _named_terms(**constants: Expr) -> tuple[Expr, Expr]:
     factor, remainder = lemma_4_terms(**constants)
-    return define("c_pv", "c_{pv}", lambda: factor), define("b_pv", "b_{pv}", lambda: remainder)
+    return (
+        define("c_pv", "c_{pv}", lambda: factor, means="the factor of the variance in Lemma 4"),
+        define("b_pv", "b_{pv}", lambda: remainder, means="the remainder of Lemma 4"),
+    )
 
 
 @claim.statement
 def statement(**constants: Expr) -> Statement:
-    return Statement(sampling(), [Pr(noise_event(*named_terms(**constants))) >= 1 - delta])
+    return Statement(sampling(), [Pr(noise_event(*_named_terms(**constants))) >= 1 - delta])
 
 
 @claim.derivation
 def derivation(proof: Proof, **constants: Expr) -> Facts:
-    factor, remainder = lemma_4_terms(**constants)
+    """The repaired lemma has a bound that is no larger, term by term."""
+    factor, remainder = _named_terms(**constants)
     power, rate = constants["bpv_power"], level(constants["bpv_log"]) / n
-    levels = [proof.step(level(least) <= level(constants[name])) for least, name in ((2, "cpv_log"), (6, "bpv_log"))]
-    roots = [
-        proof.step(sqrt(2 * level(2) * empirical / n) <= sqrt(factor * empirical / n), empirical / n * levels[0])
-        for empirical in (sigma_hat_pi, sigma_hat_star)
-    ]
-    powers = proof.step((level(6) / n) ** Rational(3, 4) <= (power * rate) ** Rational(3, 4), 1 / n * levels[1])
-    facts = (
+    factor_level = proof.step(level(2) <= level(constants["cpv_log"]))
+    remainder_level = proof.step(level(6) <= level(constants["bpv_log"]))
+
+    powers = proof.step((level(6) / n) ** Rational(3, 4) <= (power * rate) ** Rational(3, 4), 1 / n * remainder_level)
+    larger = proof.step(
+        repaired.remainder <= remainder,
         gamma * beta * powers,
         proof.use(three_quarters, at={a: gamma * beta, b: rate, c: power}),
-        gamma * beta**2 / n * levels[1],
+        gamma * beta**2 / n * remainder_level,
+        why=r"Take the factor $\gamma\beta$ out of the power in $b_{pv}$. Comparing each of the two terms then gives",
     )
-    larger = proof.step(lemma_04_repaired.remainder <= remainder, facts, why="term by term")
-    with proof.suppose(noise_event(2 * level(2), lemma_04_repaired.remainder)) as repaired:
-        event = proof.step(noise_event(factor, remainder), repaired, roots, larger)
-    chance = likely(proof, draws, noise_event(factor, remainder), event, repaired)
-    return proof.step(proof.statement.then[0], chance, proof.use(lemma_04_repaired.claim), why="the repaired lemma")
+    roots = [
+        proof.step(sqrt(2 * level(2) * empirical / n) <= sqrt(factor * empirical / n), empirical / n * factor_level)
+        for empirical in (sigma_hat_pi, sigma_hat_star)
+    ]
+    with proof.suppose(noise_event(2 * level(2), repaired.remainder)) as supposed:
+        follows = proof.step(noise_event(factor, remainder), supposed, roots, larger)
+    return proof.say(
+        rf"Also $c_{{pv}}$ is at least $2\log(2N/\delta)$. So the event of {repaired.claim} implies that of the claim.",
+        proof.use(repaired.claim),
+        likely(proof, draws, noise_event(factor, remainder), follows, supposed),
+    )
 
 
 @claim.control
@@ -82,14 +93,13 @@ def tiny_remainder() -> dict[str, Expr]:
 
 
 @claim.check
-def exact_failure_probability() -> None:
-    rate = mp.log(120) / LEAKY_SAMPLES
+def both_sides_of_the_noise() -> Computed:
+    def event(sample: Sample) -> list[Sides]:
+        rate = sample.level(6) / sample.n
+        power = (6 * mp.cbrt(sample.gamma * sample.beta) ** 4 * rate) ** 0.75
+        return sample.noise_within(2 * sample.level(2), power + 5 * sample.gamma * sample.beta**2 * rate)
 
-    def fails(model: MDP) -> bool:
-        root = mp.sqrt(2 * mp.log(40) * real(optimal_step_variance(model)[0]) / LEAKY_SAMPLES)
-        return bool(abs(leaky_noise(model)) > root + (6 * rate) ** 0.75 + 10 * rate)
-
-    require_rare(fails)
+    return computed_as_likely(event)
 
 
 claim.search(with_sampling)

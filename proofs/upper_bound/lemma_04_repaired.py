@@ -1,10 +1,21 @@
-"""Lemma 4 without Lemma 3, and with smaller constants."""
+"""Lemma 4 without Lemma 3, and with smaller constants.
+
+The paper puts Lemma 3 into Bernstein's inequality, to replace the true variance by an empirical one. Here the same is
+done with standard deviations. All errors are measured in powers of u = (log(6N/delta)/n)^(1/4): the main term has the
+order u^2, and the remainder is gamma beta (u^3 + 3 beta u^4).
+
+The main term has log(2N/delta) under its root, so Bernstein's two tails would need all of delta. They get the share
+1/(1 + u) of it, which costs only a term in u^3; the bound on the spread gets the rest.
+
+1. `radii`: the three radii of these bounds, in powers of u.
+2. `noise_on_good_samples`: where both bounds hold, so do (5) and (6). No probability enters.
+3. The claim: those bounds are likely; and if u is large, the remainder alone exceeds the noise.
+"""
 
 from proofs.prelude import *
-from numeric.exact.variances import optimal_step_variance
-from proofs.arguments.confidence import level_above, surely
-from proofs.definitions.upper_bounds import level
-from proofs.theory.perturbation import both_tails, spread_transfers, value_range
+from proofs.arguments.confidence import level_above
+from proofs.definitions.upper_bounds import level, noise_event
+from proofs.theory.perturbation import mean_error, spread_transfers, value_range
 
 claim = Claim(
     "lemma-4-repaired",
@@ -14,20 +25,16 @@ claim = Claim(
     kind="repair",
     replaces=["lemma-4"],
     expected=("proved", None),
+    finding="Working with standard deviations avoids Lemma 3, and gives a smaller remainder than the printed one.",
     example=small_instance,
     search_budget=15,
 )
 
-
-def noise_event(factor: Expr, remainder: Expr) -> Expr:
-    """(5) and (6) together."""
-    return all_of(
-        xi <= sqrt(factor * sigma_hat_pi / n) + remainder, xi >= -sqrt(factor * sigma_hat_star / n) - remainder
-    )
-
-
 remainder = define(
-    "b", "b", lambda: gamma * beta * (level(6) / n) ** Rational(3, 4) + 3 * gamma * beta**2 * level(6) / n
+    "b_xi",
+    r"b_{\xi}",
+    lambda: gamma * beta * (level(6) / n) ** Rational(3, 4) + 3 * gamma * beta**2 * level(6) / n,
+    means="the remainder in the bound on the noise",
 )
 
 
@@ -36,151 +43,267 @@ def statement() -> Statement:
     return Statement(sampling(), [Pr(noise_event(2 * level(2), remainder)) >= 1 - delta])
 
 
+u = define("u", "u", lambda: (level(6) / n) ** Rational(1, 4), means="the scale of the errors")
+mean_level = define("ell_1", r"\ell_1", lambda: log(2 * N * (1 + u) / delta), means="the level for the means")
+spread_level = define("ell_2", r"\ell_2", lambda: log(N * (1 + u) / (u * delta)), means="the level for the spread")
+main_radius = define("rho_0", r"\rho_0", lambda: sqrt(2 * level(2) / n), means="the radius in the claim")
+mean_radius = define("rho_1", r"\rho_1", lambda: sqrt(2 * mean_level / n), means="the radius for the means")
+spread_radius = define("rho_2", r"\rho_2", lambda: sqrt(spread_level / n), means="the radius for the spread")
+
+_FEW = Rational(7, 10)  # from this u on, there are too few samples to say anything
+_ROOT_2 = Rational(17, 12)  # just above the root of 2
+
+
+def _accurate() -> Expr:
+    return Abs(difference(P, P_hat, V_star)) <= bernstein_radius(V_star, beta, mean_level)
+
+
+def _revealing() -> Expr:
+    return spread_event(V_star, beta, spread_level)
+
+
+def _note_positive_levels(proof: Proof) -> None:
+    odds = proof.step(N / delta > 1)
+    proof.note(proof.step(2 * N * (1 + u) / delta > 1, odds, u * odds))
+    proof.note(proof.step(N * (1 + u) / (u * delta) > 1, odds, 1 / u * odds))
+
+
+def _remainder_in_u(proof: Proof, why: str) -> Fact:
+    cube = proof.use(power_power, at={a: level(6) / n, b: Rational(1, 4), c: 3})
+    fourth = proof.step(Eq(u**4, level(6) / n))
+    in_u = gamma * beta * (u**3 + 3 * beta * u**4)
+    return proof.step(Eq(remainder, in_u), gamma * beta * cube, 3 * gamma * beta**2 * fourth, why=why)
+
+
+@lemma("The radii of Lemma 4, in powers of $u$")
+def radii(proof: Proof) -> Facts:
+    r"""Both levels are near $\log(2N/\delta)$, and $u^4$ is a larger level divided by $n$."""
+    proof.assume(is_counting(n), between(delta, 0, 1), u <= 1)
+    proof.show(
+        mean_level / n <= u**4,
+        main_radius <= _ROOT_2 * u**2,
+        mean_radius <= _ROOT_2 * u**2,
+        mean_radius <= main_radius + Rational(17, 16) * u**3,
+        spread_radius <= u**2 + u / 7,
+    )
+    _note_positive_levels(proof)
+
+    fourth = proof.step(Eq(u**4, level(6) / n))
+    ordered = proof.step(
+        all_of(level(2) <= mean_level, mean_level <= level(6)),
+        proof.step(level(2) <= mean_level, N / delta * proof.step(u >= 0)),
+        proof.step(mean_level <= level(6), N / delta * proof.step(u <= 2)),
+        why="As $u$ lies in $(0, 1]$,",
+    )
+    first = proof.step(mean_level / n <= u**4, 1 / n * ordered[1], fourth, why="Dividing by $n$ gives")
+    main, mean = (
+        proof.step(radius <= _ROOT_2 * u**2, 1 / n * ordered, fourth, by=by_squares)
+        for radius in (main_radius, mean_radius)
+    )
+    small = proof.step(
+        all_of(main_radius <= _ROOT_2 * u**2, mean_radius <= _ROOT_2 * u**2),
+        main,
+        mean,
+        why=r"and, since $17/12$ exceeds $\sqrt{2}$,",
+    )
+
+    two_thirds = level_above(proof, 2, Rational(2, 3))
+    near = proof.calc(
+        mean_level,
+        equals(level(2) + log(1 + u), log_product(proof, 2 * N / delta, 1 + u)),
+        at_most(level(2) + u, log_tangent(proof, 1 + u)),
+        at_most(level(2) * (1 + 3 * u / 4) ** 2, u * two_thirds, why=r"as $\log 2$ exceeds $2/3$"),
+        why="Next,",
+    )
+    relative = proof.calc(
+        mean_radius,
+        at_most(main_radius * (1 + 3 * u / 4), 1 / n * near, by=by_squares, why=f"by {near}"),
+        at_most(main_radius + Rational(17, 16) * u**3, u * small[0], why=f"by {small}"),
+        why="so that",
+    )
+
+    odds = (1 + u) / (2 * u)
+    seven_quarters = level_above(proof, 6, Rational(7, 4))
+    squared = proof.calc(
+        spread_level / n,
+        equals((level(2) + log(odds)) / n, 1 / n * log_product(proof, 2 * N / delta, odds)),
+        at_most(
+            u**4 + 1 / (2 * u * n),
+            1 / n * log_tangent(proof, odds),
+            1 / n * ordered,
+            fourth,
+            why=r"as $\log y$ is at most $y - 1$",
+        ),
+        at_most(u**4 + 2 * u**3 / 7, 1 / (u * n) * seven_quarters, 1 / u * fourth, why=r"as $\log 6$ exceeds $7/4$"),
+        at_most((u**2 + u / 7) ** 2),
+        why="Finally,",
+    )
+    last = proof.step(spread_radius <= u**2 + u / 7, squared, by=by_squares, why="and its root is")
+    return first, small, relative, last
+
+
+@lemma("The noise on a good sample")
+def noise_on_good_samples(proof: Proof) -> Facts:
+    r"""Bernstein's bound has the true deviation of $V^*$. Replace it by an empirical one, and collect the cost in
+    powers of $u$."""
+    proof.assume(*sampling())
+    few = proof.assume(u <= _FEW)
+    accurate = proof.assume(_accurate())
+    revealing = proof.assume(_revealing())
+    proof.show(*(Abs(xi) <= sqrt(2 * level(2) * one / n) + remainder for one in (sigma_hat_pi, sigma_hat_star)))
+    _note_positive_levels(proof)
+
+    linear, main_small, mean_small, mean_near, spread_small = proof.use(radii)
+    true = proof.let("s", "s", deviation(P, V_star))
+    variance_small = proof.use(variance_bound, proof.use(value_range), at={V: V_star, a: 0, b: beta})
+    half = proof.step(
+        true <= beta / 2,
+        variance_small,
+        by=by_squares,
+        why=rf"The values of $V^*$ lie in $[0, \beta]$, so by {variance_bound},",
+    )
+    noise = difference(P, P_hat, V_star)
+    root = proof.step(sqrt(2 * variance(P, V_star) * mean_level / n) <= true * mean_radius, by=by_squares)
+    bernstein_bound = proof.step(
+        Abs(noise) <= true * mean_radius + beta * u**4 / 3,
+        accurate,
+        root,
+        beta * linear,
+        why=f"By {accurate} and {radii}, at every pair",
+    )
+    signed = proof.use(within_abs, at={a: noise})
+    largest = beta / 2 * _ROOT_2 * u**2 + beta * u**4 / 3
+    square_small = proof.step(u**2 <= Rational(1, 2), u * few, few)
+    crude = proof.calc(
+        mean_error,
+        at_most(
+            largest,
+            close_in_norm(proof, noise, largest, signed, bernstein_bound, mean_radius * half, beta * mean_small),
+            why=f"by {half} and {radii}",
+        ),
+        at_most(7 * beta * u**2 / 8, beta * u**2 * square_small, why="as $u^2$ is below $1/2$"),
+        why="In particular,",
+    )
+    main_term = proof.calc(
+        Abs(xi),
+        at_most(
+            gamma * true * mean_radius + gamma * beta * u**4 / 3,
+            proof.use(abs_below, gamma * signed, at={a: xi, b: gamma * Abs(noise)}),
+            gamma * bernstein_bound,
+            why=f"by {bernstein_bound}",
+        ),
+        at_most(
+            gamma * true * main_radius + gamma * beta * (Rational(17, 32) * u**3 + u**4 / 3),
+            gamma * true * mean_near,
+            gamma * u**3 * half,
+            why=f"by {half} and {radii}",
+        ),
+        why="For the noise itself,",
+    )
+
+    cost = gamma * beta * (7 * beta * u**2 / 8 + u**2 + u / 7)
+    transfers = list(proof.use(spread_transfers))
+    replaced = proof.calc(
+        gamma * true,
+        at_most(gamma * seen_spread(V_star) + gamma * beta * spread_radius, gamma * revealing, why=f"by {revealing}"),
+        at_most(
+            sqrt(sigma_hat_pi) + gamma * beta * (mean_error + spread_radius), transfers[0], why=f"by {spread_transfers}"
+        ),
+        at_most(
+            sqrt(sigma_hat_pi) + cost, gamma * beta * crude, gamma * beta * spread_small, why=f"by {crude} and {radii}"
+        ),
+        why="It remains to replace $s$:",
+    )
+    collected = gamma * beta * (Rational(493, 672) * u**3 + (Rational(7, 4) + Rational(119, 96) * beta) * u**4)
+    in_u = _remainder_in_u(proof, why="In terms of $u$, the remainder is")
+    fits = gamma * beta * u**4 * proof.step(beta >= 1), in_u
+
+    def joined(empirical: Expr) -> Fact:
+        return proof.step(main_radius * sqrt(empirical) <= sqrt(2 * level(2) * empirical / n), by=by_squares)
+
+    first = proof.calc(
+        Abs(xi),
+        at_most(main_radius * sqrt(sigma_hat_pi) + collected, main_term, main_radius * replaced, cost * main_small),
+        at_most(
+            sqrt(2 * level(2) * sigma_hat_pi / n) + remainder,
+            joined(sigma_hat_pi),
+            fits,
+            why=r"as $\beta$ is at least $1$",
+        ),
+        why=rf"Put {replaced} into {main_term}, and bound $\rho_0$ by $17u^2/12$ in all terms but the first:",
+    )
+    replaced_again = proof.step(
+        gamma * true <= sqrt(sigma_hat_star) + cost,
+        gamma * revealing,
+        transfers[1],
+        gamma * beta * crude,
+        gamma * beta * spread_small,
+    )
+    second = proof.step(
+        Abs(xi) <= sqrt(2 * level(2) * sigma_hat_star / n) + remainder,
+        main_term,
+        main_radius * replaced_again,
+        cost * main_small,
+        joined(sigma_hat_star),
+        fits,
+        why=f"The second part of {spread_transfers} gives in the same way",
+    )
+    return first, second
+
+
 @claim.derivation
 def derivation(proof: Proof) -> Facts:
-    v = proof.let("v", "v", (level(6) / n) ** Rational(1, 4))
-    event, goal = noise_event(2 * level(2), remainder), proof.statement.then[0]
-    fourth = proof.step(Eq(v**4, level(6) / n))
-    third = proof.use(power_power, at={a: level(6) / n, b: Rational(1, 4), c: 3})
-    rest = proof.step(
-        Eq(remainder, gamma * beta * (v**3 + 3 * beta * v**4)),
-        gamma * beta * third,
-        3 * gamma * beta**2 * fourth,
-        why="in terms of $v$",
-    )
-    values = proof.use(value_range)
+    r"""With few samples the remainder alone bounds the noise. With many, give Bernstein's inequality most of $\delta$,
+    and the bound on the spread the rest."""
+    event = noise_event(2 * level(2), remainder)
+    in_range = proof.use(value_range)
+    in_u = _remainder_in_u(proof, why="In terms of $u$, the remainder is")
 
-    with proof.suppose(v >= _FEW, why="few samples"):
-        powers = [proof.step(v**k >= Rational(7**k, 10**k), by=by_intervals) for k in (3, 4)]
+    with proof.suppose(u >= _FEW, why="Suppose first that") as few:
+        square = proof.step(u**2 >= _FEW**2, u * few, few)
+        cube = proof.step(u**3 >= _FEW**3, u * square, few)
+        fourth = proof.step(u**4 >= _FEW**4, u * cube, few)
         large = proof.step(
             remainder >= gamma * beta,
-            rest,
-            gamma * beta * powers[0],
-            3 * gamma * beta**2 * powers[1],
+            in_u,
+            gamma * beta * cube,
+            gamma * beta**2 * fourth,
             gamma * beta * proof.step(beta >= 1),
+            why=r"Then $u^3 + 3u^4$ exceeds $1$, and so does $\beta$. Hence",
         )
-        always = proof.step(
-            event, large, gamma * values.averaged(P), gamma * values.averaged(P_hat), why=r"$|\xi| \le \gamma \beta$"
+        bounded = proof.step(
+            within(xi, -gamma * beta, gamma * beta),
+            gamma * in_range.averaged(P),
+            gamma * in_range.averaged(P_hat),
+            why=r"The values of $V^*$ lie in $[0, \beta]$, so the event is certain: every sample has",
         )
-        first = proof.step(goal, likely(proof, draws, event, always))
-    with proof.suppose(v < _FEW, why="many samples"):
-        second = _many_samples(proof, v, event, fourth, rest, values)
-    return proof.cases(goal, first, second, why="both cases")
+        certain = proof.step(proof.goal, likely(proof, draws, event, [large, bounded]))
 
-
-def _many_samples(proof: Proof, v: Expr, event: Expr, fourth: Fact, rest: Fact, values: Fact) -> Fact:
-    """Bernstein's inequality takes all but a share v/(1+v) of delta; the bound on the spread takes that share."""
-    mean_odds, spread_odds = 2 * N / delta * (1 + v), 2 * N / delta * ((1 + v) / (2 * v))
-    proof.note(proof.step((1 + v) / (2 * v) >= 1), proof.step(2 * N / delta > 1))
-    proof.note(
-        proof.step(mean_odds > 1, v * proof.step(2 * N / delta > 0)),
-        proof.step(spread_odds > 1, 2 * N / delta * proof.step((1 + v) / (2 * v) >= 1)),
-    )
-    ell, ell_prime = proof.let("ell", r"\ell", log(mean_odds)), proof.let("ell_prime", r"\ell'", log(spread_odds))
-    levels = [
-        proof.step(ell <= level(2) + v, log_product(proof, 2 * N / delta, 1 + v), log_tangent(proof, 1 + v)),
-        proof.step(
-            ell_prime <= level(2) + 1 / v,
-            log_product(proof, 2 * N / delta, (1 + v) / (2 * v)),
-            log_tangent(proof, (1 + v) / (2 * v)),
-        ),
-        proof.step(ell <= level(6), N / delta * proof.step(v <= 2)),
-        proof.step(level(2) <= level(6)),
-        level_above(proof, 2, Rational(2, 3)),
-        level_above(proof, 6, Rational(7, 4)),
-    ]
-    rate, main, margin = sqrt(2 * ell / n), sqrt(2 * level(2) / n), sqrt(ell_prime / n)
-    sizes = proof.use(_radii, levels, fourth, at={a: ell, b: ell_prime, c: level(2), L: level(6), _v: v})
-    small_main, small_rate, near_main, linear, cross = sizes
-    s, noise = proof.let("s", "s", deviation(P, V_star)), difference(P, P_hat, V_star)
-    half = proof.step(s <= beta / 2, proof.use(variance_bound, values, at={V: V_star, a: 0, b: beta}), by=by_squares)
-    roots = [proof.step(sqrt(2 * variance(P, u) * ell / n) <= s * rate, by=by_squares) for u in (V_star, -V_star)]
-
-    with (
-        proof.suppose(bernstein_event(V_star, beta, ell), why="Bernstein's inequality") as high,
-        proof.suppose(bernstein_event(-V_star, beta, ell), why="and its mirror image") as low,
-        proof.suppose(spread_event(V_star, beta, ell_prime), why="the lower tail of a non-negative variable") as seen,
-    ):
-        radius, crude = proof.let("rho", r"\rho", s * rate + beta * v**4 / 3), 7 * beta * v**2 / 8
-        close = proof.step(within(noise, -radius, radius), high, low, roots, beta * linear, why=r"$\ell \le n v^4$")
-        square_small = proof.step(v**2 <= Rational(1, 2), proof.step(v > 0), by=by_intervals)
-        roughly = proof.step(
-            within(noise, -crude, crude),
-            close,
-            rate * half,
-            beta * small_rate,
-            beta * v**2 * square_small,
-            why=r"$V^* \in [0, \beta]$",
+    with proof.suppose(u < _FEW, why="Now suppose that"):
+        _note_positive_levels(proof)
+        where = {V: V_star, a: 0, b: beta}
+        mean_share, spread_share = delta / (1 + u), u * delta / (1 + u)
+        mostly_accurate = proof.step(
+            Pr(_accurate()) >= 1 - mean_share,
+            proof.use(bernstein_all_pairs, in_range, at={**where, delta: mean_share}),
+            why=f"By {bernstein_all_pairs},",
         )
-        transfers = proof.use(spread_transfers, roughly, at={d: crude})
-        sides = []
-        for empirical, transfer in zip((sigma_hat_pi, sigma_hat_star), transfers, strict=True):
-            spreads = proof.step(
-                gamma * s <= sqrt(empirical) + gamma * beta * (crude + margin),
-                gamma * seen,
-                transfer,
-                why="a deviation is a seminorm",
-            )
-            joined = proof.step(main * sqrt(empirical) <= sqrt(2 * level(2) * empirical / n), by=by_squares)
-            facts = [
-                gamma * s * near_main,
-                gamma * v**3 * half,
-                main * spreads,
-                joined,
-                gamma * beta * crude * small_main,
-                gamma * beta * cross,
-                gamma * beta * v**4 * proof.step(beta >= 1),
-                rest,
-            ]
-            sides.append(
-                proof.step(
-                    gamma * radius <= sqrt(2 * level(2) * empirical / n) + remainder,
-                    facts,
-                    why="collecting powers of $v$",
-                )
-            )
-        holds = proof.step(event, gamma * close, sides)
-    tails = both_tails(proof, bernstein, bernstein_event, mean_odds)
-    tails.append(
-        surely(proof, spread, spread_event(V_star, beta, ell_prime), spread_odds, {V: V_star, b: beta}, values)
-    )
-    together = likely(proof, draws, event, holds, high, low, seen)
-    return proof.step(proof.statement.then[0], together, tails, why="the union bound")
-
-
-_FEW = Rational(7, 10)
-_v = variable("v")
-
-
-def _radii_statement() -> Statement:
-    rate, main, margin = sqrt(2 * a / n), sqrt(2 * c / n), sqrt(b / n)
-    levels = [a > 0, b > 0, a <= c + _v, b <= c + 1 / _v, a <= L, c <= L, c >= Rational(2, 3), Rational(7, 4) <= L]
-    return Statement(
-        [n > 0, _v > 0, Eq(_v**4, L / n), *levels],
-        [
-            main <= 17 * _v**2 / 12,
-            rate <= 17 * _v**2 / 12,
-            rate <= main + 17 * _v**3 / 16,
-            a / n <= _v**4,
-            main * margin <= 17 * (2 * _v**4 + 4 * _v**3 / 7) / 24,
-        ],
-    )
-
-
-@lemma("the radii of Lemma 4, in powers of $v$", _radii_statement)
-def _radii(proof: Proof) -> Facts:
-    rate, main, margin = sqrt(2 * a / n), sqrt(2 * c / n), sqrt(b / n)
-    fourth, levels = proof.hypotheses[2], [1 / n * fact for fact in proof.hypotheses[5:]]
-    small = [proof.step(bound, fourth, levels, by=by_squares) for bound in proof.statement.then[:2]]
-    relative = proof.step(rate <= main * (1 + 3 * _v / 4), levels[0], _v * levels[4], by=by_squares)
-    squared = proof.step(margin**2 <= _v**4 + 4 * _v**3 / 7, levels, fourth, 1 / _v * fourth, 1 / _v * levels[5])
-    cross = proof.step(proof.statement.then[4], margin * small[0], square(proof, margin - _v**2), squared)
-    return (
-        small,
-        proof.step(proof.statement.then[2], relative, _v * small[0]),
-        proof.step(a / n <= _v**4, levels, fourth),
-        cross,
-    )
+        mostly_revealing = proof.step(
+            Pr(_revealing()) >= 1 - spread_share,
+            proof.use(spread_all_pairs, in_range, at={**where, delta: spread_share}),
+            why=f"and by {spread_all_pairs},",
+        )
+        with proof.suppose(_accurate()) as accurate, proof.suppose(_revealing()) as revealing:
+            follows = proof.use(noise_on_good_samples, accurate, revealing), proof.use(within_abs, at={a: xi})
+        both = proof.say(
+            rf"The two chances of failure add up to $\delta$. Where both events hold, {noise_on_good_samples} gives "
+            "the event of the claim.",
+            likely(proof, draws, event, follows, accurate, revealing),
+            mostly_accurate,
+            mostly_revealing,
+        )
+        mostly = proof.step(proof.goal, both)
+    return proof.cases(proof.goal, certain, mostly)
 
 
 @claim.control
@@ -189,14 +312,13 @@ def a_fiftieth_of_the_remainder() -> Statement:
 
 
 @claim.check
-def exact_failure_probability() -> None:
-    rate = mp.log(120) / LEAKY_SAMPLES
+def both_sides_of_the_noise() -> Computed:
+    def event(sample: Sample) -> list[Sides]:
+        rate = sample.level(6) / sample.n
+        room = sample.gamma * sample.beta * rate**0.75 + 3 * sample.gamma * sample.beta**2 * rate
+        return sample.noise_within(2 * sample.level(2), room)
 
-    def fails(model: MDP) -> bool:
-        root = mp.sqrt(2 * mp.log(40) * real(optimal_step_variance(model)[0]) / LEAKY_SAMPLES)
-        return bool(abs(leaky_noise(model)) > root + rate**0.75 + 6 * rate)
-
-    require_rare(fails)
+    return computed_as_likely(event)
 
 
 claim.search(with_sampling)

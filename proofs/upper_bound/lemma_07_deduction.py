@@ -5,8 +5,8 @@ from dataclasses import replace
 from proofs.prelude import *
 from numeric.exact.mdp import subtract, sup_norm
 from numeric.exact.values import optimal_q, optimal_v
+from proofs.definitions.upper_bounds import noise_event
 from proofs.upper_bound import lemma_02, lemma_06
-from proofs.upper_bound.lemma_04_repaired import noise_event
 from qvi_engine.evaluation.semantics import Evaluator
 from qvi_engine.statements.notation import as_written
 

@@ -1,11 +1,11 @@
 """From what holds on an event to what is likely."""
 
-from qvi_engine.kernel.terms import Term, make
+from qvi_engine.kernel.terms import FALSE, Term, make
 from qvi_engine.provers.algebra import algebra
 from qvi_engine.provers.logic import axiom, by_cases, detach, part
 from qvi_engine.statements.notation import Expr, closed, to_term
 from qvi_engine.tactics.facts import Fact, Facts, sources_of
-from qvi_engine.tactics.methods import indicator_value
+from qvi_engine.tactics.methods import by_logic, indicator_value
 from qvi_engine.tactics.proof import Proof
 
 
@@ -33,3 +33,9 @@ def likely(proof: Proof, law: Expr, result: Expr, facts: Facts, *supposed: Fact,
         otherwise = algebra(goal, [indicator_value(claim, False).theorem, *ranges])
         theorem = by_cases(goal, [(claim, theorem), (~claim, otherwise)])
     return Fact(theorem, sources_of([implied])).averaged(law)
+
+
+def exclusive(proof: Proof, law: Expr, contradiction: Fact, *supposed: Fact) -> list[Fact]:
+    """Of suppositions that lead to a contradiction, the chances of failing add up to at least 1."""
+    never = proof.apply(proof.axiom("indicator", FALSE)[1], proof.step(~FALSE, by=by_logic))
+    return [likely(proof, law, FALSE, contradiction, *supposed), never]

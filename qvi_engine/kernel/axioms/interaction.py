@@ -11,7 +11,11 @@ _reordering = fact(
     "A finite sum may be taken in any order, and without its zero terms.",
     "the commutative law",
 )
-_moments = fact("sample-moments", "A mean of n draws is unbiased, with 1/n of the variance.", "Bienaymé's identity")
+_moments = fact(
+    "sample-moments",
+    "The first four central moments of a mean of n draws, from those of one draw.",
+    "Bienaymé's identity, and the same expansion of a third and a fourth power",
+)
 _adaptive = fact(
     "change-of-measure",
     "The divergence between an algorithm's runs on two models is the sum of those of its draws.",
@@ -63,6 +67,22 @@ def sample_moments(model: Term, n: Term, z: Term, f: Term) -> Term:
         mean(make("sampled", model, n), sample, (make("mean", sample(z), f) - centre) ** k) for k in (1, 2)
     )
     return (integer(n) & (n >= 1)) >> (eq(first, 0) & eq(n * second, mean(model(z), y, (f(y) - centre) ** 2)))
+
+
+@_moments
+def higher_sample_moments(model: Term, n: Term, z: Term, f: Term) -> Term:
+    y, sample = fresh(STATE, model, z, f), fresh(MODEL, model, n, z, f)
+    centre = make("mean", model(z), f)
+
+    def of_one(order: int) -> Term:
+        return mean(model(z), y, (f(y) - centre) ** order)
+
+    def of_mean(order: int) -> Term:
+        return mean(make("sampled", model, n), sample, (make("mean", sample(z), f) - centre) ** order)
+
+    third = eq(n**2 * of_mean(3), of_one(3))
+    fourth = eq(n**3 * of_mean(4), of_one(4) + 3 * (n - 1) * of_one(2) ** 2)
+    return (integer(n) & (n >= 1)) >> (third & fourth)
 
 
 @_adaptive

@@ -39,11 +39,7 @@ _bernstein = fact(
     "Bernstein's inequality for a mean of bounded draws.",
     "Bernstein's inequality; Mathematical Analysis of Machine Learning, Theorem 2.23",
 )
-_normal = fact(
-    "berry-esseen",
-    "Tosses of a coin give only its two outcomes, and their count is within 3/(its deviation) of the normal law.",
-    "the Berry-Esseen theorem, with a generous constant",
-)
+_tosses = fact("tosses", "Tosses of a coin give only its two outcomes.", "a draw lies in the support of its law")
 
 
 def mean(law: Term, point: Term, value: Term) -> Term:
@@ -135,26 +131,9 @@ def bernstein(model: Term, n: Term, z: Term, f: Term, width: Term, level: Term) 
     return make("and", integer(n), n >= 1, level > 0, bounded) >> likely
 
 
-def _frequency(sample: Term, z: Term, outcome: Term) -> Term:
-    y = fresh(STATE, outcome)
-    return chance(sample(z), y, eq(y, outcome))
-
-
-def _tossed(model: Term, n: Term, z: Term, p: Term, a: Term, b: Term) -> Term:
-    return make("and", integer(n), n >= 1, p >= 0, p <= 1, eq(model(z), make("coin", p, a, b)))
-
-
-@_normal
+@_tosses
 def tosses(model: Term, n: Term, z: Term, p: Term, a: Term, b: Term) -> Term:
-    sample = fresh(MODEL, z, a, b)
-    same_support = eq(sample(z), make("coin", _frequency(sample, z, a), a, b))
-    return _tossed(model, n, z, p, a, b) >> (chance(make("sampled", model, n), sample, same_support) >= 1)
-
-
-@_normal
-def berry_esseen(model: Term, n: Term, z: Term, p: Term, a: Term, b: Term, w: Term) -> Term:
-    """The normal density is below 2/5, so its tail beyond w >= 0 is at least 1/2 - 2w/5."""
-    sample, spread = fresh(MODEL, n, z, p, a, w), sqrt(n * p * (1 - p))
-    high = chance(make("sampled", model, n), sample, _frequency(sample, z, a) >= p + w * spread / n)
-    given = make("and", _tossed(model, n, z, p, a, b), p > 0, p < 1, w >= 0)
-    return given >> (high >= (5 - 4 * w) / 10 - 3 / spread)
+    sample, y = fresh(MODEL, z, a, b), fresh(STATE, a)
+    same_support = eq(sample(z), make("coin", chance(sample(z), y, eq(y, a)), a, b))
+    tossed = make("and", integer(n), n >= 1, p >= 0, p <= 1, eq(model(z), make("coin", p, a, b)))
+    return tossed >> (chance(make("sampled", model, n), sample, same_support) >= 1)
