@@ -168,7 +168,7 @@ def test_a_disproof_needs_its_conditions():
 
 @pytest.mark.parametrize("values", [{a: 0.1}, {f: (0.5,)}, {f: (1, 1)}, {P: (((2, 0),),)}, {pi: (3,)}])
 def test_a_witness_must_be_exact_and_well_formed(values):
-    with pytest.raises(TypeError, match="not an exact value"):
+    with pytest.raises(NotConfirmed, match="not well formed"):
         confirm(Statement([], []), Witness(Instance(values)))
 
 

@@ -1,31 +1,27 @@
 """Adaptive algorithms that draw from a generative model, and the exact laws of their runs."""
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
-from typing import NamedTuple, Protocol
+from typing import NamedTuple, TypeAlias
 
 from numeric.exact.binomial import weights
 
 Row = Sequence[tuple[Fraction, int]]  # probabilities and next states; a state may be listed twice
+Summary = bool | int | None
 
 
 class Round(NamedTuple):
     pair: int | None  # None in a last round, which draws nothing
     draws: int
-    kept: Hashable  # what the algorithm remembers of the round
+    kept: Summary  # what the algorithm remembers of the round
     state: int | None = None  # the state drawn, where the run records it
 
 
 Run = tuple[Round, ...]
-Runs = Iterator[tuple[Fraction, Run]]
-
-
-class Algorithm(Protocol):
-    def runs(self, rows: Sequence[Row], state_of: Sequence[int]) -> Runs:
-        """Each run of positive probability, after that probability."""
+Runs = Iterator[tuple[Fraction, Run]]  # each run that can happen, after its probability
 
 
 @dataclass(frozen=True)
@@ -36,18 +32,21 @@ class Sequential:
 
     def runs(self, rows: Sequence[Row], state_of: Sequence[int], past: Run = ()) -> Runs:
         for move, (chance, pair) in enumerate(self.choose(past)):
-            if chance and pair is None:
+            if not chance:
+                continue
+            if pair is None:
                 yield chance, (*past, Round(None, 0, move))
-            elif chance and pair is not None:
-                for probability, state in rows[pair]:
-                    later = self.runs(rows, state_of, (*past, Round(pair, 1, move, state))) if probability else ()
-                    yield from ((chance * probability * rest, run) for rest, run in later)
+                continue
+            for probability, state in rows[pair]:
+                if probability:
+                    for rest, run in self.runs(rows, state_of, (*past, Round(pair, 1, move, state))):
+                        yield chance * probability * rest, run
 
 
 class Batch(NamedTuple):
     pair: int
     draws: int
-    keep: Callable[[int], Hashable]  # a function of how many of the draws stay in the pair's own state
+    keep: Callable[[int], Summary]  # a function of how many of the draws stay in the pair's own state
 
 
 @dataclass(frozen=True)
@@ -62,9 +61,13 @@ class Batched:
             yield Fraction(1), past
             return
         stay = sum((p for p, state in rows[batch.pair] if state == state_of[batch.pair]), Fraction(0))
-        for chance, kept in _kept_law(batch.draws, stay, batch.keep):
+        summaries = tuple(batch.keep(stays) for stays in range(batch.draws + 1))
+        for chance, kept in _kept_law(stay, summaries):
             later = self.runs(rows, state_of, (*past, Round(batch.pair, batch.draws, kept)))
             yield from ((chance * rest, run) for rest, run in later)
+
+
+Algorithm: TypeAlias = Sequential | Batched
 
 
 def in_turn(batches: Sequence[Batch]) -> Batched:
@@ -72,8 +75,10 @@ def in_turn(batches: Sequence[Batch]) -> Batched:
 
 
 @lru_cache(maxsize=64)
-def _kept_law(draws: int, stay: Fraction, keep: Callable[[int], Hashable]) -> list[tuple[Fraction, Hashable]]:
-    totals: Counter[Hashable] = Counter()
-    for count, weight in enumerate(weights(draws, stay)):
-        totals[keep(count)] += weight
-    return [(Fraction(weight, stay.denominator**draws), kept) for kept, weight in totals.items() if weight]
+def _kept_law(stay: Fraction, summaries: tuple[Summary, ...]) -> tuple[tuple[Fraction, Summary], ...]:
+    """The law of a batch's summary, which is `summaries[k]` if k draws stay."""
+    draws = len(summaries) - 1
+    totals: Counter[Summary] = Counter()
+    for kept, weight in zip(summaries, weights(draws, stay), strict=True):
+        totals[kept] += weight
+    return tuple((Fraction(weight, stay.denominator**draws), kept) for kept, weight in totals.items() if weight)

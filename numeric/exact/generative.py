@@ -1,9 +1,10 @@
 """The generative model in exact arithmetic: draws of next states, and the empirical model that they give."""
 
+from bisect import bisect
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
-from itertools import product
+from itertools import accumulate, product
 from math import lcm, prod
 from random import Random
 
@@ -16,15 +17,8 @@ def draw(mdp: MDP, pair: int, samples: int, random: Random) -> list[int]:
     """Independent next states of one pair, with exactly the probabilities of its row."""
     row = mdp.rows[pair]
     denominator = lcm(*(probability.denominator for probability in row))
-    weights = [int(probability * denominator) for probability in row]
-
-    def next_state() -> int:
-        ticket, state = random.randrange(denominator), 0
-        while ticket >= weights[state]:
-            ticket, state = ticket - weights[state], state + 1
-        return state
-
-    return [next_state() for _ in range(samples)]
+    running_totals = list(accumulate(int(probability * denominator) for probability in row))
+    return [bisect(running_totals, random.randrange(denominator)) for _ in range(samples)]
 
 
 def from_counts(mdp: MDP, counts: Sequence[Sequence[int]]) -> MDP:
@@ -57,6 +51,8 @@ def _multinomial(row: Vector, samples: int) -> Iterator[tuple[Fraction, tuple[in
         yield Fraction(1), (samples,) + (0,) * (len(row) - 1)
         return
     share = row[0] / sum(row)
-    for count in range(samples + 1 if share else 1):
+    possible = range(samples + 1) if share else [0]
+    for count in possible:
+        first = pmf(samples, share, count) if share else Fraction(1)
         for chance, others in _multinomial(row[1:], samples - count):
-            yield chance * (pmf(samples, share, count) if share else 1), (count, *others)
+            yield first * chance, (count, *others)

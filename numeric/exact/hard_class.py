@@ -15,7 +15,8 @@ def hard_pairs(stay: Sequence[Fraction], actions: int = 1) -> Iterator[Pair]:
     Pair i enters chain i. Pair m + i pays 1 and stays with probability `stay[i]`. Pair 2m + i absorbs and pays 0.
     States come in the same order: the start states, the paying ones, the absorbing ones.
     """
-    chains, zero, one = len(stay), Fraction(0), Fraction(1)
+    chains = len(stay)
+    zero, one = Fraction(0), Fraction(1)
     if actions < 1 or chains < 1 or chains % actions:
         raise InputError(f"{chains} chains cannot be shared among start states with {actions} actions each")
     for p in stay:

@@ -26,9 +26,13 @@ def binomial_quantile(n: int, p: Fraction, level: float) -> int:
         return n - binomial_quantile(n, 1 - p, 1 - level)
     if n * p > NORMAL_FROM:
         return round(n * p + Fraction(NormalDist().inv_cdf(level)) * isqrt(int(n * p * (1 - p))))
-    count, mass = 0, exp(n * log1p(-float(p)))
-    while (level := level - mass) > 0 and count < n:
-        count, mass = count + 1, mass * float((n - count) * p / ((count + 1) * (1 - p)))
+    count = 0
+    mass = exp(n * log1p(-float(p)))  # P(K = count)
+    level -= mass
+    while level > 0 and count < n:
+        mass *= float((n - count) * p / ((count + 1) * (1 - p)))
+        count += 1
+        level -= mass
     return count
 
 
@@ -40,9 +44,12 @@ def typical_empirical_models(mdp: MDP, samples: int) -> Iterator[tuple[Fraction,
     for place in range(TYPICAL_MODELS):
         counts = []
         for row, row_levels in zip(mdp.rows, shuffled, strict=True):
-            left, mass, row_counts = samples, Fraction(1), []
+            left = samples
+            mass = Fraction(1)
+            row_counts = []
             for p, cell_levels in zip(row, row_levels, strict=True):
                 row_counts.append(binomial_quantile(left, p / mass, cell_levels[place]) if p else 0)
-                left, mass = left - row_counts[-1], mass - p
+                left -= row_counts[-1]
+                mass -= p
             counts.append(row_counts)
         yield Fraction(1, TYPICAL_MODELS), from_counts(mdp, counts)

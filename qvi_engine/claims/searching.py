@@ -1,20 +1,24 @@
 """A hypothesis search for a counterexample, steered towards the points where the statement is tightest."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from math import asinh
 from pathlib import Path
 from random import Random
+from typing import Any
 from warnings import catch_warnings, filterwarnings
 
 from hypothesis import HealthCheck, Phase, Verbosity, configuration, find, given, seed, settings, target
 from hypothesis.errors import NoSuchExample
 from hypothesis.strategies import SearchStrategy
 
+from qvi_engine.evaluation import values
 from qvi_engine.evaluation.refutation import NotConfirmed, confirm_hypotheses
 from qvi_engine.evaluation.semantics import Evaluator, Instance
-from qvi_engine.evaluation.values import Undecided
+from qvi_engine.evaluation.sides import deciding
+from qvi_engine.evaluation.values import Enclosure, Real, Undecided
+from qvi_engine.kernel.terms import Term
 from qvi_engine.statements.statement import Statement
 
 EXAMPLE_BUDGET = 300
@@ -25,13 +29,53 @@ ROUND = 100  # hypothesis climbs only in the second half of a run, so a long sea
 class SearchResult:
     tried: int = 0
     decided: int = 0  # the examples that met the hypotheses and could be evaluated
-    tightest: float | None = None  # the least relative room in any comparison
+    tightest: float | None = None  # the least relative room; it is negative only at a counterexample
     counterexample: Instance | None = None
     exact: bool = True  # false if the counterexample rests on an estimate, of a probability or of a quantifier
 
 
 class _Found(Exception):
     pass
+
+
+class _Measuring(Evaluator):
+    """It estimates what it cannot list, and keeps the room in each comparison."""
+
+    def __init__(self, instance: Instance) -> None:
+        self.rooms: dict[tuple[object, ...], list[tuple[Real, Real]]] = {}  # each with the size of its sides
+        self._comparisons = 0
+        super().__init__(instance, estimate=True)
+
+    def compare(self, term: Term, bound: tuple[Any, ...], sides: Iterable[Real]) -> bool:
+        before = self._comparisons
+        small, large = sides
+        innermost = self._comparisons == before  # the events say more than their chance does
+        self._comparisons += 1
+        holds = super().compare(term, bound, (small, large))
+        room = large - small
+        tie = (room.ends[0] if isinstance(room, Enclosure) else room) == 0
+        if not tie and (innermost or not holds):
+            place = (term, *(point for point in bound if type(point) is int))
+            self.rooms.setdefault(place, []).append((room, abs(small) + abs(large)))
+        return holds
+
+    def tightness(self) -> float | None:
+        """The least relative room in the comparisons made: 0 at a tie, and 1 if nothing is near one.
+
+        A comparison that was made at several outcomes is measured against its largest room, and otherwise against
+        the size of its sides.
+        """
+        shares = []
+        for found in self.rooms.values():
+            scale = values.largest([abs(room) for room, _ in found]) if len(found) > 1 else found[0][1]
+            shares += [float(room * values.inverse(scale)) for room, _ in found]
+        return min(shares, default=None)
+
+    def margin(self, statement: Statement) -> float | None:
+        """The least relative room in the inequalities that make the conclusions hold."""
+        found = [comparison for conclusion in statement.then for comparison in deciding(conclusion, self)]
+        sides = [(c.left, c.right) for c in found if c.formula.rel_op not in ("==", "!=") and c.left != c.right]
+        return min((float(abs(b - a) * values.inverse(abs(a) + abs(b))) for a, b in sides), default=None)
 
 
 @contextmanager
@@ -69,7 +113,7 @@ def search(
     def probe(instance: Instance) -> None:
         result.tried += 1
         progress()
-        evaluator = Evaluator(instance, estimate=True)
+        evaluator = _Measuring(instance)
         try:
             if not all(map(evaluator, statement.hypotheses)):
                 return
@@ -81,10 +125,14 @@ def search(
             raise NotConfirmed(f"the statement has an undefined term at {instance}")
         result.decided += 1
         if (room := evaluator.tightness()) is not None:
-            result.tightest = room if result.tightest is None else min(room, result.tightest)
             target(asinh((1 - room) * 1e15) - asinh(room * 1e30))  # a logarithmic scale near both 0 and 1
+            if holds and room < 0:  # a rare outcome failed, or one side of an "or", and the statement allows that
+                room = evaluator.margin(statement)
+        if room is not None:
+            result.tightest = room if result.tightest is None else min(room, result.tightest)
         if not holds:
-            result.counterexample, result.exact = instance, evaluator.exact
+            result.counterexample = instance
+            result.exact = evaluator.exact
             raise _Found
 
     with suppress(_Found), catch_warnings():

@@ -3,10 +3,12 @@
 States and pairs are indices, a function of one is a tuple, and a law is a tuple of (probability, outcome).
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from copy import copy
 from dataclasses import dataclass, field
 from fractions import Fraction
-from functools import cache, reduce
+from functools import lru_cache, reduce
 from itertools import product
 from math import prod
 from operator import add, mul
@@ -19,16 +21,19 @@ from numeric.exact.quantiles import outcome_count, typical_empirical_models
 from numeric.exact.variances import return_second_moment
 from qvi_engine.evaluation import entropy, interaction, values
 from qvi_engine.evaluation.values import Enclosure, Real, Undecided
+from qvi_engine.evaluation.wellformed import Frame, IllFormed, check_weights
 from qvi_engine.kernel.calculus import subterms
 from qvi_engine.kernel.intervals import pi_bounds
 from qvi_engine.kernel.signature import PAIR, PROP, REAL, STATE, Type, fn, law
 from qvi_engine.kernel.terms import Term, _reduce, domain
 from qvi_engine.statements.mdp import P, P_hat, gamma, r
 from qvi_engine.statements.notation import Expr, Name, to_term
+from qvi_engine.statements.statement import Certified, proves
 
 MAX_OUTCOMES = 64  # of an empirical model, to be enumerated
 MAX_BOX = 4096  # points of a uniform law
 MAX_REPEATS = 400  # terms of a series, or rounds of an iteration
+_REMEMBERED_TERMS = 50_000
 
 Law = tuple[tuple[Fraction, Any], ...]
 _ONE_PAIR = MDP((0,), ((Fraction(1),),), (Fraction(0),), Fraction(0))
@@ -43,13 +48,14 @@ class Instance:
     empirical: MDP | None = None
     max_outcomes: int = MAX_OUTCOMES
     candidates: tuple[Fraction, ...] = ()  # what a search tries for a quantifier over the reals
+    theorems: tuple[Certified, ...] = ()  # they may settle a hypothesis that ranges over infinitely many values
 
 
 def laws(mdp: MDP) -> tuple[Law, ...]:
     return tuple(tuple((p, y) for y, p in enumerate(row) if p) for row in mdp.rows)
 
 
-@cache
+@lru_cache(maxsize=_REMEMBERED_TERMS)
 def _outer_indices(term: Term) -> tuple[int, ...]:
     """The enclosing binders on which a term depends."""
     if not term.loose or term.op == "bound":
@@ -58,7 +64,7 @@ def _outer_indices(term: Term) -> tuple[int, ...]:
     return tuple(sorted(inner - {-1}))
 
 
-@cache
+@lru_cache(maxsize=_REMEMBERED_TERMS)
 def _maximised(term: Term) -> Term | None:
     """The function F of the pair, if the term is F(argmax F)."""
     points = (node for node in subterms(term) if node.op == "argmax" and node.type == PAIR)
@@ -70,42 +76,29 @@ class Evaluator:
 
     def __init__(self, instance: Instance, estimate: bool = False) -> None:
         """With `estimate`, a law with too many outcomes is replaced by a few typical ones."""
-        self.frame, self.estimate = instance.mdp or _ONE_PAIR, estimate
-        self.max_outcomes, self.candidates = instance.max_outcomes, instance.candidates
-        given: dict[Name, Any] = {}
-        if (mdp := instance.mdp) is not None:
-            given = {P: laws(mdp), r: mdp.rewards, gamma: mdp.gamma}
-        if instance.empirical is not None:
-            given[P_hat] = laws(instance.empirical)
-        self.variables: dict[Term | None, Any] = {
-            variable: self._checked(value, variable.type)
-            for name, value in (given | instance.values).items()
-            if (variable := name.variable) is not None
-        }
-        self.exact = self.defined = True
-        self.rooms: dict[tuple[object, ...], list[tuple[Any, Any]]] = {}  # of each comparison, with its size
-        self._comparisons = 0
+        self.frame = instance.mdp or _ONE_PAIR
+        self.estimate = estimate
+        self.max_outcomes = instance.max_outcomes
+        self.candidates = instance.candidates
+        self.variables = _variables(instance, Frame(self.frame))
+        self.exact = True
+        self.defined = True
         self._done: dict[tuple[object, ...], tuple[Any, object]] = {}
+        self.granted: dict[Term, Certified] = {}
+        for offered in instance.theorems:
+            with suppress(Undecided):
+                if proves(offered.theorem, offered.statement) and all(map(self, offered.statement.hypotheses)):
+                    self.granted |= dict.fromkeys(offered.statement.conclusions, offered)
 
-    def _checked(self, value: Any, kind: Type) -> Any:
-        """The value in exact form. A float, an index out of range or a law whose mass is not 1 is refused."""
-        if kind == REAL:
-            if type(value) in (int, Fraction, Enclosure):
-                return Fraction(value) if type(value) is int else value
-        elif kind in (STATE, PAIR, PROP):
-            if isinstance(value, int) and value in ((False, True) if kind == PROP else self.points(kind)):
-                return value
-        elif isinstance(kind, str):
-            return value
-        elif len(kind) == 2:
-            outcomes = tuple((self._checked(p, REAL), self._checked(outcome, kind[1])) for p, outcome in value)
-            if min(p for p, _ in outcomes) >= 0 and sum(p for p, _ in outcomes) == 1:
-                return outcomes
-        elif callable(value):
-            return lambda point: self._checked(value(point), kind[2])
-        elif kind[1] in (STATE, PAIR) and len(value) == len(list(self.points(kind[1]))):
-            return tuple(self._checked(entry, kind[2]) for entry in value)
-        raise TypeError(f"{value!r} is not an exact value of the type {kind}")
+    def everywhere(self, names: Sequence[Name]) -> Iterator[tuple[dict[Name, object], "Evaluator"]]:
+        """For each value of these variables, an evaluator that differs from this one in them alone."""
+        variables = [name.variable for name in names if name.variable is not None]
+        for place in product(*(self.points(variable.type) for variable in variables)):
+            moved = copy(self)
+            moved.variables = self.variables | dict(zip(variables, place, strict=True))
+            moved.granted = {}
+            moved._done = {}
+            yield dict(zip(names, place, strict=True)), moved
 
     def __call__(self, expression: Expr) -> Any:
         return self.value(to_term(expression), ())
@@ -114,8 +107,12 @@ class Evaluator:
         """`bound` holds the values of the enclosing binders, innermost first."""
         if term.op == "num":
             return term.data
-        if term.op in ("var", "bound"):
-            return self.variables[term] if term.op == "var" else bound[term.data]
+        if term.op == "bound":
+            return bound[term.data]
+        if term.op == "var":
+            if term not in self.variables:
+                raise IllFormed(f"the variable {term.data} has no value")
+            return self.variables[term]
         key = (term, *(id(bound[index]) for index in _outer_indices(term)))
         if key not in self._done:
             self._done[key] = self._compute(term, bound), bound  # holding `bound` keeps those ids unique
@@ -123,6 +120,8 @@ class Evaluator:
 
     def _compute(self, term: Term, bound: tuple[Any, ...]) -> Any:
         op, args = term.op, term.args
+        if op == "forall" and term in self.granted:
+            return True
         if op == "lam":
             if domain(term) in (STATE, PAIR):
                 return tuple(self.value(args[0], (point, *bound)) for point in self.points(domain(term)))
@@ -135,65 +134,68 @@ class Evaluator:
         if op == "eq":
             return _equal(args[0].type, *lazily)
         if op in ("le", "lt"):
-            return self._compare(term, bound, lazily)
+            return self.compare(term, bound, lazily)
         if op in ("forall", "total", "argmax"):
             function = next(lazily)
             return _AGGREGATES[op]({point: call(function, point) for point in self.points(domain(args[0]))})
         if op == "abs" and (size := _maximised(term)) is not None:  # a norm needs no choice between near ties
             return values.largest(list(self.value(size, bound)))
-        return OPERATIONS[op](self, *lazily)
+        result = OPERATIONS[op](self, *lazily)
+        if term.type[0] == "law" and op != "app":  # a function's values were checked when they were made
+            check_weights([p for p, _ in result])
+        return result
 
     def points(self, kind: Type) -> Iterable[Any]:
         if kind == fn(PAIR, PROP):
             return product((False, True), repeat=self.frame.pairs)
-        if kind == "real" and self.estimate and self.candidates:
+        if kind == REAL and self.estimate and self.candidates:
             self.exact = False
             return self.candidates
         if kind not in (STATE, PAIR):
             raise Undecided(f"the type {kind} is infinite")
         return range(self.frame.states if kind == STATE else self.frame.pairs)
 
-    def _compare(self, term: Term, bound: tuple[Any, ...], sides: Iterable[Any]) -> bool:
-        before = self._comparisons
+    def compare(self, term: Term, bound: tuple[Any, ...], sides: Iterable[Real]) -> bool:
         small, large = sides
-        room = large - small
-        low = room.ends[0] if isinstance(room, Enclosure) else room
-        holds = (term.op == "le" and low >= 0) or values.sign(room) >= (term.op == "lt")
-        if self.estimate and low and (self._comparisons == before or not holds):  # the events say more than a chance
-            place = (term, *(point for point in bound if type(point) is int))
-            self.rooms.setdefault(place, []).append((room, abs(small) + abs(large)))
-        self._comparisons += 1
-        return holds
-
-    def tightness(self) -> float | None:
-        """The least relative room in the comparisons made: 0 at a tie, and 1 if nothing is near one.
-
-        A comparison that was made at several outcomes is measured against its largest room, and otherwise against
-        the size of its sides.
-        """
-        shares = []
-        for found in self.rooms.values():
-            scale = values.largest([abs(room) for room, _ in found]) if len(found) > 1 else found[0][1]
-            shares += [float(room * values.inverse(scale)) for room, _ in found]
-        return min(shares, default=None)
+        return values.is_positive(large - small) if term.op == "lt" else values.is_nonnegative(large - small)
 
     def undefined(self) -> Fraction:
         self.defined = False
         return Fraction(0)
 
     def mdp(self, model: Sequence[Law], rewards: Sequence[Real] | None = None, discount: Real = Fraction(0)) -> MDP:
-        rows = [[sum((p for p, y in row if y == x), Fraction(0)) for x in range(self.frame.states)] for row in model]
-        numbers = (*(rewards or self.frame.rewards), discount)
-        exact = [number for number in numbers if isinstance(number, Fraction)]
-        if len(exact) < len(numbers) or not 0 <= exact[-1] < 1:
-            raise Undecided("rewards and the discount must be rational, and the discount in [0, 1)")
-        return MDP(self.frame.state_of, tuple(map(tuple, rows)), tuple(exact[:-1]), exact[-1])
+        paid = tuple(map(_rational, rewards or self.frame.rewards))
+        if not 0 <= _rational(discount) < 1:
+            raise Undecided("a discount must lie in [0, 1)")
+        rows = [[Fraction(0)] * self.frame.states for _ in model]
+        for row, outcomes in zip(rows, model, strict=True):
+            for p, state in outcomes:
+                row[state] += _rational(p)
+        return MDP(self.frame.state_of, tuple(map(tuple, rows)), paid, _rational(discount))
 
     def once(self, compute: Callable[..., Any], *arguments: Any) -> Any:
         key = (compute, *map(id, arguments))
         if key not in self._done:
             self._done[key] = compute(self, *arguments), arguments
         return self._done[key][0]
+
+
+def _variables(instance: Instance, frame: Frame) -> dict[Term | None, Any]:
+    given: dict[Name, Any] = {}
+    if (mdp := instance.mdp) is not None:
+        given = {P: laws(mdp), r: mdp.rewards, gamma: mdp.gamma}
+    if instance.empirical is not None:
+        if Frame(instance.empirical).state_of != frame.state_of:
+            raise IllFormed("the empirical model does not have the states and pairs of the MDP")
+        given[P_hat] = laws(instance.empirical)
+    variables = ((name.variable, value) for name, value in (given | instance.values).items())
+    return {variable: frame.checked(value, variable.type) for variable, value in variables if variable is not None}
+
+
+def _rational(value: Real) -> Fraction:
+    if not isinstance(value, Fraction):
+        raise Undecided("an MDP needs rational probabilities, rewards and discount")
+    return value
 
 
 def call(function: Any, point: Any) -> Any:
@@ -207,7 +209,11 @@ def _whole(value: Real, least: int, most: float = MAX_REPEATS) -> int:
 
 
 def _argmax(table: dict[Any, Real]) -> Any:
-    return reduce(lambda best, point: point if values.sign(table[point] - table[best]) > 0 else best, table)
+    best, *others = table
+    for point in others:
+        if values.sign(table[point] - table[best]) > 0:
+            best = point
+    return best
 
 
 def _power(run: Evaluator, base: Real, exponent: Real) -> Real:
@@ -235,8 +241,11 @@ def _equal(kind: Type, left: Any, right: Any) -> bool:
     return all(_equal(kind[-1], a, b) for a, b in zip(left, right, strict=True))
 
 
-def _iterates(run: Evaluator, start: Any, update: Any, count: Real) -> Any:
-    return reduce(lambda table, _: update(table), range(_whole(count, 0)), start)
+def _iterates(_: Evaluator, start: Any, update: Any, count: Real) -> Any:
+    table = start
+    for _round in range(_whole(count, 0)):
+        table = update(table)
+    return table
 
 
 def _coin(run: Evaluator, p: Real, heads: Any, tails: Any) -> Any:
@@ -246,7 +255,8 @@ def _coin(run: Evaluator, p: Real, heads: Any, tails: Any) -> Any:
 
 
 def _sampled(run: Evaluator, model: Sequence[Law], count: Real) -> Law:
-    mdp, samples = run.mdp(model), _whole(count, 1, float("inf"))
+    mdp = run.mdp(model)
+    samples = _whole(count, 1, float("inf"))
     if outcome_count(mdp, samples) <= run.max_outcomes:
         return tuple((weight, laws(outcome)) for weight, outcome in all_empirical_models(mdp, samples))
     if not run.estimate:

@@ -65,9 +65,22 @@ def hull(low: Fraction, high: Fraction) -> Real:
 
 def sign(value: Real) -> int:
     low, high = value.ends if isinstance(value, Enclosure) else (value, value)
-    if low > 0 or high < 0 or low == high:
-        return (low > 0) - (high < 0)
+    if low > 0:
+        return 1
+    if high < 0:
+        return -1
+    if low == high:
+        return 0
     raise Undecided("two numbers are too close to compare")
+
+
+def is_positive(value: Real) -> bool:
+    return sign(value) > 0
+
+
+def is_nonnegative(value: Real) -> bool:
+    """An enclosure that starts at 0 has no sign, and yet is not negative."""
+    return (isinstance(value, Enclosure) and value.ends[0] >= 0) or sign(value) >= 0
 
 
 def largest(values: list[Real]) -> Real:
