@@ -2,11 +2,12 @@
 
 from collections.abc import Callable
 
-from sympy import Rational, ceiling, floor, log, pi, sqrt
+from sympy import Rational, ceiling, floor, log, sqrt
+from sympy import pi as PI
 
-from proofs.definitions.symbols import L, N, beta, c, delta, epsilon, gamma, n, sigma_hat_pi, sigma_hat_star, xi
+from proofs.definitions.symbols import *
 from qvi_engine.statements.notation import Expr, shorthand
-from qvi_engine.statements.operators import all_of
+from qvi_engine.statements.operators import *
 
 Level = Callable[[Expr], Expr]
 
@@ -16,7 +17,7 @@ def theorem_1_constants() -> dict[str, Expr]:
 
 
 def limit_theorem_1_constants() -> dict[str, Expr]:
-    return {"c": 9 * pi / 50, "c0": Rational(2)}
+    return {"c": 9 * PI / 50, "c0": Rational(2)}
 
 
 def sharp_theorem_1_constants() -> dict[str, Expr]:
@@ -83,6 +84,26 @@ def noise_event(factor: Expr, remainder: Expr) -> Expr:
     )
 
 
+def summed_deviations() -> Expr:
+    """The function whose norm is the left side of (10)."""
+    return resolvent(P, pi, gamma, sqrt(sigma))
+
+
+def first_deviations() -> Expr:
+    """The first t terms of its series."""
+    return series(j, t, gamma**j * steps_ahead(P, pi, j, sqrt(sigma)))
+
+
+def cut_setting() -> list[Expr]:
+    """The hypotheses of (11) and (12)."""
+    return [*mdp(), is_policy(pi), is_counting(t)]
+
+
+def deduced_error(factor: Expr, remainder: Expr) -> Expr:
+    """What Lemmas 2 and 6 make of (5) and (6), for values of c_pv and b_pv."""
+    return 2 * log(2) * beta ** Rational(3, 2) * sqrt(factor / n) + beta * remainder
+
+
 def lemma_7_error(
     c7_root: Expr, c7_root_log: Expr, c7_power: Expr, c7_linear: Expr, c7_log: Expr, level: Level = level
 ) -> Expr:
@@ -102,4 +123,4 @@ def sharp_error(pairs: Expr = N) -> Expr:
 
 
 def limit_error(pairs: Expr = N) -> Expr:
-    return sqrt(pi * gamma * beta**3 * level(2, pairs) / (8 * n))
+    return sqrt(PI * gamma * beta**3 * level(2, pairs) / (8 * n))

@@ -31,7 +31,7 @@ def real(value: Fraction | int) -> Any:
     return mp.mpf(value.numerator) / value.denominator
 
 
-def reals(values: Sequence[Fraction]) -> list[Any]:
+def reals(values: Sequence[Fraction | int]) -> list[Any]:
     return [real(value) for value in values]
 
 
@@ -64,6 +64,12 @@ def accumulated_variance(mdp: MDP, policy: Policy) -> Fraction:
     return max(_values.resolvent(mdp, policy, mdp.gamma**2, _variances.step_variance(mdp, policy)))
 
 
+def exact_noise(true: MDP, empirical: MDP) -> list[Fraction]:
+    """xi, at each pair."""
+    value = _values.optimal_v(true)
+    return [true.gamma * gap for gap in subtract(true.expect(value), empirical.expect(value))]
+
+
 @dataclass(frozen=True)
 class Sample:
     """An empirical model from n draws a pair, with the paper's quantities as numbers of mpmath, or lists by pair."""
@@ -91,8 +97,7 @@ class Sample:
 
     @property
     def xi(self) -> list[Any]:
-        value = _values.optimal_v(self.true)
-        return [self.gamma * real(gap) for gap in subtract(self.true.expect(value), self.empirical.expect(value))]
+        return reals(exact_noise(self.true, self.empirical))
 
     @property
     def v_star(self) -> list[Any]:

@@ -2,7 +2,6 @@
 
 from proofs.prelude import *
 from numeric.exact import variances
-from numeric.exact.values import resolvent as exact_resolvent
 from proofs.upper_bound import lemma_05
 
 claim = Claim(
@@ -17,6 +16,7 @@ claim = Claim(
 
 
 def accumulated_below(bound: Expr) -> Expr:
+    """(9), with another right side."""
     return norm(resolvent(P, pi, gamma**2, sigma)) <= bound
 
 
@@ -27,24 +27,49 @@ def statement() -> Statement:
 
 @claim.derivation
 def derivation(proof: Proof) -> Facts:
+    r"""The accumulated variance is the variance of the return, whose second moment is at most $\beta^2$."""
     proof.note(proof.step(gamma**2 < 1))
-    accumulated, where = resolvent(P, pi, gamma**2, sigma), {c: gamma**2, f: sigma}
-    solved = proof.use(resolvent_below, proof.use(lemma_05.claim), at={**where, g: return_variance})
-    proof.step(accumulated <= return_variance, solved, why="Lemma 5 and the maximum principle")
+    accumulated = resolvent(P, pi, gamma**2, sigma)
+    where = {c: gamma**2, f: sigma}
 
-    following = proof.use(policy_range).at(pi).averaged(P)
-    first_reward = proof.step(
-        r**2 + 2 * gamma * r * ahead(P, pi, Q_pi) <= 1 + 2 * gamma * beta,
-        2 * gamma * r * following[1],
-        (1 + r + 2 * gamma * beta) * proof.hypotheses[1][1],
+    moment = proof.let("M", "M", second_moment(P, pi, gamma, r), why="Write the second moment of the return as")
+    next_value = ahead(P, pi, Q_pi)
+    _, next_small = proof.use(policy_range).at(pi).averaged(P)
+    _, reward_small = proof.given(within(r, 0, 1))
+    grows = proof.calc(
+        moment,
+        equals(
+            r**2 + 2 * gamma * r * next_value + gamma**2 * ahead(P, pi, moment),
+            moments(proof, P, pi, gamma, r)[1],
+            why=f"by {first_step_equations}",
+        ),
+        at_most(
+            1 + 2 * gamma * beta + gamma**2 * ahead(P, pi, moment),
+            2 * gamma * r * next_small,
+            (1 + r + 2 * gamma * beta) * reward_small,
+        ),
+        equals(beta**2 + gamma**2 * ahead(P, pi, moment - beta**2), why=r"as $1 + \gamma\beta$ is $\beta$"),
+        why=r"Rewards lie in $[0, 1]$ and values in $[0, \beta]$, so",
     )
-    excess = second_moment(P, pi, gamma, r) - beta**2
-    moment = proof.use(maximum_principle, moments(proof, P, pi, gamma, r)[1], first_reward, at={c: gamma**2, f: excess})
     bounded = proof.step(
-        return_variance <= beta**2, moment, square(proof, Q_pi), why=r"the second moment is at most $\beta^2$"
+        moment <= beta**2,
+        proof.use(maximum_principle, grows, at={c: gamma**2, f: moment - beta**2}),
+        why=rf"By {maximum_principle} for $M - \beta^2$,",
     )
-    nonnegative = proof.use(resolvent_above, proof.step(sigma >= 0), at={**where, g: 0})
-    return close_in_norm(proof, accumulated, beta**2, solved, bounded, nonnegative, why=r"$\sigma^\pi \ge 0$")
+    solved = proof.use(resolvent_below, proof.use(lemma_05.claim), at={**where, g: return_variance})
+    above = proof.calc(
+        accumulated,
+        at_most(return_variance, solved, why=f"by {resolvent_below}"),
+        equals(moment - Q_pi**2),
+        at_most(beta**2, bounded, square(proof, Q_pi), why=f"by {bounded}"),
+        why=f"By {lemma_05.claim}, the variance of the return solves the equation of this resolvent. Hence",
+    )
+    nonnegative = proof.step(
+        accumulated >= 0,
+        proof.use(resolvent_above, at={**where, g: 0}),
+        why=r"No $\sigma^\pi$ is negative, so",
+    )
+    return close_in_norm(proof, accumulated, beta**2, above, nonnegative)
 
 
 @claim.control
@@ -53,10 +78,10 @@ def too_small() -> Statement:
 
 
 @claim.check
-def exact_example() -> None:
-    accumulated = exact_resolvent(SMALL, SMALL_POLICY, SMALL.gamma**2, variances.step_variance(SMALL, SMALL_POLICY))
-    require(accumulated == variances.return_variance(SMALL, SMALL_POLICY), "it is the return's variance")
-    require(max(accumulated) <= SMALL.beta**2, "it is at most beta squared")
+def exact_example() -> Computed:
+    accumulated = accumulated_variance(SMALL, SMALL_POLICY)
+    require(accumulated == max(variances.return_variance(SMALL, SMALL_POLICY)), "it is the return's variance")
+    return computed_at(small_instance(), Sides(accumulated, "<=", SMALL.beta**2))
 
 
 claim.search(with_policy)

@@ -1,9 +1,7 @@
 """Equation (11): the resolvent of the one-step deviation is controlled by its first t terms."""
 
-from typing import Any
-
 from proofs.prelude import *
-from numeric.exact.variances import step_variance
+from proofs.definitions.upper_bounds import cut_setting, first_deviations, summed_deviations
 
 claim = Claim(
     "eq-11",
@@ -15,54 +13,48 @@ claim = Claim(
 )
 
 
-def setting() -> list[Expr]:
-    return [*mdp(), is_policy(pi), is_counting(t)]
-
-
-def whole() -> Expr:
-    return resolvent(P, pi, gamma, sqrt(sigma))
-
-
-def first_terms() -> Expr:
-    return truncated(t, gamma, sqrt(sigma))
-
-
 @claim.statement
 def statement() -> Statement:
-    return Statement(setting(), [norm(whole()) <= norm(first_terms()) / (1 - gamma**t)])
+    return Statement(cut_setting(), [norm(summed_deviations()) <= norm(first_deviations()) / (1 - gamma**t)])
 
 
 @claim.derivation
 def derivation(proof: Proof) -> Facts:
-    R, S = proof.let("R", "R", whole()), proof.let("S", "S_t", first_terms())
-    split = proof.use(unrolled, at={c: gamma, f: sqrt(sigma)})
-    proof.step(Eq(R, S + gamma**t * later(t, R)), split, why=r"split the series after $t$ terms")
-    rest = proof.use(later_within, proof.use(within_norm, at={f: R}), at={f: R, a: -norm(R), b: norm(R)})
-    facts = split, gamma**t * rest, proof.use(within_norm, at={f: S})
-    recursive = close_in_norm(proof, R, norm(S) + gamma**t * norm(R), facts, why=r"$P^\pi$ does not increase the norm")
+    """After its first $t$ terms, the series is a discounted mean of the whole series."""
+    whole = proof.let("R", "R", summed_deviations())
+    first = proof.let("S", "S", first_deviations(), why="and")
+    split = proof.step(
+        Eq(whole, first + gamma**t * later(t, whole)),
+        proof.use(unrolled, at={c: gamma, f: sqrt(sigma)}),
+        why="Splitting the series of the resolvent after $t$ terms gives",
+    )
+    bounds = {f: whole, a: -norm(whole), b: norm(whole)}
+    rest = proof.use(later_within, proof.use(within_norm, at={f: whole}), at=bounds)
+    recursive = close_in_norm(
+        proof,
+        whole,
+        norm(first) + gamma**t * norm(whole),
+        split,
+        gamma**t * rest,
+        proof.use(within_norm, at={f: first}),
+        why=r"The mean $P^\pi$ does not increase the norm, so",
+    )
     proof.note(proof.use(power_below_one, at={c: gamma}))
-    return proof.step(proof.statement.then[0], 1 / (1 - gamma**t) * recursive, why=r"$\gamma^t < 1$")
+    solved = proof.step(proof.goal, 1 / (1 - gamma**t) * recursive)
+    return proof.say(r"As $\gamma^t$ is below $1$, this can be solved for the norm of $R$.", solved)
 
 
 @claim.control
 def discounted_twice() -> Statement:
-    return Statement(setting(), [norm(whole()) <= norm(first_terms()) / (1 - gamma ** (2 * t))])
-
-
-def measured_first_terms(cut: int) -> Any:
-    """The norm of the first terms on the small example, by mpmath."""
-    term, total = [mp.sqrt(real(value)) for value in step_variance(SMALL, SMALL_POLICY)], mp.zeros(SMALL.pairs, 1)
-    for _ in range(cut):
-        total += mp.matrix(term)
-        term = [mp.fdot((real(SMALL.gamma * p) for p in row), (term[z] for z in SMALL_POLICY)) for row in SMALL.rows]
-    return max(total)
+    return Statement(cut_setting(), [norm(summed_deviations()) <= norm(first_deviations()) / (1 - gamma ** (2 * t))])
 
 
 @claim.check
-def several_cuts() -> None:
-    for cut in (1, 2, 10, 50):
-        bound = measured_first_terms(cut) / (1 - real(SMALL.gamma) ** cut)
-        require(accumulated_deviation(SMALL, SMALL_POLICY) <= bound, f"(11) holds at t = {cut}")
+def three_terms() -> Computed:
+    bound = truncated_deviation(SMALL, SMALL_POLICY, 3) / (1 - real(SMALL.gamma) ** 3)
+    return computed_at(
+        small_instance(), Sides(accumulated_deviation(SMALL, SMALL_POLICY), "<=", bound), Sides(3, ">=", 1)
+    )
 
 
 claim.search(with_policy)

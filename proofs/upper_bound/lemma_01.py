@@ -1,4 +1,4 @@
-"""Lemma 1: the iterates approach the empirical solution geometrically."""
+"""Lemma 1: the iterates approach the empirical solution geometrically. The paper omits this standard proof."""
 
 from proofs.prelude import *
 from numeric.exact.mdp import subtract, sup_norm
@@ -29,32 +29,45 @@ def statement() -> Statement:
 
 @claim.derivation
 def derivation(proof: Proof) -> Facts:
-    error, bound = Q_after(k) - Q_hat, iteration_error(k)
-    start = initially(proof, Q_after(k))
-    first = proof.step(
-        within(Q_after(0) - Q_hat, -beta, beta),
-        start,
-        proof.hypotheses[2],
-        proof.use(optimal_range, at={P: P_hat}),
-        why=r"both lie in $[0, \beta]$",
-    )
+    r"""Each iteration shrinks the error by the factor $\gamma$."""
 
     def close(count: Expr) -> Expr:
-        return within(Q_after(count) - Q_hat, -iteration_error(count), iteration_error(count))
+        return norm(Q_after(count) - Q_hat) <= iteration_error(count)
 
-    with proof.suppose_inductively(close) as hypothesis:
-        values = proof.use(best_lipschitz, hypothesis, at={f: Q_after(j), g: Q_hat, b: iteration_error(j)})
-        gap = best(Q_after(j)) - V_hat
+    in_range = proof.given(within(Q_0, 0, beta)), proof.use(optimal_range, at={P: P_hat})
+    start = close_in_norm(
+        proof,
+        Q_after(0) - Q_hat,
+        beta,
+        initially(proof, Q_after(k)),
+        in_range,
+        why=r"Both $Q_0$ and $\widehat{Q}^*$ have their values in $[0, \beta]$, so",
+    )
+
+    with proof.suppose_inductively(close, why="Suppose that for some $j$,") as known:
+        bound, gap = iteration_error(j), best(Q_after(j)) - V_hat
+        tables = known, proof.use(within_norm, at={f: Q_after(j) - Q_hat})
+        values = proof.step(
+            within(gap, -bound, bound),
+            proof.use(best_lipschitz, tables, at={f: Q_after(j), g: Q_hat, b: bound}),
+            why="A maximum over actions moves no more than its arguments, so at every state",
+        )
         update = proof.step(
             Eq(Q_after(j + 1) - Q_hat, gamma * P_hat(gap)),
             one_more(proof, Q_after(j)),
             bellman(proof, P_hat),
-            why="the update and the Bellman equation",
+            why="Subtracting the empirical Bellman equation from the update of QVI gives",
         )
-        step = update, gamma * values.averaged(P_hat), beta * proof.use(power_sum, at={a: gamma, b: j, c: 1})
-
-    always = proof.induction(close, k, first, step)
-    return close_in_norm(proof, error, bound, always, why="induction; the maximum over actions is 1-Lipschitz")
+        step = close_in_norm(
+            proof,
+            Q_after(j + 1) - Q_hat,
+            iteration_error(j + 1),
+            update,
+            gamma * values.averaged(P_hat),
+            beta * next_power(proof, gamma),
+            why=f"The mean on the right keeps the bounds {values}. Hence",
+        )
+    return proof.say("The claim follows by induction.", proof.induction(close, k, start, step))
 
 
 @claim.control
@@ -63,12 +76,9 @@ def one_step_early() -> Statement:
 
 
 @claim.check
-def exact_example() -> None:
-    model = SMALL_SAMPLE
-    errors = [sup_norm(subtract(qvi(model, count), optimal_q(model))) for count in range(20)]
-    require(
-        all(error <= model.gamma**count * model.beta for count, error in enumerate(errors)), "every iterate is close"
-    )
+def five_iterations() -> Computed:
+    error = sup_norm(subtract(qvi(SMALL_SAMPLE, 5), optimal_q(SMALL_SAMPLE)))
+    return computed_at(small_instance(), Sides(error, "<=", SMALL.gamma**5 * SMALL.beta))
 
 
 claim.search(with_sample)

@@ -1,4 +1,7 @@
-"""Lemma 2, equations (1) and (2): the error of the empirical solution, between two resolvents."""
+"""Lemma 2, equations (1) and (2): the error of the empirical solution, between two resolvents.
+
+The paper omits the proof. Only the two Bellman equations are used, so the empirical model can be any model.
+"""
 
 from proofs.prelude import *
 from numeric.exact import values
@@ -27,26 +30,38 @@ def statement() -> Statement:
 
 @claim.derivation
 def derivation(proof: Proof) -> Facts:
-    error = proof.let("Delta", r"\Delta", Q_star - Q_hat)
-    equations = bellman(proof, P), bellman(proof, P_hat)
-    upper = proof.step(
-        error <= xi + gamma * ahead(P_hat, pi_star, error),
-        equations,
-        gamma * below_best(proof, Q_hat, Q_star).averaged(P_hat),
-        why=r"both Bellman equations; $\widehat{\pi}^*$ is greedy",
+    r"""The error nearly solves the equation of a resolvent with the reward $\xi$. It is a subsolution for one policy and
+    a supersolution for the other."""
+    error = proof.let("D", "D", Q_star - Q_hat, why="Write the error as")
+    gap = V_star - V_hat
+    identity = proof.step(
+        Eq(error, xi + gamma * P_hat(gap)),
+        bellman(proof, P),
+        bellman(proof, P_hat),
+        why="Subtracting the empirical Bellman equation from the true one gives",
     )
-    lower = proof.step(
-        error >= xi + gamma * ahead(P_hat, pi_hat, error),
-        equations,
-        gamma * below_best(proof, Q_star, Q_hat).averaged(P_hat),
-        why=r"both Bellman equations; $\pi^*$ is greedy",
+    squeezed = proof.step(
+        within(gap, under(pi_hat, error), under(pi_star, error)),
+        below_best(proof, Q_star, Q_hat),
+        below_best(proof, Q_hat, Q_star),
+        why="Each greedy policy attains the maximum of its own table, and at most the maximum of the other. So",
+    )
+    from_below, from_above = squeezed.averaged(P_hat)
+    subsolution = proof.step(
+        error <= xi + gamma * ahead(P_hat, pi_star, error),
+        identity,
+        gamma * from_above,
+        why=f"Putting {squeezed} into {identity} gives",
+    )
+    supersolution = proof.step(
+        error >= xi + gamma * ahead(P_hat, pi_hat, error), identity, gamma * from_below, why="and"
     )
     where = {P: P_hat, c: gamma, f: xi, g: error}
-    bounds = (
-        proof.use(resolvent_above, upper, at={**where, pi: pi_star}),
-        proof.use(resolvent_below, lower, at={**where, pi: pi_hat}),
+    return proof.say(
+        f"Now {resolvent_above} gives the first claim, and {resolvent_below} the second.",
+        proof.use(resolvent_above, subsolution, at={**where, pi: pi_star}),
+        proof.use(resolvent_below, supersolution, at={**where, pi: pi_hat}),
     )
-    return [proof.step(goal, bounds, why="the maximum principle") for goal in proof.statement.then]
 
 
 @claim.control
@@ -55,14 +70,12 @@ def policies_swapped() -> Statement:
 
 
 @claim.check
-def exact_example() -> None:
-    v = values.optimal_v(SMALL)
-    noise = [SMALL.gamma * gap for gap in subtract(SMALL.expect(v), SMALL_SAMPLE.expect(v))]
-    high, low = (
-        values.resolvent(SMALL_SAMPLE, values.optimal_policy(m), SMALL.gamma, noise) for m in (SMALL, SMALL_SAMPLE)
-    )
+def both_resolvents() -> Computed:
+    noise = exact_noise(SMALL, SMALL_SAMPLE)
+    high = values.resolvent(SMALL_SAMPLE, values.optimal_policy(SMALL), SMALL.gamma, noise)
+    low = values.resolvent(SMALL_SAMPLE, values.optimal_policy(SMALL_SAMPLE), SMALL.gamma, noise)
     error = subtract(values.optimal_q(SMALL), values.optimal_q(SMALL_SAMPLE))
-    require(all(a <= b <= c for a, b, c in zip(low, error, high, strict=True)), "the error lies between the bounds")
+    return computed_at(small_instance(), Sides(error, "<=", high), Sides(error, ">=", low))
 
 
 claim.search(with_sample)

@@ -1,10 +1,14 @@
-"""Lemma 6, equations (9) and (10). The statement is true; the printed proof gives a larger constant."""
+"""Lemma 6, equations (9) and (10). The statement is true; the printed proof gives a larger constant.
+
+(9) is proved as printed. For (10) the paper cuts the series after t terms, which reaches 1.567 and not 2 log 2 = 1.386
+(lemma_06_choice_of_t.py). Here (10) comes from a sharper bound instead: that of arguments/lemma_6_half.py, or that of
+arguments/lemma_6_limit.py if the constant is set below 1/2.
+"""
 
 from proofs.prelude import *
 from proofs.arguments import lemma_6_example, lemma_6_half, lemma_6_limit
+from proofs.definitions.upper_bounds import summed_deviations
 from proofs.upper_bound import equation_09
-from qvi_engine.evaluation.semantics import Evaluator
-from qvi_engine.statements.notation import to_term
 
 claim = Claim(
     "lemma-6",
@@ -20,6 +24,7 @@ claim = Claim(
             earned_in="lemma-6-choice-of-t",
             threshold=1.566974,
             best_proved=Setting("limit-lemma-6"),
+            best_refuted=Setting("lemma-6", Rational(4417, 10000)),
             main=True,
         )
     ],
@@ -32,22 +37,26 @@ claim = Claim(
 
 @claim.statement
 def statement(kappa: Expr) -> Statement:
-    deviation = norm(resolvent(P, pi, gamma, sqrt(sigma))) <= kappa * beta ** Rational(3, 2)
+    deviation = norm(summed_deviations()) <= kappa * beta ** Rational(3, 2)
     return Statement([*mdp(), is_policy(pi)], [equation_09.accumulated_below(beta**2), deviation])
 
 
 @claim.derivation
 def derivation(proof: Proof, kappa: Expr) -> Facts:
-    variance, deviation = proof.statement.then
-    first = proof.step(variance, proof.use(equation_09.claim), why="equation (9)")
-    sharp = lemma_6_limit.claim if Evaluator(Instance())(to_term(kappa) < Fraction(1, 2)) else lemma_6_half.claim
-    least = sharp.settings()["kappa"]
+    """The first bound is (9). The second follows from one with a smaller constant."""
+    first = proof.say(f"The first claim is {equation_09.claim}.", proof.use(equation_09.claim))
+
+    sharper = lemma_6_half.claim if holds_at(Instance(), 2 * kappa >= 1) else lemma_6_limit.claim
+    least, scale = sharper.settings()["kappa"], beta ** Rational(3, 2)
     root = proof.step(sqrt(gamma) <= 1, by=by_squares)
-    constant = proof.step(
-        least * sqrt(gamma) <= kappa, least * root, proof.step(kappa - least >= 0), why=r"$\gamma < 1$"
+    constant = proof.step(least * sqrt(gamma) <= kappa, least * root, proof.step(kappa - least >= 0))
+    second = proof.calc(
+        norm(summed_deviations()),
+        at_most(least * sqrt(gamma) * scale, proof.use(sharper), why=f"by {sharper}"),
+        at_most(kappa * scale, scale * constant, why=r"as $\gamma$ is below $1$"),
+        why="For the second,",
     )
-    facts = proof.use(sharp), beta ** Rational(3, 2) * constant
-    return first, proof.step(deviation, facts, why="the bound with the smaller constant")
+    return first, second
 
 
 claim.refutation(lemma_6_example.needs_more_than)
@@ -59,9 +68,12 @@ def too_small() -> dict[str, Expr]:
 
 
 @claim.check
-def every_policy_of_an_example() -> None:
-    bound = 2 * mp.log(2) * real(SMALL.beta) ** 1.5
-    require(all(accumulated_deviation(SMALL, policy) <= bound for policy in SMALL.policies()), "(10) holds")
+def both_sums() -> Computed:
+    return computed_at(
+        small_instance(),
+        Sides(accumulated_variance(SMALL, SMALL_POLICY), "<=", SMALL.beta**2),
+        Sides(accumulated_deviation(SMALL, SMALL_POLICY), "<=", 2 * mp.log(2) * real(SMALL.beta) ** 1.5),
+    )
 
 
 claim.search(with_policy)

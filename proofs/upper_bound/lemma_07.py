@@ -1,4 +1,9 @@
-"""Lemma 7, equation (13). It is true, though its printed proof inherits the gaps of Lemmas 4 and 6."""
+"""Lemma 7, equation (13). It is true, though its printed proof inherits the gaps of Lemmas 4 and 6.
+
+Here it comes from a bound with one term, which is below the first term of (13): that of arguments/error_bound.py, or
+that of arguments/error_limit.py if the constant under the root is set below 1/2. The printed route is checked apart, in
+lemma_07_deduction.py and lemma_07_arithmetic.py.
+"""
 
 from proofs.prelude import *
 from proofs.arguments import error_bound, error_limit
@@ -47,39 +52,49 @@ claim = Claim(
     ],
     rests_on=["lemma-4", "lemma-7-deduction", "lemma-7-arithmetic"],
     expected=("proved", "gap"),
-    finding="The statement is true, and its first term alone is 34 times larger under the root than it needs to be.",
+    finding="The statement is true. Its first term alone is a bound, even with $1/2$ in the place of $17$.",
     example=small_instance,
     search_budget=15,
 )
 
 
+def _named_error(**constants: Expr) -> Expr:
+    return define("epsilon_prime", r"\varepsilon'", lambda: lemma_7_error(**constants), means="the bound of Lemma 7")
+
+
 @claim.statement
 def statement(**constants: Expr) -> Statement:
-    return error_bound.error_below(define("epsilon_prime", r"\varepsilon'", lambda: lemma_7_error(**constants)))
+    return error_bound.error_below(_named_error(**constants))
 
 
 @claim.derivation
 def derivation(proof: Proof, **constants: Expr) -> Facts:
-    bound, events = lemma_7_error(**constants), constants["c7_root_log"]
-    sharp = float(constants["c7_root"]) >= 1 / 2
-    known, error = (error_bound.claim, sharp_error()) if sharp else (error_limit.claim, limit_error())
-    factor = Rational(1, 2) if sharp else PI / 8
-    parts = [proof.use(level_parts, at={a: count}) for count in (2, events)]
-    proof.note(parts[0][1], proof.step(level(events) > 0, parts[1]))
-    levels = proof.step(
-        factor * level(2) <= constants["c7_root"] * level(events),
-        factor * parts[0][0],
-        parts[1],
-        why="the constants under the root",
+    """The first term of the bound is enough alone."""
+    root_factor, events = constants["c7_root"], constants["c7_root_log"]
+    if holds_at(Instance(), 2 * root_factor >= 1):
+        known, smaller, factor = error_bound.claim, sharp_error(), Rational(1, 2)
+    else:
+        known, smaller, factor = error_limit.claim, limit_error(), PI / 8
+    error, bound = norm(Q_star - Q_hat), _named_error(**constants)
+    often = proof.step(Pr(error <= smaller) >= 1 - delta, proof.use(known), why=f"By {known},")
+
+    two_splits, positive = proof.use(level_parts, at={a: 2})
+    splits, _ = proof.use(level_parts, at={a: events})
+    proof.note(positive, proof.step(level(events) > 0, splits, positive))
+    levels = proof.step(factor * level(2) <= root_factor * level(events), factor * two_splits, splits)
+    _, below_one = proof.given(between(gamma, 0, 1))
+    larger = proof.calc(
+        smaller,
+        at_most(
+            sqrt(root_factor * beta**3 * level(events) / n),
+            gamma * beta**3 / n * levels,
+            beta**3 / n * level(events) * below_one,
+            why=r"as $\gamma$ is below $1$",
+        ),
+        at_most(bound, why="as no term is negative"),
+        why="This bound is the smaller one:",
     )
-    first = proof.step(
-        error <= sqrt(constants["c7_root"] * beta**3 * level(events) / n),
-        gamma * beta**3 / n * levels,
-        beta**3 / n * level(events) * proof.hypotheses[0][1],
-        why="the first term is enough",
-    )
-    wider = widened(proof, draws, norm(Q_star - Q_hat), error, bound, first)
-    return proof.step(proof.statement.then[0], proof.use(known), wider, why="the one-term bound")
+    return often, widened(proof, draws, error, smaller, bound, larger)
 
 
 @claim.control
@@ -88,10 +103,14 @@ def small_constants() -> dict[str, Expr]:
 
 
 @claim.check
-def exact_failure_probability() -> None:
-    rate = mp.log(240) / LEAKY_SAMPLES
-    bound = mp.sqrt(17 * 8 * mp.log(80) / LEAKY_SAMPLES) + 2 * (6 * rate) ** 0.75 + 20 * rate
-    require_rare(lambda model: leaky_error(model) > bound)
+def three_terms() -> Computed:
+    def event(sample: Sample) -> list[Sides]:
+        root = mp.sqrt(17 * sample.beta**3 * sample.level(4) / sample.n)
+        rate = sample.level(12) / sample.n
+        lower_order = sample.gamma * sample.beta**2 * ((6 * rate) ** 0.75 + 5 * sample.beta * rate)
+        return [Sides(sample.error, "<=", root + lower_order)]
+
+    return computed_as_likely(event)
 
 
 claim.search(with_sampling)

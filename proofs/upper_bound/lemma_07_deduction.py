@@ -1,14 +1,8 @@
 """The deduction in Lemma 7's printed proof: bounds of the form (5) and (6) put into Lemmas 2 and 6."""
 
-from dataclasses import replace
-
 from proofs.prelude import *
-from numeric.exact.mdp import subtract, sup_norm
-from numeric.exact.values import optimal_q, optimal_v
-from proofs.definitions.upper_bounds import noise_event
+from proofs.definitions.upper_bounds import deduced_error, noise_event
 from proofs.upper_bound import lemma_02, lemma_06
-from qvi_engine.evaluation.semantics import Evaluator
-from qvi_engine.statements.notation import as_written
 
 claim = Claim(
     "lemma-7-deduction",
@@ -18,12 +12,9 @@ claim = Claim(
     rests_on=["lemma-2", "lemma-6"],
     expected=("proved", "gap"),
     reading="$c$ and $b$ stand for $c_{pv}$ and $b_{pv}$.",
+    finding="The deduction is sound. Its only gap is that of the printed proof of Lemma 6, which it cites.",
     example=lambda: _just_enough(small_instance()),
 )
-
-
-def deduced_error(factor: Expr, remainder: Expr) -> Expr:
-    return 2 * log(2) * beta ** Rational(3, 2) * sqrt(factor / n) + beta * remainder
 
 
 def _error_below(bound: Expr) -> Statement:
@@ -35,24 +26,37 @@ def statement() -> Statement:
     return _error_below(deduced_error(c, b))
 
 
+def _accumulated(proof: Proof, sign: int, table: Expr, policy: Expr, empirical: Expr, why: str) -> Fact:
+    """The resolvent of the noise under the policy, which is greedy for the table: from above, or with -1 from below."""
+    rate = sqrt(c / n)
+    deviations = resolvent(P_hat, policy, gamma, sqrt(empirical))
+    where = {P: P_hat, pi: policy}
+    root = proof.step(sqrt(c * empirical / n) <= rate * sqrt(empirical), by=by_squares)
+    facts = proof.given(noise_event(c, b)), root, rate * unfolded(proof, P_hat, policy, gamma, sqrt(empirical))
+    _, lemma_6 = proof.use(lemma_06.claim, proof.use(greedy_policy, at={Q: table}), at=where)
+    in_norm = rate * lemma_6, rate * proof.use(within_norm, at={f: deviations})
+
+    noise, middle = resolvent(P_hat, policy, gamma, xi), rate * deviations + beta * b
+    comparison = resolvent_below if sign > 0 else resolvent_above
+    compared = proof.use(comparison, facts, at={**where, c: gamma, f: xi, g: middle if sign > 0 else -middle})
+    return proof.calc(
+        noise if sign > 0 else -noise,
+        at_most(middle, compared, why=f"by {comparison}"),
+        at_most(deduced_error(c, b), in_norm, why=f"by {lemma_06.claim}"),
+        why=why,
+    )
+
+
 @claim.derivation
 def derivation(proof: Proof) -> Facts:
-    rate, sides = sqrt(c / n), []
-    for sign, policy, table, empirical in ((1, pi_star, Q_star, sigma_hat_pi), (-1, pi_hat, Q_hat, sigma_hat_star)):
-        accumulated, where = resolvent(P_hat, policy, gamma, sqrt(empirical)), {P: P_hat, pi: policy}
-        root = proof.step(sqrt(c * empirical / n) <= rate * sqrt(empirical), by=by_squares)
-        facts = proof.hypotheses[4], root, rate * unfolded(proof, P_hat, policy, gamma, sqrt(empirical))
-        bound = sign * (rate * accumulated + beta * b)
-        compared = proof.use(
-            resolvent_below if sign > 0 else resolvent_above, facts, at={**where, c: gamma, f: xi, g: bound}
-        )
-        deviations = proof.use(lemma_06.claim, proof.use(greedy_policy, at={Q: table}), at=where)[1]
-        facts = compared, rate * deviations, rate * proof.use(within_norm, at={f: accumulated})
-        sides.append(
-            proof.step(sign * resolvent(P_hat, policy, gamma, xi) <= deduced_error(c, b), facts, why="Lemma 6")
-        )
-    return close_in_norm(
-        proof, Q_star - Q_hat, deduced_error(c, b), list(proof.use(lemma_02.claim)), sides, why="Lemma 2"
+    r"""A resolvent is monotone and linear, and it multiplies a constant by $\beta$. Apply one to each bound on the
+    noise, and then Lemma 6 in the empirical model."""
+    above = _accumulated(proof, 1, Q_star, pi_star, sigma_hat_pi, why=r"The upper bound on $\xi$ gives")
+    below = _accumulated(proof, -1, Q_hat, pi_hat, sigma_hat_star, why="and the lower bound gives")
+    between_them = list(proof.use(lemma_02.claim))
+    return proof.say(
+        f"By {lemma_02.claim}, the error lies between these two resolvents of the noise.",
+        close_in_norm(proof, Q_star - Q_hat, deduced_error(c, b), between_them, above, below),
     )
 
 
@@ -63,15 +67,21 @@ def without_the_horizon() -> Statement:
 
 def _just_enough(instance: Instance) -> Instance:
     """With c = 0, the least b that the hypothesis allows."""
-    with as_written():
-        return replace(instance, values={n: 1, c: 0, b: Evaluator(instance)(norm(xi))})
+    assert instance.mdp is not None and instance.empirical is not None
+    noise = max(map(abs, exact_noise(instance.mdp, instance.empirical)))
+    return Instance({n: 1, c: 0, b: noise}, instance.mdp, instance.empirical)
 
 
 @claim.check
-def exact_example() -> None:
-    values = optimal_v(SMALL)
-    noise = SMALL.gamma * sup_norm(subtract(SMALL.expect(values), SMALL_SAMPLE.expect(values)))
-    require(sup_norm(subtract(optimal_q(SMALL), optimal_q(SMALL_SAMPLE))) <= SMALL.beta * noise, "it holds at c = 0")
+def on_a_small_sample() -> Computed:
+    sample, factor, remainder = SMALL_DRAWS, Fraction(7, 3), Fraction(5, 7)
+    bound = 2 * mp.log(2) * sample.beta**1.5 * mp.sqrt(real(factor) / sample.n) + sample.beta * real(remainder)
+    return computed_at(
+        Instance({n: sample.n, c: factor, b: remainder}, SMALL, SMALL_SAMPLE),
+        Sides(factor, ">=", 0),
+        *sample.noise_within(real(factor), real(remainder)),
+        Sides(sample.error, "<=", bound),
+    )
 
 
 claim.search(lambda: with_sample().map(_just_enough))
