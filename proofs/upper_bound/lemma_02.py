@@ -30,8 +30,8 @@ def statement() -> Statement:
 
 @claim.derivation
 def derivation(proof: Proof) -> Facts:
-    r"""The error nearly solves the equation of a resolvent with the reward $\xi$. It is a subsolution for one policy and
-    a supersolution for the other."""
+    r"""The error nearly solves the equation of a resolvent with the reward $\xi$. It is a subsolution for one policy
+    and a supersolution for the other."""
     error = proof.let("D", "D", Q_star - Q_hat, why="Write the error as")
     gap = V_star - V_hat
     identity = proof.step(

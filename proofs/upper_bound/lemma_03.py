@@ -6,6 +6,7 @@ horizon 10^4, 10^6, ... that is long enough for the constants at hand.
 """
 
 from math import isqrt
+from typing import Any
 
 from proofs.prelude import *
 from numeric.exact.generative import from_counts
@@ -80,15 +81,14 @@ def _disproof(b_v: Expr, empirical: Sequence[Expr]) -> Lemma:
     return lemma_3_fails
 
 
-def _model(horizon: int) -> MDP:
-    leak = Fraction(1, 5 * horizon)
+def _model(horizon: int, leak: Fraction) -> MDP:
     return MDP.of([0, 1, 2], [[0, "1/2", "1/2"], [0, 1 - leak, leak], [0, 0, 1]], [0, 1, 0], 1 - Fraction(1, horizon))
 
 
 def _instance(horizon: int) -> Instance:
-    model = _model(horizon)
+    leak = Fraction(1, 5 * horizon)
     points = {fork.z_0: 0, fork.z_1: 1, fork.z_2: 2, fork.x_1: 1, fork.x_2: 2}
-    return Instance({n: horizon**5, delta: _FAILURE, fork.q: model.rows[1][2], **points}, model)
+    return Instance({n: horizon**5, delta: _FAILURE, fork.q: leak, **points}, _model(horizon, leak))
 
 
 def _witness(b_v: Expr, empirical: Sequence[Expr]) -> Witness | None:
@@ -142,8 +142,8 @@ def _measured(sample: Sample) -> list[Sides]:
 def on_samples_of_the_fork() -> Computed:
     """The event holds on a sample with the true frequencies, and fails once the leak is overstated by h."""
     horizon = 10**6
-    true, samples = _model(horizon), horizon**5
-    usual = samples // (5 * horizon)
+    leak, samples = Fraction(1, 5 * horizon), horizon**5
+    true, usual = _model(horizon, leak), int(samples * leak)
     for exits, expected in ((usual, True), (usual + isqrt(usual) // 10, False)):
         empirical = from_counts(true, [[0, 1, 1], [0, samples - exits, exits], [0, 0, 1]])
         holds = all_hold(_measured(Sample(true, empirical, samples)))
@@ -151,4 +151,13 @@ def on_samples_of_the_fork() -> Computed:
     return computed_on_sample(_measured)
 
 
-claim.search(with_sampling)
+@claim.search
+def forks() -> Instances:
+    """Small MDPs seldom show the failure, which needs a long horizon, a slow leak and very many draws."""
+
+    def build(draw: Any, some: Any) -> Instance:
+        horizon = 10 ** draw(some.counts(1, 12))
+        model = _model(horizon, Fraction(1, draw(some.counts(1, 50)) * horizon))
+        return Instance({n: horizon ** draw(some.counts(1, 7)), delta: Fraction(1, draw(some.counts(2, 20)))}, model)
+
+    return drawn(build)
