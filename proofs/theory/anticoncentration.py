@@ -47,15 +47,19 @@ def often_large(proof: Proof) -> Facts:
     y = proof.let("y", "y", Y - TENTH)
     quartic = proof.let("phi", r"\varphi", y * (3 - y) * (y + 2) ** 2, why="and")
     room = (y - 2) ** 2 * ((y + Rational(5, 2)) ** 2 + Rational(7, 4))
-    identity = proof.step(Eq(32 - quartic, room), why="Multiplying out shows that")
+    proof.step(Eq(32 - quartic, room), why="Multiplying out shows that")
     below = quartic <= 32 * indicator(large)
     with proof.suppose(large):
         inside = proof.step(below, indicator_value(large, holds=True), proof.step(room >= 0))
     with proof.suppose(Y < TENTH) as small:
         never = proof.apply(proof.axiom("indicator", large)[1], small)
         outside = proof.step(below, never, proof.step((-y) * (3 - y) * (y + 2) ** 2 >= 0))
-    proof.say(r"So $\varphi$ never exceeds $32$; and it is not positive where $y$ is negative.", identity)
-    pointwise = proof.cases(below, inside, outside, why="Hence")
+    pointwise = proof.cases(
+        below,
+        inside,
+        outside,
+        why=r"So $\varphi$ never exceeds $32$. It is not positive where $y$ is negative, and hence",
+    )
 
     moments = (
         (Rational("-1.1191") + Rational("10.374") * mean_over_draws(Y) + Rational("8.24") * mean_over_draws(Y**2))
@@ -107,7 +111,7 @@ def often_overstated(proof: Proof) -> Facts:
             Eq(mean_over_draws(standard**2), 1), 1 / (n * scale**2) * mean_2, 1 / (n * scale**2) * squared, why="and"
         )
         ten = proof.step(n * scale >= 10, enough, n * squared, by=by_squares)
-        per_cube, per_fourth = 1 / (n**2 * scale**3), 1 / (n**3 * scale**4)
+        per_cube = 1 / (n**2 * scale**3)
         third = proof.calc(
             mean_over_draws(standard**3),
             equals(m_3 / (n**2 * scale**3), per_cube * mean_3, why=f"by {four_moments}"),
@@ -119,8 +123,8 @@ def often_overstated(proof: Proof) -> Facts:
             mean_over_draws(standard**4),
             equals(
                 (m_4 + 3 * (n - 1) * m_2**2) / (n * m_2**2),
-                per_fourth * mean_4,
-                (m_4 + 3 * (n - 1) * m_2**2) * (m_2 + n * scale**2) * per_fourth / m_2**2 * squared,
+                1 / (n * m_2**2) * mean_4,
+                mean_over_draws(standard**4) * (m_2 + n * scale**2) / m_2**2 * squared,
                 why=f"by {four_moments}",
             ),
             at_most(1 / (n * m_2) + 3, 1 / (n * m_2**2) * smaller[1], why=f"by {smaller}"),

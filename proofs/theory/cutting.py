@@ -87,8 +87,8 @@ def every_cut(proof: Proof) -> Facts:
 # From above
 
 best_time = define("w", "w", lambda: BEST_TIME, means=r"nearly the root of $e^w = 1 + 2w$")
-best_rest = define("rho_star", r"\rho_*", lambda: BEST_REST, means="just above $e^{-w}$")
-limit = define("K_star", "K_*", lambda: LIMIT_ABOVE, means=r"just above $w/(1 - e^{-w})^2$")
+best_rest = define("R", "R", lambda: BEST_REST, means="just above $e^{-w}$")
+limit = define("C", "C", lambda: LIMIT_ABOVE, means=r"just above $w/(1 - e^{-w})^2$")
 
 _LOSS = Rational("0.77")  # the share of a shortfall in time that shows in the exponent
 _SHORTFALL = Rational("0.315")  # just above w/4
@@ -142,12 +142,12 @@ def some_cut(proof: Proof) -> Facts:
     rate = proof.let("eta", r"\eta", 1 - gamma)
     with proof.suppose(rate >= Rational(5, 12), why="Suppose first that") as short:
         one_term = proof.step(
-            rate <= limit * rate**2, rate * short, why="As $K_*$ exceeds $12/5$, the value $1$ will do for $t$:"
+            rate <= limit * rate**2, rate * short, why="As $C$ exceeds $12/5$, the value $1$ will do for $t$:"
         )
         short_horizon = exhibit(proof, proof.goal, 1, one_term)
 
     with proof.suppose(rate < Rational(5, 12), why="Now suppose that") as long:
-        cut = proof.let("cut", "t", floor(best_time / rate), why="and take")
+        cut = proof.let("cut", "t", floor(best_time / rate), why="Take")
         whole, below, above = proof.axiom("floor", best_time / rate)
         shortfall = proof.let("s", "s", best_time - cut * rate, why="Write its shortfall in time as")
         three = proof.step(cut >= 3, proof.apply(proof.axiom("integer_gap", 2, cut), above, 1 / rate * long))

@@ -1,8 +1,8 @@
 """Lemma 3, equations (3) and (4). It is false, and the paper omits its proof.
 
-The counterexample is the fork of lemma_03_fork.py, with q = 1/(5 beta) and n = beta^5. As beta grows, the amount by
-which the empirical variance is often too small tends to 0.0129..., while b_v tends to 0. So the witness is the first
-horizon 10^4, 10^6, ... that is long enough for the constants at hand.
+The counterexample is the fork of lemma_03_fork.py, with q = 1/(5 beta) and n = beta^5. The empirical variance is then
+often too small by 0.012, at every horizon from 100 on, while b_v tends to 0 whatever its constants. So the witness is
+the first horizon 10^2, 10^3, ... at which b_v is below 0.012.
 """
 
 from math import isqrt
@@ -30,12 +30,13 @@ claim = Claim(
     reading=r"The root in $b_v$ is taken to cover its first term, and (3) and (4) to hold jointly. The counterexample "
     r"has one action in each state, so every reading of the undefined $\widehat{\sigma}^*$ gives the same number.",
     finding=r"The empirical variance can fluctuate by the order $\beta^{5/2}/\sqrt{n}$, while $b_v$ has the order "
-    r"$\beta^2/\sqrt{n}$ for large $n$. Lemma 4, its only use, is true without it.",
+    r"$\beta^2/\sqrt{n}$ for large $n$, so no constants make the lemma true. Lemma 4, its only use, is true "
+    "without it.",
     example=small_instance,
 )
 
 _FAILURE = Fraction(1, 10)  # delta
-_HORIZON_DIGITS = range(4, 70, 2)
+_HORIZON_DIGITS = range(2, 70)
 
 
 def _named(remainder: Expr) -> Expr:
@@ -94,13 +95,14 @@ def _instance(horizon: int) -> Instance:
 def _witness(b_v: Expr, empirical: Sequence[Expr]) -> Witness | None:
     for digits in _HORIZON_DIGITS:
         instance = _instance(10**digits)
-        if holds_at(instance, b_v < fork.shortfall):
+        if holds_at(instance, b_v < fork.GAP):
             story = (
                 r"The MDP has three states $x_0$, $x_1$, $x_2$ with one action each, so its $N = 3$ pairs are $z_0$, "
                 r"$z_1$, $z_2$. The state $x_0$ pays $0$, and leads to $x_1$ or $x_2$ with probability $1/2$ each. The "
                 r"state $x_1$ pays $1$, moves to $x_2$ with probability $q$, and otherwise stays. The state $x_2$ pays "
                 rf"$0$ and is absorbing. Take $\beta = 10^{{{digits}}}$, $q = 1/(5\beta)$, $n = \beta^5$ and "
-                r"$\delta = 1/10$."
+                r"$\delta = 1/10$. Other constants in $b_v$ would not help: with these choices it tends to $0$ as "
+                r"$\beta$ grows."
             )
             return Witness(instance, story, _disproof(b_v, empirical).derived())
     return None

@@ -2,7 +2,8 @@
 
 The variance at the fork is gamma^2/(4 (1 - gamma + gamma q)^2), where q is the rate of the leak. A sample of a fork is
 a fork again, with the observed rate in the place of q. That rate is often too high by a tenth of a standard deviation,
-and the empirical variance is then too small by an amount of the order beta^(5/2)/sqrt(n).
+and the empirical variance is then too small by an amount of the order beta^(5/2)/sqrt(n). With q = 1/(5 beta) and
+n = beta^5 that amount is at least 0.012, for every horizon beta from 100 on.
 """
 
 from proofs.prelude import *
@@ -17,6 +18,7 @@ x_2 = variable("x_2", kind=STATE, means="the absorbing state")
 q = variable("q", means="the probability of leaving the paying state")
 
 HALF = Rational(1, 2)
+GAP = Rational("0.012")  # no smaller remainder makes Lemma 3 true at a long horizon
 
 
 @shorthand(r"#1(#4 \mid #2) = #3 = 1 - #1(#5 \mid #2)")
@@ -43,7 +45,7 @@ def _rows(model: Expr, share: Expr, leak: Expr) -> list[Expr]:
     return [_splits(model, z_0, share, x_1, x_2), _splits(model, z_1, leak, x_2, x_1), _leads(model, z_2, x_2)]
 
 
-@shorthand(r"#1 \text{ is a } (#2, #3)\text{-fork}", title="Fork", parameters=lambda: [P, a, q])
+@shorthand(r"#1 \text{ is a fork with rates } (#2, #3)", title="Fork", parameters=lambda: [P, a, q])
 def is_fork(model: Expr, share: Expr, leak: Expr) -> Expr:
     return all_of(*_rows(model, share, leak), *_frame())
 
@@ -98,7 +100,7 @@ def fork_variance(proof: Proof) -> Facts:
     stays = 1 - gamma + gamma * q
     proof.show(Eq(at(sigma, z_0), gamma**2 * a * (1 - a) / stays**2))
 
-    value = proof.let("V", "V", under(pi, Q_pi), why="Write the value of a state as")
+    value = proof.let("V", "V", under(pi, Q_pi), why=r"Write the value of a state under $\pi$ as")
     high, low = at(value, x_1), at(value, x_2)
     equation = unfolded(proof, P, pi, gamma, r)
 
@@ -255,20 +257,101 @@ def variance_falls(proof: Proof) -> Facts:
     )
 
 
+_LEAST_GAMMA = Rational("0.99")
+_LEAST_EXCESS, _MOST_EXCESS = Rational("0.044"), Rational("0.045")  # h, times beta^3
+_MOST_RATE = Rational("1.21")  # 1 - gamma + gamma (q + h), times beta
+
+
+def _long_horizon() -> list[Expr]:
+    return [beta >= 100, Eq(q, 1 / (5 * beta)), Eq(n, beta**5)]
+
+
+@lemma("A quotient of bounded factors", routine=True)
+def _quotient_above(proof: Proof) -> Facts:
+    """Bound each factor."""
+    proof.assume(s > 0, d > 0)
+    discount = proof.assume(a >= _LEAST_GAMMA)
+    above = proof.assume(c >= _LEAST_EXCESS * s**3)
+    below = proof.assume(d <= _MOST_RATE * s)
+    proof.show(a**3 * c / (2 * d**3) >= _LEAST_GAMMA**3 * _LEAST_EXCESS / (2 * _MOST_RATE**3))
+    numerator = product_below(proof, discount, discount, discount, above)
+    return 1 / d**3 * numerator, 1 / d**3 * product_below(proof, below, below, below)
+
+
+@lemma("The shortfall at a long horizon")
+def shortfall_stays(proof: Proof) -> Facts:
+    r"""The powers of $\beta$ cancel in $\Delta$: its numerator and its denominator both have the order $\beta^{-3}$."""
+    proof.assume(between(gamma, 0, 1))
+    long, leak, samples = proof.assume(*_long_horizon())
+    proof.show(n * q * (1 - q) >= 100, shortfall >= GAP)
+
+    rate = 1 - gamma
+    short = proof.step(rate <= Rational(1, 100), rate * long)
+    slow = proof.step(Eq(q, rate / 5), leak)
+    proof.note(proof.step(q > 0, slow), proof.step(q < 1, slow), proof.step(n > 0, samples))
+    near_one = proof.step(
+        all_of(gamma >= _LEAST_GAMMA, 1 - q >= Rational("0.998")), short, slow, why=f"By {long} and {leak},"
+    )
+    fourth = proof.step(beta**4 >= 10**8, long, by=by_intervals)
+    many = proof.calc(
+        n * q * (1 - q),
+        equals(beta**4 * (1 - q) / 5, q * (1 - q) * samples, beta**5 * (1 - q) * slow),
+        at_least(100, beta**4 * near_one[1], fourth),
+        why="This gives the first claim:",
+    )
+
+    per_draw = proof.step(Eq(1 / n, rate**5), rate**5 / n * samples)
+    squared = proof.step(
+        Eq(q * (1 - q) / n, (1 - q) * rate**6 / 5), q * (1 - q) * per_draw, rate**5 * (1 - q) * slow, why="Next,"
+    )
+    from_below = proof.step(_LEAST_EXCESS * rate**3 <= excess, squared, rate**6 * near_one[1], by=by_squares)
+    from_above = proof.step(excess <= _MOST_EXCESS * rate**3, squared, rate**6 * proof.step(1 - q <= 1), by=by_squares)
+    size = proof.step(
+        within(excess, _LEAST_EXCESS / beta**3, _MOST_EXCESS / beta**3),
+        from_below,
+        from_above,
+        why="and a tenth of its root has",
+    )
+    fast = 1 - gamma + gamma * (q + excess)
+    small = proof.calc(
+        fast,
+        at_most(
+            1 / beta + 1 / (5 * beta) + _MOST_EXCESS / beta**3, proof.step(rate * (q + excess) >= 0), slow, from_above
+        ),
+        at_most(_MOST_RATE / beta, rate**2 * short, rate * short),
+        why="Hence",
+    )
+    bounds = near_one, from_below, small
+    both = proof.use(_quotient_above, bounds, at={a: gamma, c: excess, d: fast, s: rate})
+    large = proof.calc(
+        shortfall,
+        at_least(_LEAST_GAMMA**3 * _LEAST_EXCESS / (2 * _MOST_RATE**3), both, why=f"by {near_one}, {size} and {small}"),
+        at_least(GAP),
+        why="Therefore",
+    )
+    return many, large
+
+
 def defeats(remainder: Expr) -> list[Expr]:
     """The conditions under which a fork refutes Lemma 3 with that remainder."""
-    return [is_fork(P, HALF, q), n * q * (1 - q) >= 100, remainder < shortfall]
+    return [is_fork(P, HALF, q), *_long_horizon(), remainder < GAP]
 
 
 @lemma("At a fork, the empirical variance is often too small")
 def often_too_small(proof: Proof) -> Facts:
     r"""Both events fail at $z_0$ whenever the sample overstates the leak by $h$."""
     proof.assume(*mdp(), is_counting(n))
-    fork, many, small = proof.assume(*defeats(b))
-    proof.show(Pr(v_star <= sigma_hat_pi + b) <= 1 - OFTEN, Pr(v_star <= sigma_hat_star + b) <= 1 - OFTEN)
+    fork, *long, small = proof.assume(*defeats(b))
+    proof.show(*(Pr(v_star <= empirical + b) <= Rational(7, 8) for empirical in (sigma_hat_pi, sigma_hat_star)))
 
+    many, large = proof.use(shortfall_stays, long)
+    many, exceeds = proof.step(
+        all_of(n * q * (1 - q) >= 100, b < shortfall), many, large, small, why=f"By {shortfall_stays},"
+    )
     is_sample, is_high = is_fork(P_hat, a_hat, q_hat), q_hat >= q + excess
-    always = proof.step(Pr(is_sample) >= 1, proof.use(sample_of_fork, fork, at={a: HALF}), why=f"By {sample_of_fork},")
+    always = proof.step(
+        Pr(is_sample) >= 1, proof.use(sample_of_fork, fork, at={a: HALF}), why=f"Now by {sample_of_fork},"
+    )
     often = proof.step(
         Pr(is_high) >= OFTEN, proof.use(leak_overstated, fork, many, at={a: HALF}), why=f"and by {leak_overstated},"
     )
@@ -281,7 +364,7 @@ def often_too_small(proof: Proof) -> Facts:
             falls = proof.use(
                 variance_falls, fork, seen, high, proof.use(greedy_policy, at={Q: table}), at={pi: policy}
             )
-            apart = proof.step(at(empirical, z_0) + b < at(v_star, z_0), falls, small, why=words)
+            apart = proof.step(at(empirical, z_0) + b < at(v_star, z_0), falls, exceeds, why=words)
             with proof.suppose(v_star <= empirical + b) as close:
                 clash = proof.absurd(apart, close.at(z_0), by=by_adding)
         rare.append(exclusive(proof, draws, clash, seen, high, close))

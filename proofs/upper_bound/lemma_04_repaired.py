@@ -172,7 +172,7 @@ def noise_on_good_samples(proof: Proof) -> Facts:
         why=f"By {accurate} and {radii}, at every pair",
     )
     signed = proof.use(within_abs, at={a: noise})
-    largest = beta / 2 * _ROOT_2 * u**2 + beta * u**4 / 3
+    largest = Rational(17, 24) * beta * u**2 + beta * u**4 / 3
     square_small = proof.step(u**2 <= Rational(1, 2), u * few, few)
     crude = proof.calc(
         mean_error,
@@ -228,7 +228,7 @@ def noise_on_good_samples(proof: Proof) -> Facts:
             sqrt(2 * level(2) * sigma_hat_pi / n) + remainder,
             joined(sigma_hat_pi),
             fits,
-            why=r"as $\beta$ is at least $1$",
+            why=r"as $7/4 + 119/96$ is below $3$",
         ),
         why=rf"Put {replaced} into {main_term}, and bound $\rho_0$ by $17u^2/12$ in all terms but the first:",
     )
