@@ -1,4 +1,4 @@
-"""Acting greedily on approximate values (Singh and Yee, 1994), in its form for action values."""
+"""The Singh-Yee bound on acting greedily, in its form for action values."""
 
 from proofs.prelude import *
 

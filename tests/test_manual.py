@@ -7,8 +7,10 @@ from pathlib import Path
 
 import pytest
 
+import qvi_audit
+from proofs import prelude
 from qvi_audit.cli import main
-from qvi_audit.verdicts import evidence
+from qvi_audit.verdicts import evidence, registry
 from qvi_engine.kernel.axioms import FACTS
 from qvi_engine.kernel.rules import RULES
 
@@ -24,7 +26,9 @@ def blocks(page, language):
     return re.findall(rf"^```{language}\n(.*?)^```", text(page), re.DOTALL | re.MULTILINE)
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/audit.md", "docs/constants.md", "docs/trust.md"])
+@pytest.mark.parametrize(
+    "page", ["README.md", "docs/adding-a-lemma.md", "docs/audit.md", "docs/constants.md", "docs/trust.md"]
+)
 def test_the_commands_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     lines = [shlex.split(line, comments=True) for block in blocks(page, "sh") for line in block.splitlines()]
@@ -46,14 +50,24 @@ def test_the_python_examples(page):
     assert not results.failed
 
 
-def test_the_example_lemma_passes_every_kind_of_evidence():
-    (source,) = blocks("docs/adding-a-lemma.md", "python")
-    module = {}
-    exec(source, module)
-    tests = list(evidence.tests(module["claim"]))
-    assert len(tests) == 4
-    for _, test in tests:
-        test()
+def test_the_tutorial_goes_from_tested_to_proved(tmp_path):
+    statement, derivation, control = blocks("docs/adding-a-lemma.md", "python")
+    path = tmp_path / "one_step.py"
+    for source, verdict in (
+        (statement, "tested"),
+        (statement.replace("gamma * epsilon", "epsilon / 2"), "refuted"),
+        (statement + derivation + control, "proved"),
+    ):
+        path.write_text(source, encoding="utf-8")
+        assert qvi_audit.audit(path)["one-step"].statement == verdict
+    dict(evidence.tests(registry.claim(path)))["false variant is rejected"]()
+
+
+def test_the_page_on_the_prelude_names_only_what_it_has():
+    spans = re.findall(r"^\| (`.*?) \|", text("docs/proof-language.md"), re.MULTILINE)
+    names = set(re.findall(r"`(\w+)[`(]", " ".join(spans)))
+    assert len(names) > 100
+    assert names - vars(prelude).keys() == set()
 
 
 def test_the_page_on_trust_names_every_rule_and_axiom():
