@@ -75,6 +75,18 @@ def often_large(proof: Proof) -> Facts:
     )
 
 
+@lemma("The fourth moment of a standardised mean", routine=True)
+def _standardised_fourth(proof: Proof) -> Facts:
+    """Divide the first equation by $n$ times the square of the second."""
+    proof.assume(n > 0, a > 0, s > 0)
+    moment = proof.assume(Eq(n**3 * c, b + 3 * (n - 1) * a**2))
+    squared = proof.assume(Eq(n * s**2, a))
+    smaller = proof.assume(b <= a)
+    ratio = (b + 3 * (n - 1) * a**2) / (n * a**2)
+    proof.show(Eq(c / s**4, ratio), ratio <= 1 / (n * a) + 3)
+    return 1 / (n * a**2) * moment, c * (a + n * s**2) / (s**4 * a**2) * squared, 1 / (n * a**2) * smaller
+
+
 def overstated(value: Expr) -> Expr:
     """The sample mean exceeds the true one by a tenth of its own standard deviation."""
     return P_hat(value) >= P(value) + sqrt(variance(P, value) / n) / 10
@@ -119,15 +131,13 @@ def often_overstated(proof: Proof) -> Facts:
             at_most(TENTH, 1 / (n * scale) * ten, why=f"by {enough}"),
             why="Next, as $m_2$ is $n s^2$,",
         )
+        exact, bounded_above = proof.use(
+            _standardised_fourth, mean_4, squared, smaller, at={a: m_2, b: m_4, c: mean_over_draws(error**4), s: scale}
+        )
         fourth = proof.calc(
             mean_over_draws(standard**4),
-            equals(
-                (m_4 + 3 * (n - 1) * m_2**2) / (n * m_2**2),
-                1 / (n * m_2**2) * mean_4,
-                mean_over_draws(standard**4) * (m_2 + n * scale**2) / m_2**2 * squared,
-                why=f"by {four_moments}",
-            ),
-            at_most(1 / (n * m_2) + 3, 1 / (n * m_2**2) * smaller[1], why=f"by {smaller}"),
+            equals((m_4 + 3 * (n - 1) * m_2**2) / (n * m_2**2), exact, why=f"by {four_moments}"),
+            at_most(1 / (n * m_2) + 3, bounded_above, why=f"by {smaller}"),
             at_most(Rational(301, 100), 1 / (n * m_2) * enough, why=f"by {enough}"),
             why="and",
         )

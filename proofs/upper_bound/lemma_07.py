@@ -92,7 +92,7 @@ def derivation(proof: Proof, **constants: Expr) -> Facts:
             why=r"as $\gamma$ is below $1$",
         ),
         at_most(bound, why="as no term is negative"),
-        why="This bound is the smaller one:",
+        why="Comparing the constants under the root shows that this bound is the smaller one:",
     )
     return often, widened(proof, draws, error, smaller, bound, larger)
 
