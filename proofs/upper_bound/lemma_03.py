@@ -1,8 +1,8 @@
 """Lemma 3, equations (3) and (4). It is false, and the paper omits its proof.
 
 The counterexample is the fork of lemma_03_fork.py, with q = 1/(5 beta) and n = beta^5. The empirical variance is then
-often too small by 0.012, at every horizon from 100 on, while b_v tends to 0 whatever its constants. So the witness is
-the first horizon 10^2, 10^3, ... at which b_v is below 0.012.
+often too small by 0.012, at every horizon from 100 on (lemma_03_shortfall.py), while b_v tends to 0 whatever its
+constants. So the witness is the first horizon 10^2, 10^3, ... at which b_v is below 0.012.
 """
 
 from math import isqrt
@@ -12,6 +12,7 @@ from proofs.prelude import *
 from numeric.exact.generative import from_counts
 from proofs.definitions.upper_bounds import lemma_3_constants, lemma_3_remainder, level
 from proofs.upper_bound import lemma_03_fork as fork
+from proofs.upper_bound.lemma_03_shortfall import GAP, defeats, often_too_small
 
 claim = Claim(
     "lemma-3",
@@ -67,7 +68,7 @@ def _disproof(b_v: Expr, empirical: Sequence[Expr]) -> Lemma:
     @lemma("Lemma 3 fails at a fork")
     def lemma_3_fails(proof: Proof) -> Facts:
         """The sample overstates $q$ so often that the event has too small a probability."""
-        proof.assume(*sampling(), *fork.defeats(b_v), delta < Rational(1, 8))
+        proof.assume(*sampling(), *defeats(b_v), delta < Rational(1, 8))
         proof.show(negation(Pr(close) >= 1 - delta))
 
         moves = []
@@ -75,8 +76,8 @@ def _disproof(b_v: Expr, empirical: Sequence[Expr]) -> Lemma:
             with proof.suppose(close) as both:
                 one = proof.step(first, both)
             moves.append(at_most(Pr(first), likely(proof, draws, first, one, both)))
-        rare = proof.use(fork.often_too_small, at={b: b_v})
-        moves += [at_most(Rational(7, 8), rare, why=f"by {fork.often_too_small}"), less_than(1 - delta)]
+        rare = proof.use(often_too_small, at={b: b_v})
+        moves += [at_most(Rational(7, 8), rare, why=f"by {often_too_small}"), less_than(1 - delta)]
         return proof.calc(Pr(close), *moves, why="Under these conditions,")
 
     return lemma_3_fails
@@ -95,7 +96,7 @@ def _instance(horizon: int) -> Instance:
 def _witness(b_v: Expr, empirical: Sequence[Expr]) -> Witness | None:
     for digits in _HORIZON_DIGITS:
         instance = _instance(10**digits)
-        if holds_at(instance, b_v < fork.GAP):
+        if holds_at(instance, b_v < GAP):
             story = (
                 r"The MDP has three states $x_0$, $x_1$, $x_2$ with one action each, so its $N = 3$ pairs are $z_0$, "
                 r"$z_1$, $z_2$. The state $x_0$ pays $0$, and leads to $x_1$ or $x_2$ with probability $1/2$ each. The "
