@@ -19,7 +19,6 @@ from qvi_engine.kernel.signature import REAL, STATE, fn, law
 from qvi_engine.kernel.terms import FALSE, exp, lam, log, make, num, var
 from qvi_engine.provers.inequalities import decide
 from qvi_engine.provers.inequalities.prover import prove_goal
-from qvi_engine.provers.inequalities.reading.parser import parse
 from qvi_engine.provers.inequalities.reading.problem import read_problem
 from qvi_engine.provers.inequalities.search.context import Context
 from qvi_engine.provers.limits import OutOfTime
@@ -27,6 +26,10 @@ from qvi_engine.provers.logic import ProofNotFound
 
 AMPLE = 200  # seconds, so that a busy machine changes no verdict
 SETS = Path(__file__).parent.parent / "benchmarks" / "inequalities"
+
+
+def parse(text):
+    return read_problem(text, []).claims
 
 
 def cases(name):
@@ -307,10 +310,3 @@ def test_an_explanation_compiles(body, tmp_path):
     source = rf"\documentclass{{article}}\usepackage{{amsmath,amssymb}}\begin{{document}}{body}\end{{document}}"
     (tmp_path / "proof.tex").write_text(source)
     subprocess.run(["pdflatex", "-halt-on-error", "proof.tex"], cwd=tmp_path, capture_output=True, check=True)
-
-
-def test_a_bare_e_is_refused_only_where_the_reading_matters():
-    with pytest.raises(InputError, match="e is ambiguous"):
-        prove("(1 + 1/n)^n <= e", "n >= 1", timeout=AMPLE)
-    assert prove("d + e <= d", timeout=AMPLE).verdict == "refuted"
-    assert prove("2*d*e <= d^2 + e^2", timeout=AMPLE).verdict == "proved"

@@ -11,7 +11,6 @@ from hypothesis import strategies as st
 from qvi_audit import InputError, prove
 from qvi_engine.kernel.terms import num, substitute, var
 from qvi_engine.provers.inequalities.formulas.shapes import constant
-from qvi_engine.provers.inequalities.reading.parser import parse
 from qvi_engine.provers.inequalities.reading.problem import read_problem
 
 WORDS = [
@@ -54,6 +53,10 @@ WORDS = [
     "'",
     "\\",
 ]
+
+
+def parse(text):
+    return read_problem(text, []).claims
 
 
 @pytest.mark.parametrize(
@@ -99,10 +102,10 @@ def test_pi_and_e_are_numbers_only_where_nothing_makes_them_variables(claim, giv
         ("x + 1", "comparison", 6),
         ("", "expected a number", 1),
         ("sin(x) < 1", "unknown function sin", 1),
-        ("x y < 1", "comparison", 3),
+        ("x 2 < 1", "comparison", 3),
         ("1/2x < 1", "ambiguous", 4),
         ("e^2x < 1", "ambiguous", 4),
-        ("log x < 1", "round brackets", 1),
+        ("log < 1", "round brackets", 1),
         ("max(x) < 1", "two or more", 1),
         ("x < oo", "not a real number", 5),
         ("x < 1 or x > 0", "unexpected 'or'", 7),

@@ -1,6 +1,6 @@
 """Decide an inequality over the reals: `prove`, and its result."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from functools import cached_property
 from os import PathLike
@@ -11,14 +11,17 @@ from typing import Any
 from numeric.inputs import InputError, Number
 from qvi_audit.output.atomic import replacing
 from qvi_engine.kernel import certificates
-from qvi_engine.kernel.terms import Term, eq
+from qvi_engine.kernel.terms import eq
 from qvi_engine.provers.inequalities.decide import Outcome, decide
 from qvi_engine.provers.inequalities.explain import OutlineLine, sentence
 from qvi_engine.provers.inequalities.numerics.balls import own_precision
 from qvi_engine.provers.inequalities.numerics.readout import exact_text, sides
+from qvi_engine.provers.inequalities.reading.names import Doubt
 from qvi_engine.provers.inequalities.reading.problem import Problem, read_problem
-from qvi_engine.provers.inequalities.search.engine import Reason
+from qvi_engine.provers.inequalities.search.engine import Reason, listed
 from qvi_engine.provers.limits import DEFAULT_SECONDS, leaving_nothing, read_seconds
+
+_ALIKE = {"proved": ("proved",), "refuted": ("refuted", "undefined"), "undefined": ("refuted", "undefined")}
 
 
 class Decision:
@@ -83,6 +86,8 @@ class Decision:
         culprit = None if self._outcome.culprit is None else repr(self._outcome.culprit)
         return {
             "verdict": self.verdict,
+            "claim": repr(self._problem.claim),
+            "given": [repr(given) for given in self._problem.givens],
             **{key: point and {name: exact_text(x) for name, x in point.items()} for key, point in points.items()},
             "subterm" if self.verdict == "undefined" else "comparison": culprit,
             "sides": self.sides,
@@ -92,29 +97,32 @@ class Decision:
         }
 
     def _summary(self) -> list[OutlineLine]:
-        outcome, problem = self._outcome, self._problem
-        at = _listed(eq(x, outcome.point[x]) for x in problem.variables) if outcome.point else ()
-        where: Reason = ("At", *at, ",") if at else ("Here",)
-        givens: Reason = ("Given", *_listed(problem.givens), ",") if problem.givens else ()
-        lines: list[Reason] = []
-        if self.verdict == "proved":
-            lines += [
-                (*givens, "the claim" if givens else "The claim", *_listed(problem.claims), "is defined and true.")
-            ]
-            lines += [("The givens hold at", *at, ", for example.")] * bool(at and givens)
-        elif self.verdict == "vacuous":
-            lines += [("No point satisfies", *_listed(problem.givens), ".")]
-        elif self.verdict == "undefined" and outcome.culprit is not None:
-            lines += [(*where, outcome.culprit, "is undefined.")]
-        elif self.verdict == "unknown":
-            lines += [(outcome.remark,)]
-        if outcome.culprit is not None and self.verdict == "refuted":
-            lines += [(*where, outcome.culprit, "is false.")]
-        elif outcome.culprit is not None and self.verdict == "unknown":
-            lines += [("The tightest point found for", outcome.culprit, "is", *at, ".")] * bool(at)
+        lines = list(self._findings())
         if self.sides is not None:
-            lines += [(f"Its left side is {self.sides[0]}, and its right side is {self.sides[1]}.",)]
-        return [OutlineLine(0, words) for words in (*lines, *((note,) for note in self.notes))]
+            lines.append((f"Its left side is {self.sides[0]}, and its right side is {self.sides[1]}.",))
+        if self.verdict != "proved":
+            givens = (", given", *listed(self._problem.givens)) if self._problem.givens else ()
+            lines.append(("The claim was read as", *listed(self._problem.claims), *givens, "."))
+        lines += [(note,) for note in self.notes]
+        return [OutlineLine(0, words) for words in lines]
+
+    def _findings(self) -> Iterator[Reason]:
+        outcome, problem = self._outcome, self._problem
+        at = listed(eq(x, outcome.point[x]) for x in problem.variables) if outcome.point else ()
+        if self.verdict == "proved":
+            opening = ("Given", *listed(problem.givens), ", the claim") if problem.givens else ("The claim",)
+            yield *opening, *listed(problem.claims), "is defined and true."
+            if at and problem.givens:
+                yield "The givens hold at", *at, ", for example."
+        elif self.verdict == "vacuous":
+            yield "No point satisfies", *listed(problem.givens), "."
+        elif self.verdict == "unknown":
+            yield (outcome.remark,)
+            if at and outcome.culprit is not None:
+                yield "The tightest point found for", outcome.culprit, "is", *at, "."
+        elif outcome.culprit is not None:
+            where = ("At", *at, ",") if at else ("Here",)
+            yield *where, outcome.culprit, "is false." if self.verdict == "refuted" else "is undefined."
 
     def explain(self, latex: bool = False) -> str:
         """The verdict with an outline of its proof, as text or as LaTeX that needs only amsmath and amssymb."""
@@ -131,10 +139,6 @@ class Decision:
         return as_formula(self.verdict, self._summary())
 
 
-def _listed(terms: Iterable[Term]) -> Reason:
-    return tuple(piece for term in terms for piece in (term, ","))[:-1]
-
-
 def prove(claim: Any, given: Any = (), *, timeout: Number = DEFAULT_SECONDS) -> Decision:
     """Decide a claim for all real values that satisfy the givens, within `timeout` seconds.
 
@@ -149,10 +153,16 @@ def prove(claim: Any, given: Any = (), *, timeout: Number = DEFAULT_SECONDS) -> 
         deadline = monotonic() + seconds
         problem = read_problem(claim, givens)
         outcome = decide(problem, deadline - monotonic())
-        other = problem.with_e_as_a_number() if outcome.verdict in ("refuted", "undefined") else None
-        if other is not None and decide(other, deadline - monotonic()).verdict == "proved":
-            raise InputError(
-                "e is ambiguous: the claim holds for the number and fails for a variable. "
-                "Write exp(1) for the number, or give the variable another name"
-            )
+        for doubts in _other_readings(problem, outcome.verdict):
+            other = decide(read_problem(claim, givens, doubts), deadline - monotonic()).verdict
+            if other != "vacuous" and other not in _ALIKE[outcome.verdict]:
+                raise InputError(f"the input is ambiguous, and the verdict may depend on it: {doubts[0].question}")
         return Decision(problem, outcome)
+
+
+def _other_readings(problem: Problem, verdict: str) -> list[tuple[Doubt, ...]]:
+    """The doubts to read in their second way, singly and all at once, before the verdict can stand."""
+    if verdict not in _ALIKE or (verdict == "proved" and all(doubt.is_special_case for doubt in problem.doubts)):
+        return []
+    choices = [problem.doubts, *((doubt,) for doubt in problem.doubts)]
+    return [choice for choice in dict.fromkeys(choices) if choice]

@@ -67,6 +67,7 @@ def read_seconds(value: Number) -> float:
 
 
 _caches: list[Any] = [*polynomials.CACHED, calculus.derivative]
+_litter = 0  # blocks that finished problems may have left to the garbage collector
 
 
 def remembered(function: Function) -> Function:
@@ -78,11 +79,14 @@ def remembered(function: Function) -> Function:
 @contextmanager
 def leaving_nothing() -> Iterator[None]:
     """Empty the caches afterwards, so that the terms of a finished problem are freed."""
+    global _litter
+    if _litter > MAX_BLOCKS // 10:  # a large search must be gone before the next one starts
+        gc.collect()
+        _litter = 0
     blocks = sys.getallocatedblocks()
     try:
         yield
     finally:
         for cached in _caches:
             cached.cache_clear()
-        if gc.isenabled() and sys.getallocatedblocks() > blocks + MAX_BLOCKS // 10:
-            gc.collect()  # a large search must be gone before the next one starts
+        _litter += max(0, sys.getallocatedblocks() - blocks)

@@ -1,6 +1,6 @@
 """A claim with its givens, and the statement that `proved` stands for."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -9,7 +9,9 @@ from qvi_engine.kernel.calculus import defined
 from qvi_engine.kernel.signature import KernelError
 from qvi_engine.kernel.terms import Term, exp, make, substitute, var
 from qvi_engine.provers.inequalities.formulas.shapes import parts, variables
-from qvi_engine.provers.inequalities.reading.parser import parse
+from qvi_engine.provers.inequalities.reading.latex import tokenised
+from qvi_engine.provers.inequalities.reading.names import Doubt, Reading
+from qvi_engine.provers.inequalities.reading.sentences import Sentence, read_sentence
 
 MAX_COMPARISONS = 60
 MAX_VARIABLES = 30
@@ -24,6 +26,7 @@ class Problem:
     claims: tuple[Term, ...]
     givens: tuple[Term, ...]
     notes: tuple[str, ...] = ()  # on how the input was read
+    doubts: tuple[Doubt, ...] = ()
 
     @cached_property
     def claim(self) -> Term:
@@ -51,58 +54,72 @@ class Problem:
     def statement(self) -> Term:
         return joined(self.assumptions) >> self.conclusion if self.assumptions else self.conclusion
 
-    def with_e_as_a_number(self) -> "Problem | None":
-        """The other reading, where the claim has a variable e on which no given bears."""
-        e = var("e")
-        if e not in self.claim.free or any(e in given.free for given in self.givens):
-            return None
-        return Problem(tuple(substitute(claim, {e: exp(1)}) for claim in self.claims), self.givens)
 
-
-def read_problem(claim: object, givens: Sequence[object]) -> Problem:
-    """Each is a text or a SymPy relation."""
-    names: dict[str, Term] = {}
-    implied: list[Term] = []
-    symbols: dict[Term, object] = {}
-    symbolic: Callable[[object], Sequence[Term]]
-    if not all(isinstance(piece, str) for piece in (claim, *givens)):
-        from qvi_engine.provers.inequalities.reading.symbolic import Reader
-
-        reader = Reader(names)
-        symbolic, implied, symbols = reader.relations, reader.implied, reader.symbols
+def read_problem(claim: object, givens: Sequence[object], otherwise: Collection[Doubt] = ()) -> Problem:
+    """Each is a text or a SymPy relation. The doubts in `otherwise` are read in their second way."""
+    pieces = [claim, *givens]
+    reading = Reading([tokenised(piece) for piece in pieces if isinstance(piece, str)], otherwise)
+    sources = iter(reading.sources)
+    symbolic = None
+    sentences = []
     try:
-        claims, *groups = [parse(x, names) if isinstance(x, str) else symbolic(x) for x in (claim, *givens)]
-        stated = [*implied, *(given for group in groups for given in group)]
-        if len(claims) + len(stated) > MAX_COMPARISONS or len(names) > MAX_VARIABLES:
+        for place, piece in enumerate(pieces):
+            if isinstance(piece, str):
+                sentences.append(read_sentence(next(sources), reading, is_claim=place == 0))
+            else:
+                from qvi_engine.provers.inequalities.reading.symbolic import SympyReader
+
+                symbolic = symbolic or SympyReader(reading.variables)
+                sentences.append(Sentence([], symbolic.relations(piece)))
+        implied = [] if symbolic is None else symbolic.implied
+        (conditions, claims), *others = sentences
+        stated = [*implied, *conditions, *(given for other in others for group in other for given in group)]
+        if len(claims) + len(stated) > MAX_COMPARISONS or len(reading.variables) > MAX_VARIABLES:
             raise InputError(f"the limits are {MAX_COMPARISONS} comparisons and {MAX_VARIABLES} variables")
-        values, notes = _constants({name: x for name, x in names.items() if x not in symbols}, claims, stated)
+        if not claims:
+            raise InputError("the claim compares nothing")
+        values = _constants(reading, claims, stated, {} if symbolic is None else symbolic.symbols)
     except KernelError as error:
         raise InputError(str(error)[:200]) from None
-    notes += [f"{given} is given, because its symbol assumes it." for given in implied]
+    for given in implied:
+        reading.note(f"{given} is given, because its symbol assumes it.")
     return Problem(
-        tuple(substitute(c, values) for c in claims), tuple(substitute(c, values) for c in stated), tuple(notes)
+        tuple(substitute(piece, values) for piece in claims),
+        tuple(substitute(piece, values) for piece in stated),
+        tuple(reading.notes),
+        tuple(reading.doubts),
     )
 
 
 def _constants(
-    names: dict[str, Term], claims: Sequence[Term], givens: Sequence[Term]
-) -> tuple[dict[Term, Term], list[str]]:
-    """`pi`, and `e` where it is raised to a variable power, are numbers unless a given compares them with one."""
-    values, notes = {}, []
-    nodes = parts(make("and", *claims, *givens))
+    reading: Reading, claims: Sequence[Term], givens: Sequence[Term], symbols: Collection[Term]
+) -> dict[Term, Term]:
+    """The values of `pi` and `e`. A given that compares one with a number makes it a variable."""
+    values = {}
     comparisons = [node for given in givens for node in parts(given) if node.op in ("le", "lt", "eq")]
     for name, value, spelling in (("pi", make("pi"), "pi()"), ("e", exp(1), "exp(1)")):
-        if (variable := names.get(name)) is None:
+        variable = reading.variables.get(name)
+        if variable is None or variable in symbols:
             continue
         ranged = any(
-            variable in node.args and len(node.free) == 1 and not all(a.free for a in node.args) for node in comparisons
+            variable in node.args and len(node.free) == 1 and not all(side.free for side in node.args)
+            for node in comparisons
         )
-        raised = any(node.op == "pow" and node.args[0] is variable and node.args[1].free for node in nodes)
-        if not ranged and (name == "pi" or raised):
+        if not ranged and (name == "pi" or _is_eulers_number(reading, make("and", *claims, *givens))):
             values[variable] = value
-            notes.append(
+            reading.note(
                 f"{variable} is read as the number {spelling}. A given such as {variable} > 0 makes it a variable."
             )
         else:
-            notes.append(f"{variable} is read as a variable. The number is {spelling}.")
-    return values, notes
+            reading.note(f"{variable} is read as a variable. The number is {spelling}.")
+    return values
+
+
+def _is_eulers_number(reading: Reading, whole: Term) -> bool:
+    exponents = [node.args[1] for node in parts(whole) if node.op == "pow" and node.args[0] is var("e")]
+    if any(exponent.free or exponent.op == "neg" for exponent in exponents):
+        return True
+    if any(source.is_latex for source in reading.sources) and not reading.variables.keys() >= set("abcd"):
+        return True
+    question = "e may be the number or a variable. Write exp(1) for the number, or give the variable another name"
+    return reading.takes_second_way(Doubt(question, True))

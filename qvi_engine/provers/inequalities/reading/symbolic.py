@@ -9,8 +9,9 @@ import sympy
 
 from numeric.inputs import InputError, read_number
 from qvi_engine.kernel.terms import Term, eq, exp, integer, log, make, num, var
-from qvi_engine.provers.inequalities.reading.parser import RELATIONS, power, spelled_out
-from qvi_engine.provers.inequalities.search.engine import MAX_NESTING
+from qvi_engine.provers.inequalities.reading.expressions import power
+from qvi_engine.provers.inequalities.reading.latex import MAX_NESTING
+from qvi_engine.provers.inequalities.reading.vocabulary import COMPARISONS, spelled_out
 
 _FUNCTIONS = {"abs": sympy.Abs, "exp": sympy.exp, "log": sympy.log, "floor": sympy.floor, "ceiling": sympy.ceiling}
 _FOLDS = {"add": sympy.Add, "mul": sympy.Mul, "max": sympy.Max, "min": sympy.Min}
@@ -24,11 +25,13 @@ _SIGNS: dict[str, Callable[[Term], Term]] = {
 }
 
 
-class Reader:
+class SympyReader:
     """Reads SymPy relations. What their symbols assume, such as `positive=True`, is collected in `implied`."""
 
     def __init__(self, names: dict[str, Term]) -> None:
-        self.names, self.symbols, self.implied = names, dict[Term, Any](), list[Term]()
+        self.names = names
+        self.symbols: dict[Term, Any] = {}
+        self.implied: list[Term] = []
 
     def relations(self, claim: Any) -> list[Term]:
         if isinstance(claim, sympy.And):
@@ -37,7 +40,7 @@ class Reader:
             raise InputError(f"a comparison was already evaluated to {claim}: pass it as text, or use evaluate=False")
         if not isinstance(claim, sympy.Rel):
             raise InputError(f"a claim or given must be text or a SymPy comparison, not a {type(claim).__name__}")
-        return [RELATIONS[claim.rel_op](*(self._term(side, 0) for side in claim.args))]
+        return [COMPARISONS[claim.rel_op](*(self._term(side, 0) for side in claim.args))]
 
     def _term(self, node: Any, depth: int) -> Term:
         if depth > MAX_NESTING:
@@ -68,7 +71,8 @@ class Reader:
             if (unread and not symbol.is_zero) or symbol.is_real is False or symbol.is_integer is False:
                 raise InputError(f"{symbol} has an assumption that cannot be a given: use a sign or integer=True")
             self.implied += [claim(variable) for name, claim in _SIGNS.items() if getattr(symbol, f"is_{name}")][:1]
-            self.implied += [integer(variable)] * bool(symbol.is_integer)
+            if symbol.is_integer:
+                self.implied.append(integer(variable))
         if self.symbols[variable] != symbol:
             raise InputError(f"two different symbols are both called {symbol.name}")
         return variable

@@ -24,6 +24,10 @@ Reason = tuple[str | Term, ...]  # words and formulas; empty for a step that a r
 Goal = tuple[Scope, Term]
 
 
+def listed(terms: Iterable[Term], separator: str = ",") -> Reason:
+    return tuple(piece for term in terms for piece in (term, separator))[:-1]
+
+
 class Reduction(NamedTuple):
     """`build` takes the theorems of the goals. Their scopes' assumptions are still among their hypotheses."""
 

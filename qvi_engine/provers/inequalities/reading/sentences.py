@@ -1,0 +1,223 @@
+"""A whole claim or given: comparisons, lists such as `a, b > 0`, and conditions before or after a claim."""
+
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
+from typing import NamedTuple, NoReturn
+
+from qvi_engine.kernel.signature import KernelError
+from qvi_engine.kernel.terms import Term
+from qvi_engine.provers.inequalities.reading.names import Doubt, Reading
+from qvi_engine.provers.inequalities.reading.sets import Condition, SetParser
+from qvi_engine.provers.inequalities.reading.tokens import Source, Token
+from qvi_engine.provers.inequalities.reading.vocabulary import COMPARISONS, CONDITIONS, QUALITIES
+
+
+class Sentence(NamedTuple):
+    conditions: list[Term]
+    claims: list[Term]
+
+
+class _Clause(NamedTuple):
+    """Operands with comparisons between them, or one operand and what is said of it, or one operand alone."""
+
+    start: Token
+    operands: list[Term | None]  # None is an infinite end
+    signs: list[str]
+    condition: Condition | None = None
+
+    def claims(self) -> list[Term]:
+        if self.condition is not None:
+            return [claim for member in self.operands if member is not None for claim in self.condition(member)]
+        compared = zip(self.signs, pairwise(self.operands), strict=True)
+        return [COMPARISONS[sign](a, b) for sign, (a, b) in compared if a is not None and b is not None]
+
+    def is_bare(self) -> bool:
+        return not self.signs and self.condition is None
+
+    def is_range(self) -> bool:
+        """Whether it only says where a variable lies."""
+        return all(side is None or side.op == "var" or not side.free for side in self.operands)
+
+    def opens_list(self) -> bool:
+        """As `0 < a` does in `0 < a, b, c`."""
+        return len(self.signs) == 1 and not _varies(self.operands[0]) and _varies(self.operands[1])
+
+    def about(self, place: int, member: Term | None) -> "_Clause":
+        operands = list(self.operands)
+        operands[place] = member
+        return self._replace(operands=operands)
+
+
+def _varies(operand: Term | None) -> bool:
+    return operand is not None and bool(operand.free)
+
+
+def _claims(clauses: Iterable[_Clause]) -> list[Term]:
+    return [claim for clause in clauses for claim in clause.claims()]
+
+
+def _look_like_conditions(clauses: Iterable[_Clause], claim: _Clause) -> bool:
+    return not claim.is_range() and all(clause.is_range() for clause in clauses)
+
+
+class _SentenceParser(SetParser):
+    def sentence(self, is_claim: bool) -> Sentence:
+        conditions: list[_Clause] = []
+        if self.take(*CONDITIONS):
+            conditions = self.clauses(declaring=True)
+            if self.take(":", ".", "then", "=>", "quad") or not is_claim:
+                claims = self.clauses() if is_claim else []
+            else:
+                *conditions, last = conditions
+                claims = [last]
+                if not conditions or not all(clause.is_range() for clause in conditions):
+                    self.fail("it is ambiguous where the conditions end: write ':' or '=>' after them", last.start)
+        else:
+            claims = self.clauses()
+        if is_claim and self.take("=>"):
+            conditions += claims
+            claims = self.clauses()
+        while aside := self.take("quad", *CONDITIONS):
+            is_announced = aside != "quad" or self.take(*CONDITIONS) is not None
+            later = self.clauses(declaring=is_announced)
+            if is_claim and not is_announced and not _look_like_conditions(later, claims[0]):
+                self.fail("this may be a condition or a second claim: write 'for' or 'and' before it", later[0].start)
+            conditions += later
+        if self.peek().kind != "end":
+            self.refuse_rest()
+        if is_claim and self.has_trailing_conditions(claims):
+            conditions += claims[1:]
+            claims = claims[:1]
+        return Sentence(_claims(conditions), _claims(claims))
+
+    def refuse_rest(self) -> NoReturn:
+        if self.sees("<=>"):
+            self.fail("an equivalence is two claims: prove each direction with =>")
+        if self.sees("=>"):
+            self.fail("only the claim may be an implication, and only one: join conditions with 'and'")
+        self.fail(f"unexpected {self.peek().text!r}")
+
+    def has_trailing_conditions(self, claims: Sequence[_Clause]) -> bool:
+        """As in `log(x) < x, x > 0`."""
+        first, *later = claims
+        before = [self.tokens[self.tokens.index(clause.start) - 1].text for clause in later]
+        if before[:1] != [","] or not _look_like_conditions(later, first):
+            return False
+        question = "what follows the comma may be claimed or given. Write 'and' or 'for' in its place"
+        return self.reading.takes_second_way(Doubt(question, True))
+
+    def clauses(self, declaring: bool = False) -> list[_Clause]:
+        """Under `declaring`, as after ∀, a variable may be named with no condition."""
+        found: list[_Clause] = []
+        while True:
+            self.take("all", "any", "every", "each")
+            if self.sees_bracketed_clauses():
+                self.place += 1
+                found += self.clauses()
+                self.expect(")")
+            else:
+                found.append(self.clause())
+            if not self.take_separator(declaring):
+                return self.with_lists(found, declaring)
+
+    def take_separator(self, declaring: bool) -> bool:
+        start = self.place
+        signs = list(iter(lambda: self.take(",", "and", "∧", "quad"), None))
+        if declaring and self.take("for"):
+            return True
+        if self.peek().text in (*CONDITIONS, "then", "=>"):
+            return False
+        in_conditions = declaring and self.tokens[0].text not in CONDITIONS
+        in_conditions |= any(token.text in ("=>", "then") for token in self.tokens[self.place :])
+        if "quad" in signs and "and" not in signs and not in_conditions:
+            self.place = start + len(signs) - 1 - signs[::-1].index("quad")
+            return False
+        return bool(signs)
+
+    def sees_bracketed_clauses(self) -> bool:
+        depth = 0
+        for token in self.tokens[self.place :] if self.sees("(") else ():
+            depth += (token.text in ("(", "[")) - (token.text in (")", "]"))
+            if depth == 1 and token.text in (*COMPARISONS, "in"):
+                return self.tokens[-2].text == ")" or any(later.text in ("=>", "and", "∧") for later in self.tokens)
+            if not depth:
+                break
+        return False
+
+    def clause(self) -> _Clause:
+        start = self.peek()
+        if start.text in QUALITIES:
+            condition = self.qualities()
+            return _Clause(start, [self.expression()], [], condition)
+        operands = [self.end("-")]
+        if self.take("in"):
+            return _Clause(start, operands, [], self.membership())
+        signs = []
+        while sign := self.take(*COMPARISONS):
+            signs.append(sign)
+            may_be_infinite = sign[0] == "<" and len(signs) > 1
+            operands.append(self.end("+") if may_be_infinite else self.expression())
+        if operands[0] is None and (len(signs) < 2 or signs[0][0] != "<"):
+            self.fail("infinity is not a real number", start)
+        return _Clause(start, operands, signs, None if signs else self.qualities())
+
+    def with_lists(self, clauses: list[_Clause], declaring: bool) -> list[_Clause]:
+        """Give each operand that stands alone the comparisons of its neighbours."""
+        result: list[_Clause] = []
+        waiting: list[_Clause] = []
+        for clause in clauses:
+            if clause.is_bare():
+                waiting.append(clause)
+                continue
+            members = [bare.operands[0] for bare in waiting]
+            if declaring and members and not clause.is_range():  # the variables of ∀ x, y, and then the claim
+                result += [bare._replace(condition=lambda _: []) for bare in waiting]
+            elif not all(map(_varies, members)) or (members and not _varies(clause.operands[0])):
+                self.fail("expected an operator or a comparison such as <=", self.after(waiting[0]))
+            elif result and self.is_one_range(result[-1], members, clause):
+                opening = result[-1]
+                result += [opening.about(1, member) for member in (*members, clause.operands[0])]
+                result += [clause.about(0, member) for member in (opening.operands[1], *members)]
+            else:
+                result += [clause.about(0, member) for member in members]
+            result.append(clause)
+            waiting = []
+        for bare in waiting:
+            if result and result[-1].opens_list() and _varies(bare.operands[0]):
+                result.append(result[-1].about(1, bare.operands[0]))
+            elif declaring and bare.is_range():
+                result.append(bare._replace(condition=lambda _: []))
+            else:
+                self.fail("expected an operator or a comparison such as <=", self.after(bare))
+        return result
+
+    def after(self, bare: _Clause) -> Token:
+        later = self.tokens[self.tokens.index(bare.start) :]
+        return next((token for token in later if token.text in ("=>", "!", "≈", "≪", "≲", "±")), self.peek())
+
+    def is_one_range(self, opening: _Clause, members: Sequence[Term | None], closing: _Clause) -> bool:
+        """Whether all members lie between both ends, as in `0 < a, b, c < 1`."""
+        if not opening.opens_list() or len(closing.signs) != 1 or not _varies(closing.operands[0]):
+            return False
+        same_way = opening.signs[0][0] == closing.signs[0][0] and opening.signs[0][0] in "<>"
+        if members and not same_way:
+            self.fail("it is ambiguous which comparison this list belongs to", closing.start)
+        if members or not same_way:
+            return same_way
+        first, second = opening.operands[1], closing.operands[0]
+        has_comma = self.tokens[self.tokens.index(closing.start) - 1].text == ","
+        if first is second or not has_comma or not (opening.is_range() and closing.is_range()):
+            return False
+        if self.source.is_latex and not _varies(closing.operands[1]):
+            self.reading.note(f"Both bounds are read as holding for {first} and for {second}.")
+            return True
+        question = f"the two bounds may hold for both {first} and {second}, or one for each. Write them out with 'and'"
+        return self.reading.takes_second_way(Doubt(question, True))
+
+
+def read_sentence(source: Source, reading: Reading, is_claim: bool) -> Sentence:
+    parser = _SentenceParser(source, reading)
+    try:
+        return parser.sentence(is_claim)
+    except KernelError as error:
+        parser.fail(str(error), parser.peek(-1))
