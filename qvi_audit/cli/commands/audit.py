@@ -2,10 +2,13 @@
 
 import argparse
 import json
+import os
+import re
+import sys
 from collections import Counter
 from collections.abc import Collection, Iterator
 from pathlib import Path
-from textwrap import indent
+from textwrap import fill, indent
 
 from sympy import Basic
 
@@ -13,9 +16,16 @@ from qvi_audit.output.tables import aligned
 from qvi_audit.render.documents.prose import KINDS
 from qvi_audit.render.documents.terminal import prose
 from qvi_audit.results.auditing import Audit, audit
+from qvi_audit.verdicts import registry
+from qvi_audit.verdicts.findings import findings
 from qvi_audit.verdicts.settings import read_assignments
 from qvi_audit.verdicts.verdict import Verdict
+from qvi_engine.claims.claim import UNPINNED
 from qvi_engine.typeset import text
+
+_COLUMNS = 110
+_COLOURS = {"proved": 32, "valid": 32, "refuted": 31, "gap": 33, "tested": 33, "open": 33}  # green, red and yellow
+_VERDICT = re.compile(f"(?<=  )({'|'.join(_COLOURS)})(?=  )")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -38,22 +48,33 @@ def run(arguments: argparse.Namespace) -> int:
 def _lines(result: Audit) -> Iterator[str]:
     for kind, heading in (KINDS | {"general": "General facts", "own": "Your claims"}).items():
         if group := [verdict for verdict in result if verdict.claim.kind == kind]:
-            printed = kind == "printed"
-            rows = [[f"  {v.id}", v.statement, *[v.printed_proof] * printed, prose(v.title)] for v in group]
-            header, *lines = aligned([[heading, "statement", *["its proof"] * printed, ""], *rows])
+            columns = [heading, "statement", "its proof" if kind == "printed" else "", ""]
+            rows = [[f"  {one.id}", one.statement, one.printed_proof or "", prose(one.title)] for one in group]
+            header, *lines = aligned([columns, *rows])
             yield header
             for verdict, line in zip(group, lines, strict=True):
-                yield line
+                yield _coloured(line)
                 yield from (indent(detail, "      ") for detail in _details(verdict, result.changes))
             yield ""
     counts = Counter(verdict.statement for verdict in result)
     tally = ", ".join(f"{number} {name}" for name, number in sorted(counts.items()))
-    yield f"{tally}. `qvi-audit show ID` gives a claim's statement, evidence and axioms."
+    yield f"{tally}. `qvi-audit show ID` gives a claim's statement, with its proof or counterexample."
+    if result.passed and not result.changes and [one.id for one in result] == list(registry.claims()):
+        yield from ("\n" + fill(prose(paragraph), _COLUMNS) for paragraph in findings(result.verdicts))
+
+
+def _coloured(row: str) -> str:
+    """Only on a terminal, and not if the user has set NO_COLOR."""
+    if not sys.stdout.isatty() or os.environ.get("NO_COLOR"):
+        return row
+    return _VERDICT.sub(lambda word: f"\x1b[{_COLOURS[word[0]]}m{word[0]}\x1b[0m", row)
 
 
 def _details(verdict: Verdict, changed: Collection[str]) -> Iterator[str]:
     if verdict.failed_steps:
         yield f"the printed proof breaks at {', '.join(step.id for step in verdict.failed_steps)}"
+    if verdict.refutation is not None and not changed and verdict.claim.kind == "own":
+        yield "`qvi-audit show` gives the counterexample"
     if changed:
         if verdict.changed:
             yield "with " + ", ".join(f"{name} = {value}" for name, value in verdict.constants.items())
@@ -66,9 +87,10 @@ def _details(verdict: Verdict, changed: Collection[str]) -> Iterator[str]:
         for step in (step for step in verdict.constant_steps if step.constants.keys() & changed):
             answer = {"proved": "gives", "refuted": "does not give"}.get(step.statement, "is not shown to give")
             where = f" at {_point(step)}" if step.refutation is not None else ""
-            yield f"the printed argument {answer} this value: {step.id} is {step.statement}{where}"
-    elif not verdict.as_expected:
-        yield f"UNEXPECTED: the module expects {verdict.claim.hoped}, with the axioms that it pins"
+            granted = ", if its false steps are granted" if step.statement == "proved" and verdict.failed_steps else ""
+            yield f"the printed argument {answer} this value{granted}: {step.id} is {step.statement}{where}"
+    elif not verdict.as_expected and verdict.claim.expected != UNPINNED:
+        yield f"UNEXPECTED: the module expects {verdict.claim.expected}, with the axioms that it pins"
     if verdict.refutation is not None:
         return
     if verdict.failure:
