@@ -22,7 +22,7 @@ Definition is_policy {W} (π : policy W) : Prop := forall x, state (π x) = x.
 Class mdp `{setting} := { P : model W; r : table W; rewards : forall z, 0 <= r z <= 1 }.
 
 Section UpperBound.
-  Context {S : setting} (M : mdp).
+  Context {S : setting} (D : mdp).
 
   Definition Qstar : table W := optimal P r γ.
   Definition Vstar (x : State W) : R := Qstar (greedy Qstar x).
@@ -55,7 +55,8 @@ Section UpperBound.
   Definition Lemma_4 := likely (fun n δ Phat => forall z,
     let c_pv := 2 * ln (2 * N / δ) in
     let b_pv := Rpower (6 * Rpower (γ * β) (4 / 3) * ln (6 * N / δ) / n) (3 / 4) + 5 * γ * β ^ 2 * ln (6 * N / δ) / n in
-    - √(c_pv * σ Phat (greedy (Qhat Phat)) z / n) - b_pv <= ξ Phat z <= √(c_pv * σ Phat (greedy Qstar) z / n) + b_pv).
+    ξ Phat z <= √(c_pv * σ Phat (greedy Qstar) z / n) + b_pv /\
+    - √(c_pv * σ Phat (greedy (Qhat Phat)) z / n) - b_pv <= ξ Phat z).
 
   Definition Lemma_5 := forall π z, is_policy π -> 𝕍 π z = σ P π z + γ ^ 2 * mean (P z) (fun y => 𝕍 π (π y)).
 
@@ -136,18 +137,18 @@ End LowerBound.
 (** * The verdicts *)
 
 Definition what_is_true : Prop := forall S : setting,
-  (forall M : mdp,
-     Lemma_1 M /\ Lemma_2 M /\ Lemma_4 M /\ Lemma_5 M /\ Lemma_6_9 M /\ Lemma_6_10 M (2 * ln 2) /\ Lemma_7 M /\
-     Theorem_1 M 68 12 /\
-     Lemma_3_repaired M /\ Lemma_6_10 M (√PI * √γ / 4) /\ Theorem_1 M (9 * PI / 50) 2 /\
-     Error_of_the_solution M /\ Error_of_QVI M) /\
+  (forall D : mdp,
+     Lemma_1 D /\ Lemma_2 D /\ Lemma_4 D /\ Lemma_5 D /\ Lemma_6_9 D /\ Lemma_6_10 D (2 * ln 2) /\ Lemma_7 D /\
+     Theorem_1 D 68 12 /\
+     Lemma_3_repaired D /\ Lemma_6_10 D (√PI * √γ / 4) /\ Theorem_1 D (9 * PI / 50) 2 /\
+     Error_of_the_solution D /\ Error_of_QVI D) /\
   (forall C : chains,
      Lemma_8 C /\ Lemma_10 C /\ Theorem_2 C repaired_class (1 / 6) 1 8100 72 /\
      Theorem_2 C repaired_class (1 / 6) 1 512 9 /\ Theorem_2 C repaired_class (1 / 150) 1 226 9).
 
 Definition what_is_false : Prop :=
-  ~ (forall (S : setting) (M : mdp), Lemma_3 M) /\
-  ~ (forall (S : setting) (M : mdp), Lemma_6_10 M (439 / 1000)) /\
+  ~ (forall (S : setting) (D : mdp), Lemma_3 D) /\
+  ~ (forall (S : setting) (D : mdp), Lemma_6_10 D (439 / 1000)) /\
   ~ (forall (S : setting) (C : chains), Lemma_9 C) /\
   ~ (forall (S : setting) (C : chains), Lemma_11 C) /\
   forall ε0 δ0 c1 c2, 0 < ε0 -> 0 < δ0 -> 0 < c1 -> 0 < c2 ->

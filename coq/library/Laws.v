@@ -60,6 +60,22 @@ Section Means.
   Lemma mean_eq l f c : (forall x, f x = c) -> mean l f = c.
   Proof. intros Same. rewrite <- (mean_const l c). now apply mean_ext. Qed.
 
+  (** A bound need hold only on an event of probability 1. *)
+  Lemma mean_le_surely l (event : A -> Prop) f c :
+    mean l (fun x => indicator (event x)) = 1 -> (forall x, event x -> f x <= c) -> mean l f <= c.
+  Proof.
+    intros Sure Below. enough (exists K, mean l f <= c + K * (1 - mean l (fun x => indicator (event x)))) as [K Bound].
+    { rewrite Sure in Bound. lra. }
+    clear Sure. induction l as [x | p l m mixed Range Mixed [K IH] [K' IH']] using law_induction.
+    - exists (f x - c). simpl. specialize (Below x). by_indicators; intuition lra.
+    - exists (Rmax K K'). rewrite !Mixed. pose proof (Rmax_l K K'). pose proof (Rmax_r K K').
+      assert (Chance : forall m, mean m (fun x => indicator (event x)) <= 1).
+      { intros any. apply mean_le. intros x. apply indicator_range. }
+      assert (mean l f <= c + Rmax K K' * (1 - mean l (fun x => indicator (event x)))) by (specialize (Chance l); nra).
+      assert (mean m f <= c + Rmax K K' * (1 - mean m (fun x => indicator (event x)))) by (specialize (Chance m); nra).
+      nra.
+  Qed.
+
   Lemma mean_exp_pos l f : 0 < mean l (fun x => exp (f x)).
   Proof. by_mixture l; [apply exp_pos | nra]. Qed.
 

@@ -107,7 +107,7 @@ Proof.
 Qed.
 
 (** Theorem 1 and Theorem 2 speak of the same thing: QVI is (ε, δ, T)-correct on every class. *)
-Lemma solvable_by_theorem_1 {S : setting} (C : chains) class ε δ : (forall M, Theorem_1 M 68 12) ->
+Lemma solvable_by_theorem_1 {S : setting} (C : chains) class ε δ : (forall D, Theorem_1 D 68 12) ->
   0 < ε < 1 -> 0 < δ < 1 -> solvable C class ε δ (ceiling (68 * β ^ 3 * N / ε ^ 2 * ln (12 * N / δ))).
 Proof.
   intros Upper Accuracy Confidence. pose proof some_pairs. set (T := ceiling _).

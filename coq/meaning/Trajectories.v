@@ -144,13 +144,7 @@ Section Trajectories.
   Qed.
 
   Lemma admissible_below_greedy s past x (Q : table W) : admissible s -> mean (s past x) Q <= Q (greedy Q x).
-  Proof.
-    intros Admissible. destruct (bounded Q (some_pair W)) as [b Bounded].
-    apply Rle_trans with (mean (s past x) (fun z => (Q (greedy Q x) - b) * indicator (state z = x) + b)).
-    - apply mean_mono. intros z. pose proof (proj2 (greedy_spec Q x) z). specialize (Bounded z).
-      by_indicators; intuition lra.
-    - rewrite mean_affine, Admissible. lra.
-  Qed.
+  Proof. intros Admissible. apply (mean_le_surely _ _ _ _ (Admissible past x)), greedy_spec. Qed.
 
   (** Charge the truncated return B for what it leaves out. It then grows with t, and stays below Q*. *)
   Lemma pessimistic_return s B : admissible s ->
