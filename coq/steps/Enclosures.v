@@ -1,6 +1,6 @@
 (** The kernel's rule [enclose]: Coq computes the range of a formula, by the kernel's own steps. *)
 Require Import QArith Qreals.
-From QVI Require Import library.Numbers steps.Ranges steps.Powers.
+From QVI Require Import library.Numbers steps.Polynomials steps.Ranges steps.Powers.
 
 Inductive formula :=
 | FAtom (x : R)
@@ -12,8 +12,6 @@ Inductive formula :=
 | FFloor (f : formula) | FCeiling (f : formula)
 | FAtLeast (n : Z) (d : positive) (f : formula) (* f, which a hypothesis bounds by n/d *)
 | FAtMost (n : Z) (d : positive) (f : formula).
-
-Definition numeral (n : Z) (d : positive) : R := match d with xH => IZR n | _ => IZR n / IZR (Zpos d) end.
 
 Fixpoint meaning (h : formula) : R :=
   match h with
@@ -45,7 +43,7 @@ Fixpoint bounds_hold (h : formula) : Prop :=
   | FAtMost n d f => meaning f <= numeral n d /\ bounds_hold f
   end.
 
-Strategy expand [numeral meaning bounds_hold].
+Strategy expand [meaning bounds_hold].
 
 Fixpoint range_of (digits : Z) (h : formula) : range :=
   let inner := range_of digits in
@@ -70,9 +68,6 @@ Fixpoint range_of (digits : Z) (h : formula) : range :=
     | FAtLeast n d f => both (at_least (n # d)) (inner f)
     | FAtMost n d f => both (opposite (at_least (- n # d))) (inner f)
     end.
-
-Lemma numeral_Q n d : numeral n d = Q2R (n # d).
-Proof. destruct d; trivial; unfold Q2R; cbn; lra. Qed.
 
 Lemma range_of_sound digits h : bounds_hold h -> inside (range_of digits h) (meaning h).
 Proof.

@@ -10,7 +10,7 @@ from qvi_audit.coq.targets import Selection, Target
 from qvi_audit.coq.translation.script import Declaration, Origin
 from qvi_audit.coq.translation.spelling import Spelling, free_variables, paired
 from qvi_audit.coq.translation.steps import Steps
-from qvi_audit.coq.translation.syntax import WORLD, Untranslatable, identifiers
+from qvi_audit.coq.translation.syntax import Untranslatable, bare, identifiers
 from qvi_engine.kernel.rules import Theorem
 from qvi_engine.kernel.terms import Term
 
@@ -120,7 +120,7 @@ def _quantified(term: Term) -> str:
     spell, variables, body = Spelling(), free_variables(term), paired(term)
     for variable in variables:
         spell(variable)  # before any bound variable can take its name
-    text = spell(body)
+    text = bare(spell(body))
     if body.op == "implies" and body.args[0].op == "and" and body.args[0].args:
         given = " /\\\n  ".join(map(spell, body.args[0].args))
         text = f"{given} ->\n  {spell(body.args[1])}"
@@ -148,9 +148,9 @@ def _results(target: Target, steps: Steps) -> Iterator[Declaration]:
     ]
     for prefix, text, theorem in stated:
         if theorem is not None:
-            name, lemma = f"{prefix}_{target.name}", steps.lemma(theorem).removesuffix(f" {WORLD}")
+            name, proof = f"{prefix}_{target.name}", steps.closed_proof(theorem)
             text = text or " ".join(_quantified(theorem.conclusion).split())
-            yield Declaration(name, f"Theorem {name} : {text}. Proof. exact {lemma}. Qed.", Origin(target.id, theorem))
+            yield Declaration(name, f"Theorem {name} : {text}. Proof. exact {proof}. Qed.", Origin(target.id, theorem))
 
 
 def _verdicts(targets: Sequence[Target], by_hand: Sequence[str]) -> str:

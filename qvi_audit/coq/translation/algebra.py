@@ -1,4 +1,4 @@
-"""Identities of polynomials, which Coq's `field` proves: the rule `combine`, and equations between real terms.
+"""The rule `combine`, and equations between real terms: identities that coq/steps/Combinations.v checks.
 
 The kernel's normal form also looks into powers, inverses, means and the arguments of functions. Here those are
 leaves. Where the ring laws alone do not give an identity, its lemma takes one equation for each leaf in the way.
@@ -9,11 +9,13 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import reduce
 from typing import NamedTuple
 
-from qvi_audit.coq.translation.script import Outline, Proved, Script
+from qvi_audit.coq.translation.script import Proved, Script
 from qvi_audit.coq.translation.spelling import paired, polynomial_term
-from qvi_audit.coq.translation.syntax import Untranslatable, balanced, call, whole_number
+from qvi_audit.coq.translation.syntax import Untranslatable, call, listed, ratio
 from qvi_engine.kernel.polynomials import ONE, Polynomial, cleared, gap, negated, normal, plus, power, scaled, times
 from qvi_engine.kernel.terms import FALSE, Term, eq, num, var
+
+_CONSTRUCTORS = {"add": "Plus", "sub": "Minus", "mul": "Times", "neg": "Opp", "le": "Le", "lt": "Lt", "eq": "Eq"}
 
 
 class Rewrite(NamedTuple):
@@ -42,7 +44,7 @@ def is_ring_operation(term: Term) -> bool:
 
 
 class _Expansion:
-    """Multiplies terms out, as `subst; field` will."""
+    """Multiplies terms out, as Coq will."""
 
     def __init__(self, whole: Iterable[Term] = ()) -> None:
         self.whole = set(whole)  # sums and products that count as leaves
@@ -128,31 +130,38 @@ def by_algebra(script: Script, rewriter: Rewriter, goal: Term, parts: Sequence[P
     """The proof of a relation, or of false, whose gap is the sum of the parts."""
     parts = [part for part in parts if part.weight is not num(0)]
     expansion = _expansion(goal, parts, rewriter)
-    outline = Outline(expansion.opens)
-    conclusion = outline(goal)
-    signs = [_sign(outline, part) for part in parts] or ["no_parts"]
-    facts = [f"h{place}" for place in range(len(outline.premises))]
-    for leaf, (value, proof, exponent) in expansion.rewrites.items():
-        raised = outline(value) if exponent is None else f"{outline(value)} ^ {exponent}"
-        outline.suppose(f"({outline(leaf)} = {raised})", proof)
-    tactic = "subst; field"
-    if parts or goal.op != "eq":
-        total = balanced(lambda left, right: call("signed_sum", left, right), signs)
-        ending = call("conclude_false" if goal is FALSE else f"conclude_{goal.op}", total, "eq_refl", "_")
-        tactic = f"refine {ending}; clear {' '.join(facts)}; {tactic}" if facts else f"refine {ending}; {tactic}"
-    return script.by_outline("algebra", outline, conclusion, tactic)
+    unknowns: dict[Term, int] = {}
 
+    def place(leaf: Term) -> int:
+        return unknowns.setdefault(leaf, len(unknowns) + 1)
 
-def _sign(outline: Outline, part: Part) -> str:
-    weight = part.weight
-    gaps = [call(f"gap_of_{claim.op}", outline.suppose(outline(claim), proof)) for claim, proof in part.facts]
-    if weight.op != "num" or weight.data < 0:
-        gaps.append(call("any_weight", outline(weight)))
-    elif weight.data.denominator != 1:
-        gaps.append(call("ratio_weight", *map(whole_number, weight.data.as_integer_ratio())))
-    elif weight.data != 1 or not gaps:
-        gaps.append(call("whole_weight", whole_number(weight.data.numerator)))
-    return balanced(lambda left, right: call("signed_product", left, right), gaps)
+    def syntax(term: Term) -> str:
+        if not expansion.opens(term):
+            return f"(X {place(term)})"
+        if term.op == "num":
+            return call("K", *ratio(term.data))
+        if term.op == "div":
+            return call("Over", syntax(term.args[0]), *ratio(term.args[1].data))
+        return call(_CONSTRUCTORS[term.op], *map(syntax, term.args))
+
+    def rule(leaf: Term, rewrite: Rewrite) -> str:
+        value = syntax(rewrite.value)
+        return f"{place(leaf)} {value if rewrite.exponent is None else call('Power', value, str(rewrite.exponent))}"
+
+    facts = {claim: proof for part in parts for claim, proof in part.facts}
+    places = {claim: str(place) for place, claim in enumerate(facts)}
+    step = call(
+        "Step",
+        listed(map(syntax, facts)),
+        listed(f"Rule {rule(leaf, rewrite)}" for leaf, rewrite in expansion.rewrites.items()),
+        listed(f"Part {syntax(weight)} {listed(places[fact.claim] for fact in used)}%nat" for weight, used in parts),
+        "Absurd" if goal is FALSE else syntax(goal),
+    )
+    names = [f"x{place}" for place in unknowns.values()]
+    binder, values = (f"({' '.join(names)} : R) ", listed(names)) if names else ("", "(@nil R)")
+    lemma = script.abstract("algebra", f"Definition {{}} {binder}:= ltac:(by_combination {values} {step}).")
+    proofs = (rewrite.proof for rewrite in expansion.rewrites.values())
+    return call(lemma, *map(script, unknowns), *facts.values(), *proofs)
 
 
 def cancellations(script: Script, goal: Term, parts: Sequence[Part], nonzero: Sequence[tuple[Term, str]]) -> list[Part]:

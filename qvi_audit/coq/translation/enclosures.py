@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from qvi_audit.coq.translation.script import Outline, Proved, Script
-from qvi_audit.coq.translation.syntax import call, whole_number
+from qvi_audit.coq.translation.syntax import call, ratio
 from qvi_engine.kernel import rules
 from qvi_engine.kernel.signature import KernelError
 from qvi_engine.kernel.terms import Term
@@ -18,7 +18,7 @@ def by_enclosure(script: Script, goal: Term, digits: int, bounds: Sequence[Prove
 
     def formula(term: Term) -> str:
         if term.op == "num":
-            return call("FNumber", *_ratio(term))
+            return call("FNumber", *ratio(term.data))
         if term.op in _ARITHMETIC:
             text = call(f"F{term.op.capitalize()}", *map(formula, term.args))
         else:
@@ -28,16 +28,12 @@ def by_enclosure(script: Script, goal: Term, digits: int, bounds: Sequence[Prove
             marker, limit, bounded = ("FAtLeast", small, large) if small.op == "num" else ("FAtMost", large, small)
             if bounded is term:
                 outline.suppose(outline(claim), proof)
-                text = call(marker, *_ratio(limit), text)
+                text = call(marker, *ratio(limit.data), text)
         return text
 
     conclusion, gap = outline(goal), formula(goal.args[1] - goal.args[0])
     precision = _fewest_digits(goal, digits, bounds) + GUARD_DIGITS
     return script.by_outline("enclosure", outline, conclusion, f"by_enclosure {precision}%Z {gap}")
-
-
-def _ratio(number: Term) -> list[str]:
-    return list(map(whole_number, number.data.as_integer_ratio()))
 
 
 def _fewest_digits(goal: Term, digits: int, bounds: Sequence[Proved]) -> int:

@@ -3,7 +3,7 @@
 from qvi_audit.coq.translation.algebra import Rewrite, by_algebra, is_ring_operation
 from qvi_audit.coq.translation.script import Outline, Script
 from qvi_audit.coq.translation.spelling import monomial_term, polynomial_term
-from qvi_audit.coq.translation.syntax import Untranslatable, call, coq_type, operation
+from qvi_audit.coq.translation.syntax import Untranslatable, call, coq_type, listed, operation
 from qvi_engine.kernel.polynomials import normal, whole_exponent
 from qvi_engine.kernel.signature import REAL
 from qvi_engine.kernel.terms import Term, domain, eq, fresh, lam, make, num
@@ -55,7 +55,8 @@ class Equations:
             if a is not b:
                 is_head = left.op == "app" and place == 0
                 outline.suppose(f"({outline(a)} = {outline(b)})", self.congruent(a, b) if is_head else self.equal(a, b))
-        conclusion = " = ".join(operation(side, list(map(outline, side.args))) for side in (left, right))
+        before, after = (operation(side, list(map(outline, side.args))) for side in (left, right))
+        conclusion = f"({before} = {after})"
         proof = self.script.by_outline("congruence", outline, conclusion, "subst; reflexivity")
         self._congruent[left, right] = self.script.shortened(proof, left, right)
         return self._congruent[left, right]
@@ -72,6 +73,8 @@ class Equations:
             return Rewrite(first, self.congruent(leaf, first))
         ratio = coefficient / normal(first)[serial,]
         factor, inverse, own, other = num(ratio), num(1 / ratio), leaf.args[1], first.args[1]
+        if ratio == 1:
+            return Rewrite(first, self._by("inverse_of_equal", own, other, self.equal(own, other)))
         premises = self.equal(factor * inverse, num(1)), self.equal(own, inverse * other)
         return Rewrite(factor * first, self._by("inverse_of_multiple", own, other, factor, inverse, *premises))
 
@@ -129,7 +132,7 @@ class Equations:
         for factor, piece in reversed(pieces):
             integrand = factor * piece(point) + integrand
             value = factor * make(leaf.op, *law, piece) + value
-        listed = "; ".join(f"({self.script(factor)}, {self.script(piece)})" for factor, piece in pieces)
+        summands = listed(f"({self.script(factor)}, {self.script(piece)})" for factor, piece in pieces)
         everywhere = self.script.function(point, self.equal(function(point), integrand))
-        proof = self._by(f"linear_{leaf.op}", outcomes, *leaf.args, f"[{listed}]", everywhere)
+        proof = self._by(f"linear_{leaf.op}", outcomes, *leaf.args, summands, everywhere)
         return Rewrite(value, self.script.shortened(proof, leaf, value))

@@ -23,12 +23,13 @@ def by_schema(equations: Equations, name: str, arguments: Sequence[Term], goal: 
     values = {variable: paired(value) for variable, value in zip(generic, arguments, strict=True) if variable.free}
     statement = paired(SCHEMAS[name].instance(*generic))
 
-    def tactic(spell: Spelling) -> str:
-        if name in _NUMERALS:
-            return f"intros; apply schema_{name}; lra"
-        about_propositions = name == "congruence" and generic[0].type[-1] == PROP
-        lemma = "schema_congruence_of_propositions" if about_propositions else f"schema_{name}"
-        return f"exact {call(lemma, *map(spell, generic))}"
-
-    proof = equations.script.by_generic("instance", statement, values, tactic)
+    spell = Spelling()
+    if name in _NUMERALS:
+        tactic = f"intros; apply schema_{name}; lra"
+    elif name == "congruence" and generic[0].type[-1] == PROP:
+        tactic = f"exact {call('schema_congruence_of_propositions', *map(spell, generic))}"
+    else:
+        tactic = f"exact {call(f'schema_{name}', *map(spell, generic))}"
+    script, text = equations.script, spell(statement)
+    proof = script.by_tactic("instance", spell.binders(values, text), text, tactic, *map(script, values.values()))
     return equations.cast(proof, substitute(statement, values), goal)

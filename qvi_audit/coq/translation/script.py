@@ -11,8 +11,17 @@ from itertools import count
 from textwrap import shorten
 from typing import NamedTuple
 
-from qvi_audit.coq.translation.spelling import Spelling, free_variables, with_world
-from qvi_audit.coq.translation.syntax import WORLD, call, coq_type, mentions_world, operation
+from qvi_audit.coq.translation.spelling import Spelling, free_variables
+from qvi_audit.coq.translation.syntax import (
+    WORLD,
+    WORLD_BINDER,
+    bare,
+    binders,
+    call,
+    coq_type,
+    mentions_world,
+    operation,
+)
 from qvi_engine.kernel.rules import Theorem
 from qvi_engine.kernel.terms import Term
 
@@ -60,10 +69,8 @@ class Outline:
     def unknown(self, term: Term) -> str:
         return self.unknowns.setdefault(term, f"x{len(self.unknowns)}")
 
-    def suppose(self, premise: str, proof: str) -> str:
-        """Returns the premise's name inside the lemma."""
+    def suppose(self, premise: str, proof: str) -> None:
         self.premises.setdefault(premise, proof)
-        return f"h{list(self.premises).index(premise)}"
 
 
 class Script(Spelling):
@@ -82,60 +89,58 @@ class Script(Spelling):
         return f"v{next(self._variable_numbers)}"
 
     def _compound(self, term: Term) -> str:
-        text, name, variables = super()._compound(term), f"t{len(self.terms)}", free_variables(term)
-        binders = self.binders(variables, text)
-        reference = call(name, *self._arguments(binders, variables))
+        text, name = super()._compound(term), f"t{len(self.terms)}"
+        variables = parameters(term)
+        bound = self.binders(variables, text)
+        reference = call(name, *_world_of(bound), *map(self, variables))
         if term.op == "num" or len(text) < len(reference) + LONG_TERM:
             return text
-        self.terms.append(Declaration(name, f"Definition {' '.join([name, *binders])} := {text}.", self.origin))
+        self.terms.append(Declaration(name, f"Definition {' '.join([name, *bound])} := {bare(text)}.", self.origin))
         return reference
 
-    def _arguments(self, binders: Sequence[str], variables: Sequence[Term]) -> list[str]:
-        names = list(map(self, variables))
-        return [WORLD, *names] if len(binders) > len(variables) else names
+    def abstract(self, kind: str, template: str) -> str:
+        """The name of an abstract lemma, which is declared if it is new. The template has {} for the name."""
+        if template not in self._abstract_names:
+            name = self._abstract_names[template] = f"{kind}_{len(self.abstract_lemmas)}"
+            self.abstract_lemmas.append(Declaration(name, template.format(name), self.origin))
+        return self._abstract_names[template]
 
-    def abstract_lemma(self, kind: str, binders: Sequence[str], conclusion: str, tactic: str) -> str:
-        """The name of the lemma with this statement, which is declared if it is new."""
-        statement = " ".join([*binders, ":", conclusion])
-        if statement not in self._abstract_names:
-            name = self._abstract_names[statement] = f"{kind}_{len(self.abstract_lemmas)}"
-            text = f"Lemma {name} {statement}. Proof. {tactic}. Qed."
-            self.abstract_lemmas.append(Declaration(name, text, self.origin))
-        return self._abstract_names[statement]
+    def by_tactic(self, kind: str, bound: Sequence[str], conclusion: str, tactic: str, *arguments: str) -> str:
+        """An instance of the abstract lemma with these binders and this conclusion."""
+        name = self.abstract(kind, _lemma_text("{}", bound, conclusion, tactic))
+        return call(name, *_world_of(bound), *arguments)
 
     def by_outline(self, kind: str, outline: Outline, conclusion: str, tactic: str) -> str:
-        """The proof of a step, as an instance of an abstract lemma."""
-        unknowns = [f"({name} : {coq_type(term.type)})" for term, name in outline.unknowns.items()]
-        premises = [f"(h{place} : {premise})" for place, premise in enumerate(outline.premises)]
-        lemma = self._with_world(kind, [*unknowns, *premises], conclusion, tactic)
-        return call(lemma, *map(self, outline.unknowns), *outline.premises.values())
+        premises = [f"(h{place} : {bare(premise)})" for place, premise in enumerate(outline.premises)]
+        typed = ((name, term.type) for term, name in outline.unknowns.items())
+        bound = [*binders(typed, " ".join([*premises, conclusion])), *premises]
+        return self.by_tactic(kind, bound, conclusion, tactic, *map(self, outline.unknowns), *outline.premises.values())
 
-    def by_generic(self, kind: str, generic: Term, values: dict[Term, Term], tactic: Callable[[Spelling], str]) -> str:
-        """The proof of a proposition at these values of its variables. Its lemma states it in full."""
-        spell = Spelling()
-        lemma = self._with_world(kind, list(map(spell.binder, values)), spell(generic), tactic(spell))
-        return call(lemma, *map(self, values.values()))
-
-    def _with_world(self, kind: str, binders: list[str], conclusion: str, tactic: str) -> str:
-        complete = with_world(binders, conclusion)
-        name = self.abstract_lemma(kind, complete, conclusion, tactic)
-        return f"{name} {WORLD}" if len(complete) > len(binders) else name
-
-    def lemma(self, variables: Sequence[Term], hypotheses: Sequence[str], conclusion: str, proof: str) -> str:
-        """Declare a lemma, and return it applied to the world if it has one. `hypotheses` are binders."""
+    def lemma(self, variables: Sequence[Term], hypotheses: Sequence[str], conclusion: str, proof: str) -> list[str]:
+        """Declare a lemma, whose hypotheses are binders. Returns its name, and the world if it takes that."""
         name = f"step_{len(self.steps)}"
-        binders = self.binders(variables, " ".join([*hypotheses, conclusion]))
-        has_world = len(binders) > len(variables)
-        if mentions_world(proof) and not has_world:
+        bound = [*self.binders(variables, " ".join([*hypotheses, conclusion])), *hypotheses]
+        if mentions_world(proof) and not _world_of(bound):
             proof = f"(let {WORLD} := one_state_world in {proof})"
-        text = f"Lemma {' '.join([name, *binders, *hypotheses])} : {conclusion}. Proof. exact {proof}. Qed."
-        self.steps.append(Declaration(name, text, self.origin))
-        return f"{name} {WORLD}" if has_world else name
+        self.steps.append(Declaration(name, _lemma_text(name, bound, conclusion, f"exact {proof}"), self.origin))
+        return [name, *_world_of(bound)]
 
     def shortened(self, proof: str, left: Term, right: Term) -> str:
         """A proof that two terms are equal, or a lemma in its place if it is long."""
         if len(proof) <= LONG_PROOF:
             return proof
-        variables = free_variables(left, right)
-        lemma = self.lemma(variables, [], f"{self(left)} = {self(right)}", proof)
-        return f"({' '.join([lemma, *map(self, variables)])})"
+        variables = parameters(left, right)
+        return call(*self.lemma(variables, [], f"({self(left)} = {self(right)})", proof), *map(self, variables))
+
+
+def parameters(*terms: Term) -> list[Term]:
+    """The free variables, with those of one type side by side, where they share a binder."""
+    return sorted(free_variables(*terms), key=lambda variable: coq_type(variable.type))
+
+
+def _world_of(bound: Sequence[str]) -> list[str]:
+    return [WORLD] if WORLD_BINDER in bound else []
+
+
+def _lemma_text(name: str, bound: Sequence[str], conclusion: str, tactic: str) -> str:
+    return f"Lemma {' '.join([name, *bound])} : {bare(conclusion)}. Proof. {tactic}. Qed."

@@ -1,13 +1,15 @@
 """Terms as Coq text."""
 
+import re
 from collections.abc import Iterable
 from fractions import Fraction
 from functools import cache
 from operator import add, mul
 
-from qvi_audit.coq.translation.syntax import WORLD, balanced, coq_type, mentions_world, operation, safe_name
+from qvi_audit.coq.translation.syntax import balanced, bare, binders, coq_type, operation, safe_name
 from qvi_engine.kernel.polynomials import Monomial, Polynomial
 from qvi_engine.kernel.printing import type_name
+from qvi_engine.kernel.signature import MODEL, PAIR, REAL, RUN, STATE
 from qvi_engine.kernel.terms import Term, domain, fresh, lam, make, num
 
 
@@ -55,12 +57,15 @@ def free_variables(*terms: Term) -> list[Term]:
     return sorted(variables, key=lambda variable: (variable.data, type_name(variable.type)))
 
 
+_POINT_LETTERS = {REAL: "s", STATE: "y", PAIR: "z", MODEL: "M", RUN: "h"}
+
+
 class Spelling:
     """Writes paired terms in full. The variable gamma is v_gamma, which is no name of the library."""
 
     def __init__(self) -> None:
-        self._names: dict[Term, str] = {}
         self._texts: dict[Term, str] = {}
+        self._taken: set[str] = set()
 
     def __call__(self, term: Term) -> str:
         if term not in self._texts:
@@ -68,8 +73,12 @@ class Spelling:
         return self._texts[term]
 
     def _variable(self, variable: Term) -> str:
-        self._names[variable] = safe_name(variable.data.lstrip("_"), self._names.values())
-        return f"v_{self._names[variable]}"
+        if numbered := re.fullmatch(r"_([0-9]+)", variable.data):  # as `fresh` names a bound variable
+            name = safe_name(_POINT_LETTERS.get(variable.type, "u") + numbered[1], self._taken)
+        else:
+            name = safe_name(f"v_{variable.data}", self._taken)
+        self._taken.add(name)
+        return name
 
     def _compound(self, term: Term) -> str:
         if term.op == "lam":
@@ -77,19 +86,14 @@ class Spelling:
             return self.function(point, self(term(point)))
         if term.op == "forall":
             point = fresh(domain(term.args[0]), term)
-            return f"(forall {self.binder(point)}, {self(term.args[0](point))})"
+            return f"(forall {self._typed(point)}, {bare(self(term.args[0](point)))})"
         return operation(term, list(map(self, term.args)))
 
-    def binder(self, variable: Term) -> str:
-        return f"({self(variable)} : {coq_type(variable.type)})"
+    def _typed(self, variable: Term) -> str:
+        return f"{self(variable)} : {bare(coq_type(variable.type))}"
 
     def function(self, variable: Term, body: str) -> str:
-        return f"(fun {self.binder(variable)} => {body})"
+        return f"(fun {self._typed(variable)} => {bare(body)})"
 
     def binders(self, variables: Iterable[Term], scope: str) -> list[str]:
-        """Those of the variables, after that of the world if they or the text in their scope mention it."""
-        return with_world([self.binder(variable) for variable in variables], scope)
-
-
-def with_world(binders: list[str], scope: str) -> list[str]:
-    return [f"({WORLD} : world)", *binders] if mentions_world(" ".join([*binders, scope])) else binders
+        return binders(((self(variable), variable.type) for variable in variables), scope)

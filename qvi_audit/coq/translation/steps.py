@@ -13,9 +13,9 @@ from qvi_audit.coq.translation.enclosures import by_enclosure
 from qvi_audit.coq.translation.equations import Equations
 from qvi_audit.coq.translation.logic import by_logic
 from qvi_audit.coq.translation.schemas import by_schema
-from qvi_audit.coq.translation.script import LONG_PROOF, Origin, Proved, Script
+from qvi_audit.coq.translation.script import LONG_PROOF, Origin, Proved, Script, parameters
 from qvi_audit.coq.translation.spelling import free_variables, paired
-from qvi_audit.coq.translation.syntax import Untranslatable, coq_type, some_value
+from qvi_audit.coq.translation.syntax import Untranslatable, bare, call, coq_type, some_value
 from qvi_engine.kernel.rules import Sequent, Theorem, premises
 from qvi_engine.kernel.signature import KernelError
 from qvi_engine.kernel.terms import Term, forall, substitute
@@ -62,7 +62,7 @@ class Steps:
         self._equations = Equations(self.script)
         self._hypotheses: dict[Term, int] = {}
         self._proofs: dict[Sequent, _Proof] = {}
-        self._lemmas: dict[Sequent, str] = {}
+        self._lemmas: dict[Sequent, list[str]] = {}
 
         seen: set[Sequent] = set()
         steps = [(owner, step) for owner, theorem in theorems for step in _in_order(theorem, seen)]
@@ -74,8 +74,8 @@ class Steps:
             except (Untranslatable, KernelError, RecursionError) as error:
                 raise Untranslatable(f"{self.script.origin} cannot be translated: {str(error)[:300]}") from error
 
-    def lemma(self, theorem: Theorem) -> str:
-        """A lemma that takes the world if it needs one, the theorem's variables in order, and its hypotheses."""
+    def _lemma(self, theorem: Theorem) -> list[str]:
+        """The name of a lemma, and the world if it takes that. It then takes the theorem's parameters."""
         key = _sequent(theorem)
         if key not in self._lemmas:
             script, (text, mentioned) = self.script, self._proofs[key]
@@ -85,18 +85,25 @@ class Steps:
             binders = list(map(self._binder, hypotheses))
             lemma = self._lemmas[key] = script.lemma(variables, binders, script(paired(theorem.conclusion)), text)
             arguments = [*map(script, variables), *map(self._name, hypotheses)]
-            self._proofs[key] = _Proof(f"({' '.join([lemma, *arguments])})", frozenset(variables))
+            self._proofs[key] = _Proof(call(*lemma, *arguments), frozenset(variables))
         return self._lemmas[key]
+
+    def closed_proof(self, theorem: Theorem) -> str:
+        """Of a theorem with no hypotheses, for the world if it needs one and then its variables by name."""
+        lemma, variables = self._lemma(theorem), free_variables(theorem.conclusion)
+        names = [*lemma[1:], *map(self.script, variables)]
+        proof = self._proofs[_sequent(theorem)].text
+        return f"(fun {' '.join(names)} => {proof})" if names else proof
 
     def _parameters(self, theorem: Theorem) -> tuple[list[Term], list[Term]]:
         hypotheses = sorted(theorem.hypotheses, key=self._hypotheses.__getitem__)
-        return free_variables(theorem.conclusion, *hypotheses), hypotheses
+        return parameters(theorem.conclusion, *hypotheses), hypotheses
 
     def _name(self, hypothesis: Term) -> str:
         return f"h{self._hypotheses.setdefault(hypothesis, len(self._hypotheses))}"
 
     def _binder(self, hypothesis: Term) -> str:
-        return f"({self._name(hypothesis)} : {self.script(paired(hypothesis))})"
+        return f"({self._name(hypothesis)} : {bare(self.script(paired(hypothesis)))})"
 
     def _proved(self, theorem: Theorem) -> Proved:
         return Proved(paired(theorem.conclusion), self._proofs[_sequent(theorem)].text)
@@ -111,7 +118,7 @@ class Steps:
             variables = frozenset[Term]().union(*(term.free for term in self._values(*step.arguments)))
         self._proofs[_sequent(step)] = _Proof(text, variables)
         if len(text) > longest:
-            self.lemma(step)
+            self._lemma(step)
 
     def _by_rule(self, step: Theorem) -> str:
         script, cast, goal = self.script, self._equations.cast, paired(step.conclusion)
@@ -158,5 +165,5 @@ class Steps:
         for hypothesis in hypotheses:
             held, wanted = substitute(hypothesis, dict(values)), substitute(paired(hypothesis), in_coq)
             arguments.append(self._equations.cast(self._name(held), paired(held), wanted))
-        proof = f"({' '.join([self.lemma(premise), *arguments])})"
+        proof = call(*self._lemma(premise), *arguments)
         return self._equations.cast(proof, substitute(paired(premise.conclusion), in_coq), goal)

@@ -1,17 +1,18 @@
 """Coq's syntax for the kernel's types and symbols. Compound text comes in brackets, so it can stand anywhere."""
 
 import re
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from decimal import Decimal
 from fractions import Fraction
+from itertools import groupby
 from typing import TypeVar
 
-from qvi_engine.kernel.signature import Type
+from qvi_engine.kernel.signature import MODEL, POLICY, TABLE, Type
 from qvi_engine.kernel.terms import Term
 
 Item = TypeVar("Item")
 
-WORLD = "W"
+WORLD, WORLD_BINDER = "W", "(W : world)"
 
 # sort: (its type, a value of it)
 _SORTS = {
@@ -22,8 +23,23 @@ _SORTS = {
     "algorithm": ("(algorithm W)", "(idle W)"),
     "run": ("(run W)", "nil"),
 }
-_INFIX = {"add": "+", "sub": "-", "mul": "*", "div": "/", "le": "<=", "lt": "<", "eq": "=", "implies": "->"}
-_CONNECTIVES = {"and": (" /\\ ", "True"), "or": (" \\/ ", "False")}
+_NAMED_TYPES = {MODEL: "(model W)", TABLE: "(table W)", POLICY: "(policy W)"}
+
+# symbol: (its text, its level in Coq's grammar, the highest levels that its left and its last operand may have)
+_INFIX = {
+    "mul": ("*", 40, 40, 39),
+    "div": ("/", 40, 40, 39),
+    "add": ("+", 50, 50, 49),
+    "sub": ("-", 50, 50, 49),
+    "le": ("<=", 70, 69, 69),
+    "lt": ("<", 70, 69, 69),
+    "eq": ("=", 70, 69, 69),
+    "and": ("/\\", 80, 79, 79),
+    "or": ("\\/", 85, 84, 84),
+    "implies": ("->", 99, 98, 99),
+}
+_APPLICATION, _BINDER = 10, 200  # two more levels
+_EMPTY = {"and": "True", "or": "False"}
 _RENAMED = {"neg": "Ropp", "abs": "Rabs", "max": "Rmax", "min": "Rmin", "pow": "rpow", "log": "ln", "pi": "PI"}
 
 
@@ -35,10 +51,16 @@ def call(function: str, *arguments: str) -> str:
     return f"({function} {' '.join(arguments)})" if arguments else function
 
 
+def listed(items: Iterable[str]) -> str:
+    return f"[{'; '.join(items)}]"
+
+
 def coq_type(kind: Type) -> str:
     if isinstance(kind, str):
         return _SORTS[kind][0]
-    return call("law", coq_type(kind[1])) if len(kind) == 2 else f"({coq_type(kind[1])} -> {coq_type(kind[2])})"
+    if len(kind) == 2:
+        return call("law", coq_type(kind[1]))
+    return _NAMED_TYPES.get(kind) or f"({coq_type(kind[1])} -> {bare(coq_type(kind[2]))})"
 
 
 def some_value(kind: Type) -> str:
@@ -54,18 +76,37 @@ def whole_number(value: int) -> str:
     return f"({digits})" if value < 0 else digits
 
 
+def ratio(value: Fraction) -> list[str]:
+    return list(map(whole_number, value.as_integer_ratio()))
+
+
 def number(value: Fraction) -> str:
     top = whole_number(value.numerator)
     return top if value.denominator == 1 else f"({top} / {whole_number(value.denominator)})"
 
 
+def bare(text: str) -> str:
+    """Without its outer brackets, for a place that takes anything."""
+    return text[1:-1] if text.startswith("(") else text
+
+
+def within(allowed: int, term: Term, text: str) -> str:
+    """A term's text, in brackets only if its level is above that allowed."""
+    if term.op in ("forall", "lam", "num") or (term.op in _EMPTY and len(term.args) == 1):
+        level = _BINDER
+    else:
+        level = _INFIX[term.op][1] if term.op in _INFIX else _APPLICATION
+    return bare(text) if level <= allowed else text
+
+
 def operation(term: Term, operands: Sequence[str]) -> str:
     """The outermost symbol of a term, applied to these texts. A symbol not listed here has its own name in Coq."""
+    if term.op in _EMPTY and len(operands) < 2:
+        return operands[0] if operands else _EMPTY[term.op]
     if term.op in _INFIX:
-        return f"({operands[0]} {_INFIX[term.op]} {operands[1]})"
-    if term.op in _CONNECTIVES:
-        separator, empty = _CONNECTIVES[term.op]
-        return f"({separator.join(operands)})" if operands else empty
+        sign, _, left, last = _INFIX[term.op]
+        allowed = [left] * (len(operands) - 1) + [last]
+        return f"({f' {sign} '.join(map(within, allowed, term.args, operands))})"
     match term.op:
         case "num":
             return number(term.data)
@@ -76,6 +117,13 @@ def operation(term: Term, operands: Sequence[str]) -> str:
         case "argmax":
             return call("argmax", some_value(term.type), *operands)
     return call(_RENAMED.get(term.op, term.op), *operands)
+
+
+def binders(typed: Iterable[tuple[str, Type]], scope: str) -> list[str]:
+    """Binders for these names and types, after that of the world if they or the text in their scope mention it."""
+    groups = groupby(typed, key=lambda named: named[1])
+    texts = [f"({' '.join(name for name, _ in group)} : {bare(coq_type(kind))})" for kind, group in groups]
+    return [WORLD_BINDER, *texts] if mentions_world(" ".join([*texts, scope])) else texts
 
 
 def identifiers(text: str) -> list[str]:
