@@ -20,6 +20,15 @@ Definition near {A} (p : law A) (rho : R) (q : law A) : Prop :=
 Definition extremal {W} (p : law (State W)) (f : State W -> R) (rho : R) : law (State W) :=
   epsilon (inhabits p) (fun q => near p rho q /\ forall other, near p rho other -> mean other f <= mean q f).
 
+(** The uniform law on 0, ..., n - 1; and independent such numbers u z < sizes z. *)
+Fixpoint uniform_below (n : nat) : law R :=
+  match n with
+  | O => point 0
+  | S largest => mix (/ INR n) (point (INR largest)) (uniform_below largest)
+  end.
+Definition uniform {W} (sizes : table W) : law (table W) :=
+  independent (fun z => uniform_below (to_nat (sizes z))) (fun _ => 0).
+
 (** The kernel's types are not empty. *)
 Definition some_state (W : world) : State W := state (some_pair W).
 Definition idle (W : world) : algorithm W := Algorithm 0 (fun _ => point (O, None)).

@@ -76,6 +76,15 @@ Section Means.
       nra.
   Qed.
 
+  Lemma mean_ext_surely l (event : A -> Prop) f g :
+    mean l (fun x => indicator (event x)) = 1 -> (forall x, event x -> f x = g x) -> mean l f = mean l g.
+  Proof.
+    intros Sure Same.
+    assert (mean l (fun x => f x - g x) <= 0) by (apply (mean_le_surely l event); [| intros x ->%Same]; lra).
+    assert (mean l (fun x => g x - f x) <= 0) by (apply (mean_le_surely l event); [| intros x ->%Same]; lra).
+    rewrite mean_sub in *. lra.
+  Qed.
+
   Lemma mean_exp_pos l f : 0 < mean l (fun x => exp (f x)).
   Proof. by_mixture l; [apply exp_pos | nra]. Qed.
 

@@ -40,6 +40,18 @@ Section Families.
       extensionality k. unfold update. by_indicators; congruence.
   Qed.
 
+  Lemma independent_surely (C : I -> B -> Prop) : (forall i, mean (laws i) (fun b => indicator (C i b)) = 1) ->
+    mean (independent laws start) (fun f => indicator (forall i, C i (f i))) = 1.
+  Proof.
+    intros Sure. rewrite (mean_ext _ _ (fun f => indicator (forall i, In i (elements I) -> C i (f i)))).
+    2: { intros f. apply indicator_iff. pose proof (proj2 (elements_enumerate I)). split; auto. }
+    rewrite independent_drawn_at. induction (elements I) as [| j rest IH]; simpl; [now apply indicator_true |].
+    rewrite <- (mean_const (laws j) 1). apply (mean_ext_surely _ _ _ _ (Sure j)). intros b Latest.
+    rewrite <- (mean_const (drawn_at rest) 1). apply (mean_ext_surely _ _ _ _ IH). intros f Earlier.
+    apply indicator_true. intros i Listed. unfold update. by_indicators; [congruence |].
+    apply Earlier. destruct Listed; congruence.
+  Qed.
+
   Lemma independent_marginal i g : mean (independent laws start) (fun f => g (f i)) = mean (laws i) g.
   Proof.
     rewrite (independent_redraw i). apply mean_eq. intros f.
