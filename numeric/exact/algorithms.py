@@ -60,14 +60,30 @@ class Batched:
         if batch is None:
             yield Fraction(1), past
             return
-        stay = sum((p for p, state in rows[batch.pair] if state == state_of[batch.pair]), Fraction(0))
+        stay = chance_of_staying(rows[batch.pair], state_of[batch.pair])
         summaries = tuple(batch.keep(stays) for stays in range(batch.draws + 1))
         for chance, kept in _kept_law(stay, summaries):
             later = self.runs(rows, state_of, (*past, Round(batch.pair, batch.draws, kept)))
             yield from ((chance * rest, run) for rest, run in later)
 
 
-Algorithm: TypeAlias = Sequential | Batched
+@dataclass(frozen=True)
+class Binned:
+    """Draw from each pair in turn, and keep how many of the edges are at most the share of draws that stay.
+
+    It is for batches far too large for an exact law: the evaluator encloses the probability of each bin.
+    """
+
+    pairs: tuple[int, ...]
+    draws: int
+    edges: tuple[Fraction, ...]  # increasing, and strictly between 0 and 1
+
+
+Algorithm: TypeAlias = Sequential | Batched | Binned
+
+
+def chance_of_staying(row: Row, own_state: int) -> Fraction:
+    return sum((p for p, state in row if state == own_state), Fraction(0))
 
 
 def in_turn(batches: Sequence[Batch]) -> Batched:

@@ -35,3 +35,13 @@ def chance_at_most(n: int, p: Fraction, bound: Fraction | int) -> Fraction:
 def chance_at_least(n: int, p: Fraction, bound: Fraction | int) -> Fraction:
     """P(K ≥ bound)."""
     return probability(n, p, lambda k: k >= bound)
+
+
+def tail_exponent(p: Fraction, edge: Fraction) -> Fraction:
+    """An x with P(K/n is at `edge` or further from p) ≤ exp(−nx), on that side of p. The edge is inside (0, 1).
+
+    This is Chernoff's bound, with kl(edge, p) ≥ (edge − p)²/(2v) for the largest variance v between the two.
+    """
+    low, high = sorted((p, edge))
+    fairest = min(max(low, Fraction(1, 2)), high)
+    return (high - low) ** 2 / (2 * fairest * (1 - fairest))

@@ -6,4 +6,6 @@ ORDER = (
     "lemma_6_example",
     "error_bound",
     "error_limit",
+    "theorem_2_general",
+    "theorem_2_tight",
 )

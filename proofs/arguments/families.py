@@ -1,107 +1,334 @@
-"""The two probabilities of the repaired class, chosen to make the lower bound large.
+"""Theorem 2 in the paper's form, T >= N beta^3 log(N/(c2 delta))/(c1 epsilon^2), on three classes.
 
-A loop that stays with probability p(y) = y/(1 - gamma + gamma y) is worth 1 + gamma beta y. The higher probability
-is p(y). The lower one moves from there to p(y - 2 e0) in step with epsilon, as epsilon goes up to e0 gamma beta.
+A smaller c1 needs a smaller range of epsilon. For gamma >= 0.4 and the paper's chains:
+
+    class     c1       c2    epsilon     delta
+    WIDE      512      9     < 1/6       < 1/N
+    NARROW    225.69   9     < 1/150     < 1/N
+    GRID      66.2     72    < 1/4000    < 1/1000
 """
 
-from dataclasses import dataclass
+from abc import ABC, abstractmethod
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from typing import Any
 
+from sympy import Ge
+
 from proofs.prelude import *
-from numeric.exact.minimax import two_point_error
-from proofs.arguments.hypercube import errs_somewhere, within_budget
-from proofs.definitions.hard_class import GAMMA_0, T, hard_class
-from proofs.definitions.lower_bounds import lower_bound
-from proofs.instances.hard_class import (
-    LEAST_GAMMA,
-    Draw,
-    budget_below,
-    each_loop,
-    exact,
-    halfway_test,
-    reliable_test,
-    some_size,
-)
+from proofs.arguments import theorem_2_general, theorem_2_tight
+from proofs.arguments.misses import *
+from proofs.arguments.places import hardness_between, worst_discount
+from proofs.instances.estimators import Estimator, on_cube, on_grid
+from proofs.instances.hard_class import LEAST_GAMMA
 
-y, e0 = variable("y"), variable("e0", "e_0")
-
-READING = (
-    r"It is stated in the contrapositive: with fewer draws, the algorithm is not $(\varepsilon, \delta)$-correct. "
-    r"The class is the paper's (loops pay $1$, other pairs $0$), except that each loop stays with its own probability, "
-    r"$p^-$ or $p^+$ as the set $u$ says. "
-    r"The algorithm may be adaptive and randomised and may draw from any pair, and $T$ bounds its mean number of "
-    r"draws. It stops within some fixed number of rounds, however large, and has finitely many random choices in each."
-)
+_c1, _c2 = variable("c1", "c_1", means="a constant"), variable("c2", "c_2", means="a constant")
 
 
-@shorthand(r"p^+(#1)")
-def upper_chance(place: Expr) -> Expr:
-    return place / (1 - gamma + gamma * place)
+@lemma("A whole number above a bound is above its ceiling", routine=True)
+def rounded_up(proof: Proof) -> Facts:
+    """Otherwise it would be at least $1$ below the ceiling."""
+    proof.assume(is_integer(T))
+    above = proof.assume(T >= c)
+    proof.show(T >= ceiling(c))
+    whole, _, near = proof.axiom("ceiling", c)
+    with proof.suppose(T < ceiling(c)):
+        never = proof.absurd(proof.apply(proof.axiom("integer_gap", T, ceiling(c)), whole), near, above)
+    return proof.cases(proof.goal, never)
 
 
-@shorthand(r"p^-(#1, #2)")
-def lower_chance(place: Expr, width: Expr) -> Expr:
-    return upper_chance(place) - epsilon / (width * gamma * beta) * (
-        upper_chance(place) - upper_chance(place - 2 * width)
-    )
+@lemma("Larger constants give a weaker bound", routine=True)
+def larger_constants(proof: Proof) -> Facts:
+    """The logarithm falls as $c_2$ grows, and $T$ is not negative."""
+    proof.assume(between(gamma, 0, 1), epsilon > 0, delta > 0, size > 0, T >= 0, c > 0, d > 0)
+    first, second = proof.assume(c <= _c1, d <= _c2)
+    known = proof.assume(T >= lower_bound(size, gamma, epsilon, delta, c, d))
+    proof.show(T >= lower_bound(size, gamma, epsilon, delta, _c1, _c2))
+
+    scale = size / ((1 - gamma) ** 3 * epsilon**2)
+    logs = proof.step(log(size / (_c2 * delta)) <= log(size / (d * delta)), size / (_c2 * d * delta) * second)
+    return 1 / _c1 * proof.step(_c1 * T >= scale * log(size / (_c2 * delta)), c * known, T * first, scale * logs)
 
 
-def chances(discount: Fraction, accuracy: Fraction, place: Expr, width: Expr) -> tuple[Fraction, Fraction]:
-    values = {gamma: discount, epsilon: accuracy}
-    return exact(lower_chance(place, width), values), exact(upper_chance(place), values)
+def weakened(proof: Proof, pairs: Expr, proved: tuple[Expr, Expr], wanted: tuple[Expr, Expr], *facts: Facts) -> Fact:
+    """T >= the ceiling of the bound with the wanted c1 and c2, from facts that give the bound with the proved ones."""
+    allowed = [proof.step(Ge(large, small), facts, by=by_adding) for small, large in zip(proved, wanted, strict=True)]
+    constants = dict(zip((c, d, _c1, _c2), (*proved, *wanted), strict=True))
+    weaker = proof.use(larger_constants, facts, allowed, at={size: pairs, **constants})
+    bound = lower_bound(pairs, gamma, epsilon, delta, *wanted)
+    why = "Larger constants can only weaken the bound, and $T$ is whole, so"
+    return proof.step(T >= ceiling(bound), proof.use(rounded_up, weaker, at={c: bound}), why=why)
 
 
 @dataclass(frozen=True)
-class Family:
-    """Values of y and e0 for all gamma >= 0.4. `plain` is an epsilon at which the probabilities are simple."""
+class Family(ABC):
+    """A class for every gamma >= 0.4, and the evidence that its claims share."""
 
-    place: Expr
-    width: Expr
-    plain: Fraction
+    epsilon_0: Fraction
 
-    @property
-    def epsilon_0(self) -> Expr:
-        """The least value of e0 gamma beta."""
-        return Rational(2 * self.width.p, 3 * self.width.q)
+    @abstractmethod
+    def correct(self) -> Expr:
+        """That the algorithm is correct on the class."""
+
+    @abstractmethod
+    def delta_0(self) -> Expr: ...
+
+    @abstractmethod
+    def estimator(self, discount: Fraction, accuracy: Fraction) -> Estimator: ...
+
+    @abstractmethod
+    def derive(self, proof: Proof, c1: Expr, c2: Expr) -> Fact:
+        """The derivation of `statement`."""
+
+    def ranges(self) -> list[Expr]:
+        return [gamma >= GAMMA_0, between(epsilon, 0, Rational(self.epsilon_0)), between(delta, 0, self.delta_0())]
 
     def statement(self, c1: Expr, c2: Expr) -> Statement:
-        """Theorem 2 on this family."""
-        models = lower_chance(self.place, self.width), upper_chance(self.place)
-        ranges = [gamma >= GAMMA_0, epsilon > 0, epsilon < self.epsilon_0, delta > 0, delta < 1 / N]
-        too_few = [is_natural(T), ceiling(lower_bound(N, gamma, epsilon, delta, c1, c2)) > T]
-        return Statement([*hard_class(), *ranges, *too_few, within_budget(*models)], [errs_somewhere(*models)])
+        """Theorem 2 on the paper's chains."""
+        bound = ceiling(lower_bound(N, gamma, epsilon, delta, c1, c2))
+        return Statement([*hard_class(), *self.ranges(), is_natural(T), self.correct()], [T >= bound])
 
-    def _chances(self, discount: Fraction, accuracy: Fraction) -> tuple[Fraction, Fraction]:
-        return chances(discount, accuracy, self.place, self.width)
+    def correct_point(self, digits: int = 4, shared_sink: bool = False) -> Instance:
+        """One loop, and an algorithm that errs with a chance of about 10^-digits."""
+        estimator = self.estimator(LEAST_GAMMA, self.epsilon_0 / 10)
+        return replace(estimator, shared_sink=shared_sink).reliable(digits).point()
 
-    def example(self) -> Instance:
-        """Its accuracy and confidence are so high that two draws are too few, whatever the constants."""
-        accuracy = Fraction(1, 10**12)
-        return each_loop(
-            LEAST_GAMMA, accuracy, Fraction(1, 10**30), halfway_test(*self._chances(LEAST_GAMMA, accuracy), 2)
-        )
+    def correct_points(self, shared_sink: bool = False) -> Iterator[Instance]:
+        """The smaller the risk, the nearer these come to the bound."""
+        return (self.correct_point(digits, shared_sink) for digits in (4, 30, 300))
 
-    def correct_algorithm(self, chance: Fraction = Fraction(1, 100)) -> Witness:
-        test = reliable_test(*self._chances(LEAST_GAMMA, self.plain), chance)
-        story = r"With $N = 3$, a threshold on the count of stays is correct on these models after $T$ draws."
-        return Witness(each_loop(LEAST_GAMMA, self.plain, chance, test), story)
-
-    def check_best_test(self, c1: int, c2: int, chance: Fraction) -> None:
-        draws = budget_below(lower_bound, 1, LEAST_GAMMA, self.plain, chance, c1, c2, most=2000)
-        best = two_point_error(draws, *self._chances(LEAST_GAMMA, self.plain))
-        require(1 < draws < 2000 and best > chance, "for N = 3 the best test within the budget errs too often")
-
-    def tests_within_budget(self, c1: int, c2: int) -> Instances:
-        def build(draw: Draw, some: Any) -> Instance:
-            discount, accuracy = draw(some.discounts(LEAST_GAMMA)), exact(self.epsilon_0) * draw(some.open_unit(2))
-            chains, chance = some_size(draw, some), draw(some.open_unit()) / c2
-            draws = budget_below(lower_bound, chains, discount, accuracy, chance, c1, c2) // chains
-            return each_loop(
-                discount, accuracy, chance, halfway_test(*self._chances(discount, accuracy), draws), chains
-            )
+    def correct_algorithms(self, shared_sink: bool = False) -> Instances:
+        def build(draw: Callable[..., Any], some: Any) -> Instance:
+            discount, accuracy = draw(some.discounts(LEAST_GAMMA)), self.epsilon_0 * draw(some.open_unit(2))
+            estimator = replace(self.estimator(discount, accuracy), shared_sink=shared_sink)
+            return estimator.reliable(draw(some.counts(4, 300))).point()
 
         return drawn(build)
 
 
-WIDE = Family(Rational(3, 4), Rational(1, 4), Fraction(1, 12))
-NARROW = Family(Rational(5, 8), Rational(1, 100), Fraction(421, 72000))
+def fewer_draws_suffice(statement: Statement, points: Iterable[Instance]) -> Witness | None:
+    """The first of these correct algorithms that is below the bound. Its correctness costs most, so it comes last."""
+    (conclusion,) = statement.then
+    below = (point for point in points if holds_at(point, negation(conclusion)))
+    story = (
+        "The algorithm draws $T$ times from the one loop, and answers by the share of stays. Its chance of an error on "
+        "each model is a binomial tail, which is summed exactly or, for a large $T$, bounded by Chernoff's inequality."
+    )
+    return first_witness(statement, below, story)
+
+
+@dataclass(frozen=True)
+class Cube(Family):
+    """The cube at the place y, with the width e0. Its epsilon_0 is e0 gamma beta at gamma = 0.4."""
+
+    place: Fraction
+    width: Fraction
+
+    def correct(self) -> Expr:
+        place, width = Rational(self.place), Rational(self.width)
+        return correct_on_cube(staying_below(place, width), staying_at(place))
+
+    def delta_0(self) -> Expr:
+        return 1 / N
+
+    def estimator(self, discount: Fraction, accuracy: Fraction) -> Estimator:
+        return on_cube(discount, accuracy, self.place, self.width)
+
+    @property
+    def least_slope(self) -> Fraction:
+        """The least value of gamma d(y - 2 e0)."""
+        far = self.place - 2 * self.width
+        return min(far, LEAST_GAMMA * (1 - LEAST_GAMMA + LEAST_GAMMA * far))
+
+    @property
+    def least_c1(self) -> Fraction:
+        return 6 / (self.place * (1 - self.place) * self.least_slope**2)
+
+    def in_range(self, proof: Proof) -> Fact:
+        """epsilon < e0 gamma beta."""
+        return proof.step(
+            epsilon < Rational(self.width) * gamma / (1 - gamma),
+            beta * proof.given(gamma >= GAMMA_0),
+            proof.given(epsilon < Rational(self.epsilon_0)),
+            why=r"Since $\gamma\beta \ge 2/3$, we have",
+        )
+
+    def steep_enough(self, proof: Proof) -> Fact:
+        """gamma d(y - 2 e0) is at least its least value."""
+        far, least = Rational(self.place - 2 * self.width), Rational(self.least_slope)
+        steep = proof.use(worst_discount, at={y: far, c: least})
+        return proof.step(gamma * denominator(far) >= least, steep, why=f"By {worst_discount},")
+
+    def derive(self, proof: Proof, c1: Expr, c2: Expr) -> Fact:
+        r"""Take the general bound on this cube, at the worst $\gamma$."""
+        place, width, least = map(Rational, (self.place, self.width, self.least_slope))
+        slope = gamma * denominator(place - 2 * width)
+        constant = general_constant(gamma, place, width)
+        covered = self.in_range(proof)
+        general = proof.step(
+            T >= general_bound(N, gamma, epsilon, delta, place, width),
+            proof.use(theorem_2_general.claim, covered, at={y: place, e0: width, used: N}),
+            why=f"So {theorem_2_general.claim} gives",
+        )
+        steep = self.steep_enough(proof)
+        small = proof.step(constant <= Rational(self.least_c1), (slope + least) / slope**2 * steep, why="and so")
+        return weakened(proof, N, (constant, 9), (c1, c2), general, small)
+
+
+WIDE = Cube(Fraction(1, 6), Fraction(3, 4), Fraction(1, 4))
+NARROW = Cube(Fraction(1, 150), Fraction(5, 8), Fraction(1, 100))
+
+
+fine_step = define(
+    "fine_step",
+    r"h_\varepsilon",
+    lambda: Rational(1001, 1000) * epsilon / (gamma * beta),
+    r"the step of a grid on which a loop's values are just over $\varepsilon$ apart",
+)
+
+
+@dataclass(frozen=True)
+class Grid(Family):
+    """80 places from 3/5 on, near where a draw tells least when gamma = 0.4."""
+
+    def correct(self) -> Expr:
+        return correct_on_grid(Rational(3, 5), fine_step, 80)
+
+    def delta_0(self) -> Expr:
+        return Rational(1, 1000)
+
+    def estimator(self, discount: Fraction, accuracy: Fraction) -> Estimator:
+        return on_grid(discount, accuracy, Fraction(3, 5), accuracy * (1 - discount) / discount * 1001 / 1000, 80)
+
+    def derive(self, proof: Proof, c1: Expr, c2: Expr) -> Fact:
+        """The bound on a grid counts only loops, and one pair in three is a loop."""
+        return self.derive_for(proof, N, 3, proof.given(Eq(3 * loop_count, N)), c1, c2)
+
+    def derive_for(self, proof: Proof, pairs: Expr, per_loop: int, counted: Fact, c1: Expr, c2: Expr) -> Fact:
+        """The bound in terms of `pairs`, which by `counted` is `per_loop` times the number of loops."""
+        proof.note(proof.step(loop_count > 0, counted))
+        least_c1, least_c2 = Rational(per_loop * GRID_C1), Integer(per_loop * GRID_C2)
+        known = proof.step(
+            T >= lower_bound(pairs, gamma, epsilon, delta, least_c1, least_c2),
+            proof.use(grid_constants),
+            rewritten(proof, s, lower_bound(s, gamma, epsilon, delta, least_c1, least_c2), counted),
+            why=f"With that number of loops, {grid_constants} reads",
+        )
+        return weakened(proof, pairs, (least_c1, least_c2), (c1, c2), known, counted)
+
+
+GRID = Grid(Fraction(1, 4000))
+GRID_C1, GRID_C2 = Fraction(331, 15), 24  # with the number of loops for N; three times these are 66.2 and 72
+
+
+@lemma("The hardness near its peak")
+def _hardness_near_peak(proof: Proof) -> Facts:
+    """Bound it at both ends of the range of places."""
+    least, start, end = Rational(2704, 10**5), Rational(3, 5), Rational(63, 100)
+    proof.assume(gamma >= GAMMA_0, gamma < 1, h > 0, within(y, start, end))
+    short = proof.assume(h <= Rational(1, 2500))
+    proof.show(hardness(y, h) >= least)
+
+    ends = []
+    for place, slope, word in (
+        (start, Rational(42, 125), "At the one end,"),
+        (end, Rational(213, 625), "At the other,"),
+    ):
+        steep = proof.use(worst_discount, at={y: place, c: slope})
+        proof.note(proof.step(1 - place - h > 0, short))
+        squared = (1 - place - h) * (gamma * denominator(place) + slope) * steep
+        ends.append(
+            proof.calc(
+                hardness(place, h),
+                at_least(place * (1 - place - h) * slope**2, squared, why=f"by {worst_discount}"),
+                at_least(least, short, why=f"by {short}"),
+                why=word,
+            )
+        )
+    return proof.say(
+        f"Now apply {hardness_between}.", proof.use(hardness_between, ends, at={a: start, b: end, c: least})
+    )
+
+
+@lemma("The bound on a grid, for $\\gamma \\ge 0.4$")
+def grid_constants(proof: Proof) -> Facts:
+    """Bound the hardness from below, and the square in the general bound by one of its tangents."""
+    proof.assume(*chains(), loop_count > 0)
+    large, (_, small), (_, rare) = proof.assume(*GRID.ranges())
+    proof.assume(GRID.correct())
+    proof.show(T >= lower_bound(loop_count, gamma, epsilon, delta, Rational(GRID_C1), GRID_C2))
+
+    start, least = Rational(3, 5), Rational(27039, 10**6)
+    several = proof.use(at_least_one, at={marked: loop})
+    short = proof.step(
+        fine_step <= Rational(1, 2600),
+        epsilon / gamma * large,
+        small,
+        why=r"Since $\gamma\beta \ge 2/3$, the step is",
+    )
+    where = {y_0: start, h: fine_step, G: Integer(80)}
+    places = start, start + 78 * fine_step
+    ends = [proof.use(_hardness_near_peak, short, proof.step(fine_step > 0), at={y: p, h: fine_step}) for p in places]
+    first, last = (hardness(place, fine_step) for place in places)
+    lesser = proof.let("lesser", "F", Min(first, last), why="Write")
+    hard = proof.step(
+        lesser > least,
+        proof.use(theorem_2_tight.least_above, ends, at={a: first, b: last, c: least}),
+        why=f"So by {_hardness_near_peak},",
+    )
+
+    inner = Rational(39, 40) * loop_count
+    odds = (1 - delta) * inner / delta
+    level_ = proof.let("L", "L", log(loop_count / (24 * delta)), why="Put")
+    needed = proof.let("needed", r"\ell", (1 - delta) * log(odds), why="and")
+    proof.note(proof.step(delta < 1, rare))
+    proof.note(
+        proof.step(
+            level_ >= 0, _log_nonnegative(proof, loop_count / (24 * delta), 1 / delta * several, 1 / delta * rare)
+        )
+    )
+    factor = Rational(23376, 1000)
+    larger = proof.step(log(factor * (loop_count / (24 * delta))) <= log(odds), loop_count / delta * rare)
+    split = log_product(proof, factor, loop_count / (24 * delta))
+    offset = Rational(3151, 1000)
+    ample = proof.step(
+        log(odds) >= level_ + offset, larger, split, proof.step(log(factor) >= offset), why=r"As $\delta < 1/1000$,"
+    )
+    enough = proof.step(
+        needed >= Rational(999, 1000) * (level_ + offset), (1 - delta) * ample, (level_ + offset) * rare
+    )
+    proof.note(proof.step(needed >= 0, enough, proof.step(level_ >= 0)))
+    root = sqrt(2 * needed + 1)
+    slope, weight = Rational(1372, 10**4), Rational(17238, 10**4)
+    squared = proof.calc(
+        (root - 1) ** 2,
+        equals(2 * needed + 2 - 2 * root),
+        at_least(
+            2 * needed + 2 - slope * (2 * needed + 1) - 1 / slope,
+            square(proof, slope * root - 1),
+            proof.step(Eq(root**2, 2 * needed + 1)),
+            why="as a square is not negative",
+        ),
+        at_least(weight * level_, enough, proof.step(level_ >= 0), why=f"by {ample}"),
+        why="Therefore",
+    )
+
+    scale = inner * beta**3 / (Rational(1001, 1000) * epsilon) ** 2
+    many = proof.step(delta < (1 - delta) * inner, (1 - delta) * several, rare)
+    general = proof.use(theorem_2_tight.claim, short, many, at=where)
+    return proof.calc(
+        T,
+        at_least(scale * lesser * (root - 1) ** 2, general, why=f"by {theorem_2_tight.claim}"),
+        at_least(
+            scale * least * weight * level_,
+            scale * (root - 1) ** 2 * hard,
+            scale * squared,
+            why=f"by {hard} and {squared}",
+        ),
+        at_least(proof.goal.rhs, proof.step(scale * level_ >= 0)),
+        why="In all,",
+    )
+
+
+def _log_nonnegative(proof: Proof, value: Expr, *facts: Facts) -> Facts:
+    return proof.step(log(1) <= log(value), facts), proof.step(Eq(log(1), 0))

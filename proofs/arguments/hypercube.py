@@ -1,304 +1,269 @@
-"""The heart of the repaired lower bound: each loop has its own probability, p_0 or p_1.
+"""The heart of the repaired lower bound: each loop has its own probability of staying, p_0 or p_1.
 
-A set u of pairs names the model whose loops in u have p_1. An accurate estimate reveals u, so the events of being
-accurate for u and for its neighbours are disjoint, while a neighbour differs only in the draws from one loop.
+A set u of pairs names the model p_u, whose loops in u stay with probability p_1 and whose other loops with p_0. These
+models are the corners of a cube. Two corners are neighbours if they differ at one loop i. The two probabilities are
+chosen so that a loop's two values differ by more than 2 epsilon, while one draw has a divergence of at most J/2.
+
+1. An estimate that is accurate for p_u misses the neighbour's value at i (`neighbour_is_missed`).
+2. So "accurate for p_u" is likely on p_u and unlikely on the neighbour. Only the draws from i tell the two apart, so
+   change of measure says that there must be many (`draws_from_one_loop`).
+3. The short way on: the event has chance at most delta on each neighbour. Adding up over the m loops gives J T of
+   order m log(1/delta) (`one_corner_bound`). That is enough for the printed constants.
+4. The sharp way on: on one model, the m events "accurate for its neighbour at i" are disjoint, so their chances are
+   at most delta in all. Averaging over the corners turns that into m log(m/delta) (`all_corners_bound`).
+
+The paper's loops share one probability, so that one loop's draws serve for all, and its factor m is lost.
 """
 
 from proofs.prelude import *
-from proofs.arguments.chains import change_of_measure, event, loop_value, rival, score_gap, visits_nonnegative
-from proofs.definitions.hard_class import (
-    T,
-    all_draws,
-    chains,
-    chance_on,
-    error,
-    estimate,
-    hard_class,
-    loop,
-    mean_visits,
-    padded_class,
-    runs,
-    stay,
-    used,
-    values_of,
-    visits,
-)
-from proofs.theory.divergence import (
-    any_error,
-    best_scores,
-    even_scores,
-    evidence,
-    kl,
-    kl_below_square,
-    likelihood_ratio,
-    m,
-    small_error,
-)
-from qvi_engine.kernel.axioms.interaction import toggled
-from qvi_engine.kernel.rules import generalise
+from proofs.arguments.chains import change_of_measure, event, score_gap
+from proofs.arguments.misses import *
+from proofs.theory.divergence import close_bound_is_positive, close_divergence, evidence, exp_log_ratio, kl
 from qvi_engine.kernel.signature import fn
-from qvi_engine.kernel.terms import FALSE, Term, lam
-from qvi_engine.statements.notation import POINTS, operator, to_term
 
-u = variable("u", kind=fn(PAIR, PROP))
-p_0, p_1 = variable("p_0"), variable("p_1")
-
-HYPERCUBE = (
-    "change of measure between models that differ at one loop, summed over loops and averaged over $u$; "
-    "an estimate is accurate for at most one of them"
-)
+_any_set = variable("v", kind=fn(PAIR, PROP))
 
 
-@operator(r"z \in #1")
-def member(subset: Term) -> Term:
-    return subset(POINTS[PAIR])
+def _here() -> Expr:
+    return corner(u, p_0, p_1)
 
 
-@operator(r"#1 \triangle \{#2\}")
-def neighbour(subset: Term, pair: Term) -> Term:
-    return toggled(subset, pair)
+def _next_door() -> Expr:
+    return corner(neighbour(u, i), p_0, p_1)
 
 
-def corner(subset: Expr, low: Expr, high: Expr) -> Expr:
-    """The probabilities of staying: `high` in the set, `low` outside it."""
-    return low + (high - low) * indicator(member(subset))
+def _cube() -> list[Expr]:
+    return [*chains(), apart(p_0, p_1, 2 * epsilon, J)]
 
 
-def _named_corner(low: Expr, high: Expr) -> Expr:
-    return define("p_u", "p_u", lambda: corner(u, low, high))
+def _are_chances(proof: Proof) -> list[Fact]:
+    """The two models' probabilities lie strictly between 0 and 1."""
+    return [proof.step(between(staying, 0, 1), by=by_indicators) for staying in (_here(), _next_door())]
 
 
-def _corner(subset: Expr) -> Expr:
-    return corner(subset, p_0, p_1)
+def _are_neighbours(proof: Proof) -> Fact:
+    """The two models agree except at i."""
+    with proof.suppose(Ne(z, i), here=True) as elsewhere:
+        same = proof.step(Eq(_here(), _next_door()), elsewhere, by=by_indicators)
+    return proof.discharge(elsewhere, same, here=True).for_every(z)
 
 
-def _accurate(subset: Expr) -> Expr:
-    return error(_corner(subset)) <= epsilon
-
-
-def within_budget(low: Expr, high: Expr) -> Expr:
-    """At most T draws, in the mean, on each of the models."""
-    return for_all(u, expected(runs(_named_corner(low, high)), all_draws) <= T)
-
-
-def errs_somewhere(low: Expr, high: Expr) -> Expr:
-    """The algorithm is not (epsilon, delta)-correct on these models."""
-    staying = _named_corner(low, high)
-    return for_some(u, chance_on(staying, error(staying) > epsilon) > delta)
-
-
-def price(low: Expr, high: Expr) -> Expr:
-    """A bound on the divergence of one draw from a loop, either way."""
-    return (high - low) ** 2 / (2 * high * (1 - high))
-
-
-def apart(low: Expr, high: Expr) -> list[Expr]:
-    """Two probabilities, centred at 1/2 or above, at which the values of a loop differ by more than 2 epsilon."""
-    return [low < high, high < 1, low + high >= 1, 1 / (1 - gamma * high) - 1 / (1 - gamma * low) > 2 * epsilon]
-
-
-@lemma(
-    "the values of two loops differ",
-    lambda: Statement(
-        [
-            between(gamma, 0, 1),
-            p_0 < p_1,
-            p_1 < 1,
-            gamma * (p_1 - p_0) > 2 * epsilon * (1 - gamma * p_0) * (1 - gamma * p_1),
-        ],
-        [apart(p_0, p_1)[-1]],
-    ),
-)
-def values_apart(proof: Proof) -> Facts:
-    proof.note(proof.step(gamma * p < 1, gamma * proof.step(p < 1)) for p in (p_0, p_1))
-    return 1 / ((1 - gamma * p_0) * (1 - gamma * p_1)) * proof.hypotheses[-1]
-
-
-def _in_range(proof: Proof, subset: Expr) -> list[Fact]:
-    return [proof.step(within(_corner(subset), *ends), by=by_indicators) for ends in ((0, 1), (1 - p_1, p_1))]
-
-
-def _decoded(subset: Expr) -> Expr:
-    looks_high = estimate > 1 / (1 - gamma * p_0) + epsilon
-    return all_of(implies(member(subset), looks_high), implies(looks_high, member(subset)))
-
-
-@lemma(
-    "an accurate estimate reveals the model",
-    lambda: Statement([*chains(), *apart(p_0, p_1)], [implies(all_of(loop, _accurate(u)), _decoded(u))]),
-)
-def revealed(proof: Proof) -> Facts:
-    q, threshold = values_of(_corner(u)), 1 / (1 - gamma * p_0) + epsilon
-    value = proof.use(loop_value, _in_range(proof, u), at={stay: _corner(u)})
-    formula, sides = 1 / (1 - gamma * _corner(u)), []
-    bounded = proof.use(within_norm, at={f: q - estimate})
-    with proof.suppose(all_of(loop, _accurate(u)), here=True) as accurate:
-        facts = proof.apply(value, accurate)[0], bounded, accurate, proof.hypotheses[-1]
-        for case, level, side in (
-            (member(u), p_1, estimate > threshold),
-            (negation(member(u)), p_0, estimate <= threshold),
-        ):
-            with proof.suppose(case, here=True) as supposed:
-                exact = proof.step(Eq(formula, 1 / (1 - gamma * level)), supposed, by=by_indicators)
-                sides.append(proof.discharge(supposed, proof.step(side, exact, facts), here=True))
-        decoded = proof.step(_decoded(u), sides, by=by_logic)
-    return proof.discharge(accurate, decoded, here=True)
-
-
-def _leak(source: Expr, target: Expr) -> Expr:
-    """For a loop i, the chance on one model of being accurate for another."""
-    return indicator(at(loop, i)) * chance_on(_corner(source), _accurate(target))
-
-
-@lemma(
-    "an estimate is accurate for at most one neighbour",
-    lambda: Statement(
-        [*chains(), *apart(p_0, p_1)],
-        [total_over(i, _leak(u, neighbour(u, i))) <= chance_on(_corner(u), error(_corner(u)) > epsilon)],
-    ),
-)
-def disjoint(proof: Proof) -> Facts:
-    def fits(pair: Expr) -> Expr:
-        return all_of(at(loop, pair), _accurate(neighbour(u, pair)))
-
-    reveals, same = proof.use(revealed).at(i), proof.axiom("reflexive", i)
-    own, other = (reveals.where({u: neighbour(u, pair)}) for pair in (i, i_prime))
-    wrong = proof.step(implies(fits(i), negation(_accurate(u))), reveals, own, same, by=by_logic)
-    with proof.suppose(fits(i)) as fitting:
-        single = proof.step(implies(fits(i_prime), Eq(i, i_prime)), fitting, own, other, same, by=by_logic)
-    unique = proof.discharge(fitting, Fact(generalise(to_term(i_prime), single.theorem)))
-    event_at = lam(to_term(i), to_term(fits(i)))(to_term(z))
-    facts = [fact.where({i: z}) for fact in (wrong, unique)]
-    few = proof.use(at_most_one, facts, at={marked: event_at, excluded: _accurate(u)})
-    product = indicator(at(loop, i)) * indicator(_accurate(neighbour(u, i)))
-    split = proof.step(product <= indicator(fits(i)), by=by_indicators).summed_over(i)
-    missed = indicator(error(_corner(u)) > epsilon)
-    opposite = proof.step(1 - indicator(_accurate(u)) <= missed, by=by_indicators)
-    pointwise = proof.step(total_over(i, product) <= missed, few, split, opposite)
-    summand = lam(POINTS[RUN], lam(to_term(i), to_term(product)))
-    return pointwise.averaged(runs(_corner(u))), proof.axiom("mean_of_total", runs(_corner(u)), summand)
-
-
-@lemma(
-    "two models that differ at one pair",
-    lambda: Statement(
-        [
-            *chains(),
-            c < 1,
-            within(stay, 1 - c, c),
-            within(rival, 1 - c, c),
-            (stay - rival) ** 2 <= d**2 * indicator(Eq(z, i)),
-        ],
-        [score_gap(stay, rival, event) <= d**2 / (2 * c * (1 - c)) * at(mean_visits(stay), i)],
-    ),
-)
+@lemma("Change of measure between models that differ at one loop")
 def one_difference(proof: Proof) -> Facts:
-    scale, drawn = 1 / (2 * c * (1 - c)), mean_visits(stay)
-    ratios = [proof.use(likelihood_ratio, at=where) for where in ({a: stay, b: rival}, {a: 1 - stay, b: 1 - rival})]
-    bound = proof.use(change_of_measure, ratios, at={f: log(stay) - log(rival), g: log(1 - stay) - log(1 - rival)})
-    proof.note(proof.step(c > 0, proof.hypotheses[3].at(i)), visits_nonnegative(proof, stay))
-    cost = d**2 * scale * indicator(Eq(z, i))
-    near = proof.step(
-        kl(stay, rival) <= cost, proof.use(kl_below_square, at={a: stay, b: rival}), scale * proof.hypotheses[5]
+    """Draws from the other pairs have the same law on both models, so only those from $i$ count."""
+    proof.assume(chained, between(stay, 0, 1), between(rival, 0, 1))
+    same = proof.assume(same_except_at(stay, rival, i))
+    at_i = proof.assume(is_loop(i), at(kl(stay, rival), i) <= c)
+    proof.show(score_gap(stay, rival, event) <= c * mean_on(stay, visits(i)))
+
+    only_i = indicator(loop) * kl(stay, rival) <= c * indicator(Eq(z, i))
+    with proof.suppose(Eq(z, i), here=True) as is_i:
+        at_z = proof.apply(rewritten(proof, z, all_of(loop, kl(stay, rival) <= c), is_i.reversed()), at_i)
+        there = proof.step(only_i, is_i, at_z, by=by_indicators)
+    with proof.suppose(Ne(z, i), here=True) as other:
+        nothing = rewritten(proof, s, kl(stay, s), proof.apply(same, other))
+        elsewhere = proof.step(only_i, other, nothing, by=by_indicators)
+    each = proof.cases(only_i, there, elsewhere, why="Indeed every pair has")
+
+    drawn = mean_visits(stay)
+    proof.note(proof.use(draws_add_up))
+    weighted = proof.step(only_i.lhs * drawn <= only_i.rhs * drawn, drawn * each)
+    ratios = [proof.use(exp_log_ratio, at=coins) for coins in ({a: stay, b: rival}, {a: 1 - stay, b: 1 - rival})]
+    changed = proof.use(change_of_measure, ratios, at={f: log(stay) - log(rival), g: log(1 - stay) - log(1 - rival)})
+    return proof.say(
+        f"Now apply {change_of_measure}, with the exact log-likelihood ratios of a stay and of a move.",
+        changed,
+        weighted.summed_over(z),
+        only_term(proof, c * drawn, i),
     )
-    loops = proof.step(indicator(loop) * kl(stay, rival) <= cost, indicator(loop) * near, cost * indicator_range(loop))
-    rows = proof.step(indicator(loop) * kl(stay, rival) * drawn <= cost * drawn, drawn * loops)
-    return bound, rows.summed_over(z), only_term(proof, d**2 * scale * drawn, i)
 
 
-def _loops() -> Expr:
-    return total(indicator(loop))
+@lemma("An estimate that is accurate for one corner misses its neighbour")
+def neighbour_is_missed(proof: Proof) -> Facts:
+    r"""The two values of the loop $i$ are more than $2\varepsilon$ apart, so no number is within $\varepsilon$ of
+    both."""
+    *_, separated = proof.assume(*_cube())
+    paying = proof.assume(is_loop(i))
+    proof.show(implies(accurate(_here()), negation(hit(_next_door(), i))))
+
+    gap = worth(at(_here(), i)) - worth(at(_next_door(), i))
+    hits = proof.use(accurate_hits, _are_chances(proof), at={stay: _here()}).at(i)
+    with proof.suppose(accurate(_here())) as good, proof.suppose(hit(_next_door(), i)) as also:
+        small = proof.step(within(gap, -2 * epsilon, 2 * epsilon), proof.apply(hits, paying, good), also)
+        never = []
+        for side, higher in ((at(member(u), i), gap), (negation(at(member(u), i)), -gap)):
+            with proof.suppose(side) as supposed:
+                large = proof.step(
+                    higher > 2 * epsilon, supposed, separated, proof.axiom("reflexive", i), by=by_indicators
+                )
+                never.append(proof.absurd(small, large))
+    return proof.say(
+        f"By {accurate_hits}, an accurate estimate is that close to the first.", proof.cases(proof.goal, *never)
+    )
 
 
-def _correct() -> Expr:
-    return for_all(u, negation(chance_on(_corner(u), error(_corner(u)) > epsilon) > delta))
+def _gain(on_event: Expr, off_event: Expr) -> Expr:
+    return (1 - delta) * on_event + delta * off_event + 1 - exp(off_event)
 
 
-@lemma(
-    "the evidence for every loop is paid for in draws",
-    lambda: Statement(
-        [*chains(), *apart(p_0, p_1), within_budget(p_0, p_1), _correct(), a >= b],
-        [evidence(_loops(), delta, a, b) <= price(p_0, p_1) * T],
-    ),
-)
-def evidence_bound(proof: Proof) -> Facts:
-    here, next_door, kappa = _corner(u), neighbour(u, i), price(p_0, p_1)
-    wrong, weight = error(here) > epsilon, exp(a) - exp(b)
+@lemma("A correct algorithm draws often from each loop")
+def draws_from_one_loop(proof: Proof) -> Facts:
+    """Change the measure from a corner to its neighbour at $i$, for the event that the estimate is accurate for the
+    corner."""
+    *_, separated = proof.assume(*_cube())
+    proof.assume(is_loop(i), a >= b)
+    _, rarely_errs = proof.assume(correct_on(_here()))
+    leak = chance_on(_next_door(), accurate(_here()))
+    proof.show(_gain(a, b) <= J / 2 * mean_on(_here(), visits(i)) + (exp(a) - exp(b)) * leak)
+
+    cheap = proof.step(
+        kl(at(_here(), i), at(_next_door(), i)) <= J / 2,
+        proof.use(close_divergence, separated, at={a: p_0, b: p_1}),
+        proof.axiom("reflexive", i),
+        by=by_indicators,
+        why=f"At $i$ one model has $p_0$ and the other $p_1$, so by {close_divergence}",
+    )
+    models = {stay: _here(), rival: _next_door(), event: accurate(_here()), c: J / 2}
+    changed = proof.step(
+        score_gap(_here(), _next_door(), accurate(_here())) <= J / 2 * mean_on(_here(), visits(i)),
+        proof.use(one_difference, cheap, _are_chances(proof), _are_neighbours(proof), at=models),
+        why=f"They agree elsewhere, so {one_difference} gives",
+    )
+    usually = proof.step(
+        chance_on(_here(), accurate(_here())) >= 1 - delta,
+        rarely_errs,
+        proof.use(accurate_or_not, at={stay: _here()}),
+        why="The algorithm is correct, so the first of these probabilities is",
+    )
+    return changed, (a - b) * usually
+
+
+def _for_each_loop(proof: Proof, paying: Fact, bound: Fact, term: Expr, cost: Expr, *signs: Facts) -> Fact:
+    """The number of loops times `term` is at most the sum of `cost`, if term <= cost at each loop i."""
+    each = proof.step(indicator(is_loop(i)) * term <= cost, proof.discharge(paying, bound), signs, by=by_indicators)
+    return each.summed_over(i)
+
+
+def _note_positive_price(proof: Proof, separated: Fact) -> None:
+    proof.note(proof.use(close_bound_is_positive, separated, at={a: p_0, b: p_1}))
+
+
+@lemma("The lower bound from one corner of the cube")
+def one_corner_bound(proof: Proof) -> Facts:
+    r"""Fix any corner $u$. On each neighbour, being accurate for $u$ is an error, and so has a chance of at most
+    $\delta$."""
+    *_, separated = proof.assume(*_cube())
+    proof.assume(delta > 0, delta <= 1)
+    correct = proof.assume(correct_on_cube(p_0, p_1))
+    needed = (1 - delta) * (log(1 / delta) - 1)
+    proof.show(loop_count * needed <= J * T / 2)
+    _note_positive_price(proof, separated)
+
+    within_budget, _ = correct.of(u)
+    drawn = mean_on(_here(), visits(i))
+    leak = chance_on(_next_door(), accurate(_here()))
+    with proof.suppose(is_loop(i), why="Take a loop") as paying:
+        missed = proof.use(neighbour_is_missed)
+        hits = proof.use(accurate_hits, _are_chances(proof), at={stay: _next_door()}).at(i)
+        errs = chance_grows(proof, _next_door(), accurate(_here()), error(_next_door()) > epsilon, missed, hits, paying)
+        rare = proof.calc(
+            leak,
+            at_most(error_chance(_next_door()), errs),
+            at_most(delta, correct.of(neighbour(u, i))),
+            why=f"By {neighbour_is_missed} and {accurate_hits}, and as the algorithm is correct on the neighbour,",
+        )
+        high = log(1 / delta)
+        ordered = proof.step(high >= 0, proof.use(log_inverse, at={a: delta}), log_tangent(proof, delta))
+        scored = proof.use(draws_from_one_loop, ordered, correct.of(u), at={a: high, b: 0})
+        exponentials = leak * exp_log(proof, 1 / delta), (1 + leak) * proof.step(Eq(exp(0), 1))
+        many = proof.calc(
+            J / 2 * drawn,
+            at_least((1 - delta) * high - (1 / delta - 1) * leak, scored, exponentials),
+            at_least(needed, (1 - delta) / delta * rare, why=f"by {rare}"),
+            why=rf"So {draws_from_one_loop}, with the scores $a = \log(1/\delta)$ and $b = 0$, gives",
+        )
+    not_negative, add_up = proof.use(draws_add_up, at={stay: _here()})
+    summed = _for_each_loop(proof, paying, many, needed, J / 2 * drawn, J * not_negative.at(i))
+    return proof.calc(
+        loop_count * needed,
+        at_most(J / 2 * mean_on(_here(), all_draws), summed, J * add_up),
+        at_most(J * T / 2, J * within_budget, why="by the budget"),
+        why=f"Adding {many} over the loops, we get",
+    )
+
+
+@lemma("The lower bound from all corners of the cube")
+def all_corners_bound(proof: Proof) -> Facts:
+    r"""On a neighbour, being accurate for $u$ makes $i$ the only miss. Averaged over the corners, the chances of these
+    events add up to at most $\delta$ for all the loops together."""
+    *_, separated = proof.assume(*_cube())
+    proof.assume(a >= b)
+    correct = proof.assume(correct_on_cube(p_0, p_1))
+    proof.show(evidence(loop_count, a, b) <= J * T / 2)
+    _note_positive_price(proof, separated)
+
     proof.note(proof.step(exp(b) <= exp(a)))
-    rarely = proof.step(chance_on(here, wrong) <= delta, proof.hypotheses[-2].of(u), by=by_logic)
-    either = proof.step(1 - indicator(wrong) <= indicator(_accurate(u)), by=by_indicators).averaged(runs(here))
-    usually = proof.step(chance_on(here, _accurate(u)) >= 1 - delta, rarely, either)
+    gain = proof.let("gain", "g", _gain(a, b), why="Write")
+    weight = proof.let("weight", "w", exp(a) - exp(b), why="and")
+    within_budget, rarely_errs = correct.of(u)
+    chances = _are_chances(proof)
 
-    step = proof.step((here - _corner(next_door)) ** 2 <= (p_1 - p_0) ** 2 * indicator(Eq(z, i)), by=by_indicators)
-    where = {stay: here, rival: _corner(next_door), event: _accurate(u), c: p_1, d: p_1 - p_0}
-    change = proof.use(one_difference, step, _in_range(proof, u), _in_range(proof, next_door), at=where)
-    gain, spent = (1 - delta) * a + delta * b + 1 - exp(b), kappa * at(mean_visits(here), i)
-    facts = change, (a - b) * usually, kappa * visits_nonnegative(proof, here).at(i)
-    paid = indicator(at(loop, i)) * gain <= spent + weight * _leak(next_door, u)
-    each = proof.step(paid, *facts, by=by_indicators)
+    # One corner and one loop
+    leak = miss_chance(_next_door(), i)
+    cost = J / 2 * mean_on(_here(), visits(i)) + weight * leak
+    with proof.suppose(is_loop(i), why="Take a corner $u$ and a loop") as paying:
+        only = proof.use(only_miss_next_door, chances, _are_neighbours(proof), at={stay: _here(), rival: _next_door()})
+        leaks = chance_grows(
+            proof,
+            _next_door(),
+            accurate(_here()),
+            only_miss(_next_door(), i),
+            proof.use(neighbour_is_missed),
+            only,
+            why=f"By {neighbour_is_missed} and {only_miss_next_door},",
+        )
+        scored = proof.use(draws_from_one_loop, correct.of(u))
+        one_loop = proof.step(gain <= cost, scored, weight * leaks, why=f"So {draws_from_one_loop} gives")
 
-    drawn = proof.axiom("mean_of_total", runs(here), lam(POINTS[RUN], f.binding(visits(z))[1]))
-    leaked = total_over(i, _leak(next_door, u))
-    one_model = proof.step(
-        _loops() * gain <= kappa * T + weight * leaked,
-        each.summed_over(i),
-        kappa * drawn,
-        kappa * proof.hypotheses[-3].of(u),
+    # One corner and all loops
+    not_negative, add_up = proof.use(draws_add_up, at={stay: _here()})
+    signs = J * not_negative.at(i), weight * chance_nonnegative(_next_door(), only_miss(_next_door(), i))
+    one_corner = proof.step(
+        loop_count * gain <= J * T / 2 + weight * total_over(i, leak),
+        _for_each_loop(proof, paying, one_loop, gain, cost, signs),
+        J * add_up,
+        J * within_budget,
+        why="The draws from the loops are within the budget, so adding this over the loops gives",
     )
-    few = proof.step(total_over(i, _leak(u, next_door)) <= delta, proof.use(disjoint), rarely)
-    total_leak = proof.step(total_over(u, leaked) <= total_over(u, delta), _exchanged(proof), few.summed_over(u))
 
+    # All corners
+    own_miss = miss_chance(_here(), i)
+    rare = proof.step(
+        total_over(i, own_miss) <= delta, proof.use(only_misses_are_rare, chances, at={stay: _here()}), rarely_errs
+    )
+    all_leaks = proof.calc(
+        total_over(u, total_over(i, leak)),
+        at_most(total_over(u, total_over(i, own_miss)), _toggled_sums(proof, leak, own_miss)),
+        at_most(total_over(u, delta), rare.summed_over(u), why=f"by {only_misses_are_rare}"),
+        why=r"For each $i$, the map $u \mapsto u \triangle i$ permutes the corners. Therefore",
+    )
     corners = total_over(u, 1)
-    one = proof.apply(proof.axiom("summand", lam(to_term(u), 1), u))
-    proof.note(one)
-    all_models = one_model.summed_over(u), weight * total_leak
-    scaled = proof.step(corners * evidence(_loops(), delta, a, b) <= corners * kappa * T, all_models)
-    return 1 / corners * scaled
+    proof.note(proof.apply(proof.axiom("summand", function_of(u, 1), u)))
+    summed = proof.step(
+        corners * loop_count * gain <= corners * (J * T / 2 + weight * delta),
+        one_corner.summed_over(u),
+        weight * all_leaks,
+    )
+    return proof.step(
+        loop_count * gain <= J * T / 2 + weight * delta,
+        1 / corners * summed,
+        why=f"So the average of {one_corner} over the corners is",
+    )
 
 
-def _exchanged(proof: Proof) -> list[Fact]:
-    """Summed over all models and loops, the leaks towards a model equal those away from it."""
-    other = variable("v", kind=fn(PAIR, PROP))
-    inward, outward = _leak(neighbour(u, i), u), _leak(u, neighbour(u, i))
-    toggle = proof.axiom("toggle_sum", lam(to_term(u), lam(to_term(other), to_term(_leak(u, other)))), i)
-    each = proof.step(total_over(u, inward) <= total_over(u, outward), toggle)
-    orders = [proof.axiom("exchange_sums", lam(to_term(u), lam(to_term(i), to_term(s)))) for s in (inward, outward)]
-    return [each.summed_over(i), *orders]
-
-
-def _unless_correct(proof: Proof, scores: tuple[Expr, Expr], *facts: Facts) -> Fact:
-    """The algorithm errs, since the facts show that the evidence at these scores costs more than T draws."""
-    with proof.suppose(_correct()) as correct:
-        absurd = proof.step(FALSE, proof.use(evidence_bound, facts, at={a: scores[0], b: scores[1]}), facts)
-    return proof.step(errs_somewhere(p_0, p_1), proof.discharge(correct, absurd), by=by_logic)
-
-
-def _too_few(family: list[Expr], confidence: list[Expr], needed: Expr) -> Statement:
-    given = [*family, *apart(p_0, p_1), within_budget(p_0, p_1), *confidence, price(p_0, p_1) * T < needed]
-    return Statement(given, [errs_somewhere(p_0, p_1)])
-
-
-@lemma(
-    "the lower bound on a hypercube of models",
-    lambda: _too_few(padded_class(), [delta > 0, delta <= 1 / used], used / 3 * log(used / (9 * delta))),
-)
-def hypercube_bound(proof: Proof) -> Facts:
-    proof.note(proof.use(at_least_one, at={marked: loop}))
-    third, level = proof.hypotheses[2], log(used / (9 * delta))
-    ordered, enough = proof.use(small_error, used * proof.hypotheses[-2], delta * third, at={m: _loops()})
-    same = proof.step(Eq(log(_loops() / (3 * delta)), level), 1 / delta * third)
-    facts = ordered, enough, _loops() * same, level * third, proof.hypotheses[-1]
-    return _unless_correct(proof, best_scores(_loops(), delta), facts)
-
-
-@lemma(
-    "the lower bound on a hypercube of models, at any confidence",
-    lambda: _too_few(hard_class(), [delta > 0, 2 * delta <= 1], N / 6 * log(N / (12 * delta))),
-)
-def hypercube_bound_unsure(proof: Proof) -> Facts:
-    proof.note(proof.use(at_least_one, at={marked: loop}))
-    third, level = proof.hypotheses[2], log(N / (12 * delta))
-    ordered, enough = proof.use(any_error, at={m: _loops()})
-    same = proof.step(Eq(log(_loops() / (4 * delta)), level), 1 / delta * third)
-    facts = ordered, enough, _loops() * same, level * third, proof.hypotheses[-1]
-    return _unless_correct(proof, even_scores(_loops(), delta), facts)
+def _toggled_sums(proof: Proof, toggled: Expr, plain: Expr) -> Facts:
+    """The sum over u and i of a function of u's neighbour at i is at most the same sum of the function of u."""
+    permuted = proof.axiom("toggle_sum", function_of(_any_set, function_of(u, plain)), i)
+    each = proof.step(total_over(u, toggled) <= total_over(u, plain), permuted)
+    orders = [proof.axiom("exchange_sums", function_of(u, function_of(i, term))) for term in (toggled, plain)]
+    return each.summed_over(i), orders

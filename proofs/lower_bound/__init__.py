@@ -15,6 +15,7 @@ ORDER: tuple[str, ...] = (
     "conditional_independence",
     "some_pair_errs",
     "lemma_11",
+    "lemma_11_repaired",
     "choice_of_c2",
     "printed_class",
     "theorem_2",

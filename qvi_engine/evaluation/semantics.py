@@ -248,6 +248,16 @@ def _iterates(_: Evaluator, start: Any, update: Any, count: Real) -> Any:
     return table
 
 
+def _mean(run: Evaluator, outcomes: Sequence[tuple[Real, Any]], f: Any) -> Real:
+    terms = [(p, call(f, outcome)) for p, outcome in outcomes if p != 0]
+    if not any(isinstance(p, Enclosure) for p, _ in terms):
+        return sum((p * value for p, value in terms), Fraction(0))
+    (_, first), *others = terms  # the weights add up to 1, which their enclosures alone would not show
+    differences = ((p, value - first) for p, value in others)
+    mean: Real = sum((p * difference for p, difference in differences if difference != 0), first)
+    return mean
+
+
 def _coin(run: Evaluator, p: Real, heads: Any, tails: Any) -> Any:
     if values.sign(p) < 0 or values.sign(1 - p) < 0:
         raise Undecided("a coin needs a probability")
@@ -322,7 +332,7 @@ OPERATIONS: dict[str, Callable[..., Any]] = {
     "indicator": lambda _, event: Fraction(event),
     "series": lambda _, f, count: sum((f(Fraction(t)) for t in range(_whole(count, 0))), Fraction(0)),
     "iterate": _at_pair(_iterates),
-    "mean": lambda _, outcomes, f: sum((p * call(f, outcome) for p, outcome in outcomes if p != 0), Fraction(0)),
+    "mean": _mean,
     "coin": _coin,
     "sampled": _sampled,
     "uniform": _uniform,

@@ -8,10 +8,11 @@ cannot answer one way on one model and another way on the next.
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import cache
+from itertools import pairwise
 from math import inf
 from typing import Any
 
-from numeric.exact.algorithms import Algorithm, Batch, Batched, Round, Run, Sequential
+from numeric.exact.algorithms import Algorithm, Batch, Batched, Binned, Round, Run, Sequential
 from numeric.exact.mdp import MDP
 from qvi_engine.evaluation.values import Enclosure, Real, Undecided
 from qvi_engine.kernel.signature import ALGORITHM, PAIR, PROP, REAL, RUN, STATE, Type, law
@@ -94,8 +95,16 @@ class Frame:
         """Only its choices are taken from it. Its runs are worked out by numeric.exact, so it never sees a model."""
         if type(algorithm) is Sequential:
             return Sequential(cache(lambda run: self._law(algorithm.choose(_short(run)), self._move)))
-        _insist(type(algorithm) is Batched, algorithm, "a Sequential or a Batched algorithm")
+        if type(algorithm) is Binned:
+            return self._binned(algorithm)
+        _insist(type(algorithm) is Batched, algorithm, "a Sequential, a Batched or a Binned algorithm")
         return Batched(cache(lambda run: self._batch(algorithm.plan(_short(run)))))
+
+    def _binned(self, algorithm: Binned) -> Binned:
+        edges = tuple(map(_rational, algorithm.edges))
+        _insist(all(low < high for low, high in pairwise((0, *edges, 1))), edges, "an increasing list inside (0, 1)")
+        _insist(_is_index(algorithm.draws, inf) and algorithm.draws > 0, algorithm.draws, "a positive number of draws")
+        return Binned(tuple(self.checked(pair, PAIR) for pair in algorithm.pairs), algorithm.draws, edges)
 
     def _move(self, pair: Any) -> Any:
         return None if pair is None else self.checked(pair, PAIR)
