@@ -65,7 +65,7 @@ def derivation(proof: Proof) -> Facts:
         equals(used / 3 * log(used / (9 * delta)), rewritten(proof, s, s / 3 * log(s / (9 * delta)), thirds)),
         why=f"So {all_corners_bound}, with the scores of {small_error}, gives",
     )
-    return proof.say("Divide by $J/2$.", 1 / price * needed)
+    return proof.say("Divide by $J/2$.", proof.step(proof.goal, 1 / price * needed, by=by_adding))
 
 
 def _values(estimator: Estimator, place: Fraction, width: Fraction) -> dict[Name, Any]:

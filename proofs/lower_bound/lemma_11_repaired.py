@@ -103,7 +103,7 @@ def derivation(proof: Proof) -> Facts:
         at_least(N / 6 * log(N / (72 * delta)), N * proof.step(log(N / (72 * delta)) <= log(N / (12 * delta)))),
         why=f"So {all_corners_bound}, with the scores of {any_error}, gives",
     )
-    return proof.say("Divide by $J/2$.", 1 / price * needed)
+    return proof.say("Divide by $J/2$.", proof.step(proof.goal, 1 / price * needed, by=by_adding))
 
 
 def _estimator(discount: Fraction, accuracy: Fraction, loops: int = 1) -> Estimator:

@@ -145,8 +145,8 @@ def counting_stays(c1: Expr, c2: Expr) -> Witness | None:
 
 
 @claim.control
-def constant_120() -> tuple[Statement, Witness]:
-    return WIDE.statement(Integer(120), Integer(72)), Witness(WIDE.correct_point(digits=300))
+def constant_100() -> tuple[Statement, Witness]:
+    return WIDE.statement(Integer(100), Integer(72)), Witness(WIDE.correct_point(digits=300))
 
 
 @claim.check

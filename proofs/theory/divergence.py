@@ -170,8 +170,8 @@ def evidence(rivals: Expr, hit: Expr, miss: Expr) -> Expr:
     return rivals * ((1 - delta) * hit + delta * miss + 1 - exp(miss)) - delta * (exp(hit) - exp(miss))
 
 
-def best_scores(rivals: Expr) -> tuple[Expr, Expr]:
-    return log(rivals / delta), log(delta)
+def best_scores(rivals: Expr, error: Expr = delta) -> tuple[Expr, Expr]:
+    return log(rivals / error), log(error)
 
 
 def even_scores(rivals: Expr) -> tuple[Expr, Expr]:
