@@ -6,6 +6,9 @@ Local Coercion INR : nat >-> R.
 
 Definition Pr {A} (l : law A) (event : A -> Prop) : R := mean l (fun x => indicator (event x)).
 Definition Var {A} (l : law A) (f : A -> R) : R := mean l (fun x => (f x - mean l f) ^ 2).
+Definition mass {A} (l : law A) (x : A) : R := Pr l (fun y => y = x).
+Definition KL_at_most {A} (ρ : R) (q p : law A) : Prop :=
+  (forall x, mass p x = 0 -> mass q x = 0) /\ total (fun x => mass q x * ln (mass q x / mass p x)) <= ρ.
 Definition norm {W} (f : table W) : R := fold_right (fun z rest => Rmax (Rabs (f z)) rest) 0 (elements (Pair W)).
 Notation "‖ f ‖" := (norm f) (at level 11, f at level 40).
 Notation "‖ f - g ‖" := (norm (fun z => f z - g z)) (at level 11, f at level 40, g at level 40).
@@ -77,6 +80,20 @@ Section UpperBound.
   Definition Error_of_the_solution := likely (fun n δ Phat => ‖Qstar - Qhat Phat‖ <= error n δ).
   Definition Error_of_QVI := forall Q0 k, starts_in_range Q0 ->
     likely (fun n δ Phat => ‖Qstar - Qk Phat Q0 k‖ <= error n δ + γ ^ k * β).
+
+  (** Chernoff's bound holds for the empirical optimal value, in either tail, although it depends on the sample. *)
+  Definition Self_consistent_concentration := forall (n : nat) L s z, 1 <= n -> 0 < L -> s = 1 \/ s = -1 ->
+    let V Phat y := s * Qhat Phat (greedy (Qhat Phat) y) in
+    Pr (sampled P n) (fun Phat => exists q, KL_at_most (L / n) q (P z) /\ mean (Phat z) (V Phat) <= mean q (V Phat))
+      >= 1 - exp (- L).
+
+  (** Every policy that is within η of greedy for Q loses at most so much, at every state. *)
+  Definition greedy_loses (Q : table W) (η loss : R) : Prop := forall π, is_policy π ->
+    (forall x, Q (greedy Q x) <= Q (π x) + η) -> forall x, Vstar x - discounted P π r γ (π x) <= loss.
+  Definition Loss_of_the_solution := forall η, 0 <= η ->
+    likely (fun n δ Phat => greedy_loses (Qhat Phat) η (2 * error n δ + β * η)).
+  Definition Loss_of_QVI := forall Q0 k, starts_in_range Q0 ->
+    likely (fun n δ Phat => greedy_loses (Qk Phat Q0 k) 0 (2 * error n δ + 2 * γ ^ k * β ^ 2)).
 End UpperBound.
 
 (** * The lower bound. A loop pays 1 and is its state's only action; it stays, or moves on to an absorbing state. *)
@@ -119,37 +136,49 @@ Section LowerBound.
     Pr (interact A (M (shared (p + α p ε)))) (fun h => Rabs (Q (shared p) z0 - Q_T h z0) <= ε) > θ p ε t / 6.
 
   (** Some algorithm is (ε, δ, T)-correct on a class. The paper's loops share one p; the repaired ones need not. *)
-  Definition solvable (class : table W -> Prop) (ε δ T : R) : Prop := exists A Q_T, forall p, class p ->
-    Pr (interact A (M p)) (fun h => draws h <= T) = 1 /\ Pr (interact A (M p)) (fun h => ‖Q p - Q_T h‖ > ε) <= δ.
+  Definition surely (runs : law (run W)) (T : R) : Prop := Pr runs (fun h => draws h <= T) = 1.
+  Definition on_average (runs : law (run W)) (T : R) : Prop := mean runs draws <= T.
+  Definition solvable within (class : table W -> Prop) (ε δ T : R) : Prop := exists A Q_T, forall p, class p ->
+    within (interact A (M p)) T /\ Pr (interact A (M p)) (fun h => ‖Q p - Q_T h‖ > ε) <= δ.
   Definition p_γ : R := (4 * γ - 1) / (3 * γ).
   Definition printed_class (ε : R) (p : table W) : Prop := p = shared p_γ \/ p = shared (p_γ + α p_γ ε).
   Definition repaired_class (ε : R) (p : table W) : Prop := forall z, 0 <= p z <= 1.
 
   Definition Lemma_11 := forall ε δ T, N = 3 * loops -> 2 / 5 <= γ -> 0 < ε <= 3 -> p_γ + α p_γ ε <= 1 ->
-    0 < δ < 1 / 2 -> solvable (printed_class ε) ε δ T ->
+    0 < δ < 1 / 2 -> solvable surely (printed_class ε) ε δ T ->
     T >= N / 6 * (6 * β ^ 3 * ln (1 / (6 * (12 * δ / N))) / (8100 * ε ^ 2)).
 
-  Definition Theorem_2 class (ε0 δ0 c1 c2 : R) := forall ε δ (T : nat), N = 3 * loops -> 2 / 5 <= γ ->
-    0 < ε < ε0 -> 0 < δ < δ0 / N -> solvable (class ε) ε δ T ->
+  Definition Theorem_2 within class (ε0 δ0 c1 c2 : R) := forall ε δ (T : nat), N = 3 * loops -> 2 / 5 <= γ ->
+    0 < ε < ε0 -> 0 < δ < δ0 / N -> solvable within (class ε) ε δ T ->
     T >= ceiling (β ^ 3 * N / (c1 * ε ^ 2) * ln (N / (c2 * δ))).
+
+  (** Sharper: any number of loops, and any grid of G places y0, y0 + h, ... between 0 and 1. *)
+  Definition Theorem_2_tight := forall ε δ T y0 h (G : nat),
+    let hardness y := γ ^ 2 * y * (1 - y - h) * (1 - γ + γ * y) ^ 2 in
+    let m := loops * (1 - 2 / G) in
+    3 <= G -> 0 < h -> 0 < y0 -> y0 + (G - 1) * h < 1 -> 0 < ε < γ * β * h -> 0 < δ < 1 -> δ < (1 - δ) * m ->
+    solvable on_average (repaired_class ε) ε δ T ->
+    T >= m * β ^ 3 * Rmin (hardness y0) (hardness (y0 + (G - 2) * h)) / (γ * β * h) ^ 2
+         * (√(2 * ((1 - δ) * ln ((1 - δ) * m / δ)) + 1) - 1) ^ 2.
 End LowerBound.
 
-(** * The verdicts *)
+(** * The verdicts. In each part the paper's statements come first, and then ours. *)
 
 Definition what_is_true : Prop := forall S : setting,
   (forall D : mdp,
      Lemma_1 D /\ Lemma_2 D /\ Lemma_4 D /\ Lemma_5 D /\ Lemma_6_9 D /\ Lemma_6_10 D (2 * ln 2) /\ Lemma_7 D /\
      Theorem_1 D 68 12 /\
-     Lemma_3_repaired D /\ Lemma_6_10 D (√PI * √γ / 4) /\ Theorem_1 D (9 * PI / 50) 2 /\
-     Error_of_the_solution D /\ Error_of_QVI D) /\
+     Lemma_3_repaired D /\ Lemma_6_10 D (√PI * √γ / 4) /\ Theorem_1 D (9 * PI / 50) 2 /\ Error_of_the_solution D /\
+     Error_of_QVI D /\ Self_consistent_concentration D /\ Loss_of_the_solution D /\ Loss_of_QVI D) /\
   (forall C : chains,
-     Lemma_8 C /\ Lemma_10 C /\ Theorem_2 C repaired_class (1 / 6) 1 8100 72 /\
-     Theorem_2 C repaired_class (1 / 6) 1 512 9 /\ Theorem_2 C repaired_class (1 / 150) 1 226 9).
+     Lemma_8 C /\ Lemma_10 C /\ Theorem_2 C on_average repaired_class (1 / 6) 1 8100 72 /\
+     Theorem_2 C on_average repaired_class (1 / 6) 1 512 9 /\
+     Theorem_2 C on_average repaired_class (1 / 150) 1 226 9 /\ Theorem_2_tight C).
 
 Definition what_is_false : Prop :=
   ~ (forall (S : setting) (D : mdp), Lemma_3 D) /\
-  ~ (forall (S : setting) (D : mdp), Lemma_6_10 D (439 / 1000)) /\
   ~ (forall (S : setting) (C : chains), Lemma_9 C) /\
   ~ (forall (S : setting) (C : chains), Lemma_11 C) /\
-  forall ε0 δ0 c1 c2, 0 < ε0 -> 0 < δ0 -> 0 < c1 -> 0 < c2 ->
-    ~ (forall (S : setting) (C : chains), Theorem_2 C printed_class ε0 δ0 c1 c2).
+  (forall ε0 δ0 c1 c2, 0 < ε0 -> 0 < δ0 -> 0 < c1 -> 0 < c2 ->
+     ~ (forall (S : setting) (C : chains), Theorem_2 C surely printed_class ε0 δ0 c1 c2)) /\
+  ~ (forall (S : setting) (D : mdp), Lemma_6_10 D (439 / 1000)).

@@ -6,8 +6,8 @@ From QVI Require Export library.Laws Statements.
 Lemma Pr_mono {A} (l : law A) (event wider : A -> Prop) : (forall x, event x -> wider x) -> Pr l event <= Pr l wider.
 Proof. intros Included. apply mean_mono. intros x. apply indicator_mono, Included. Qed.
 
-Lemma Pr_at_most_one {A} (l : law A) event : Pr l event <= 1.
-Proof. apply mean_le. intros x. apply indicator_range. Qed.
+Lemma mass_nonnegative {A} (l : law A) x : 0 <= mass l x.
+Proof. apply mean_ge. intros y. apply indicator_range. Qed.
 
 Lemma Pr_above {A} (l : law A) X b : Pr l (fun x => X x > b) = 1 - Pr l (fun x => X x <= b).
 Proof.

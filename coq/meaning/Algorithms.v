@@ -43,10 +43,13 @@ Section Sampling.
     asks_at_most n code -> asks_at_most n (and_then code (fun x => Answer (f x))).
   Proof. intros Within. rewrite <- (Nat.add_0_r n). now apply asks_and_then. Qed.
 
+  Lemma sample_row_asks z n : asks_at_most n (sample_row z n).
+  Proof. induction n; simpl; auto using asks_then_answers. Qed.
+
   Lemma sample_rows_asks pairs n : asks_at_most (length pairs * n) (sample_rows pairs n).
   Proof.
     induction pairs as [| z rest IH]; [exact I |]. apply asks_and_then.
-    - clear IH. induction n; simpl; auto using asks_then_answers.
+    - apply sample_row_asks.
     - intros e. now apply asks_then_answers.
   Qed.
 

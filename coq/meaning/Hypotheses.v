@@ -2,6 +2,7 @@
 
     The worlds are the paper's chains, any number of them. That Theorem 2's correct algorithms exist follows from
     Theorem 1, which bridges/Verdicts.v supplies. *)
+From Coq Require Import FinFun.
 From QVI Require Import library.FixedPoints schemas.RealNumbers meaning.Algorithms library.Setting.
 
 (** * Every finite set of states, with every finite set of actions, is a world *)
@@ -75,12 +76,35 @@ Proof.
   - exists (greedy (fun _ => 0)). intros x. apply greedy_spec.
 Qed.
 
-(** For any finite set of chains and any γ of Theorem 2. *)
-Theorem hard_class_exists I `{Finite I} (first : I) g : 2 / 5 <= g < 1 ->
-  exists (S : setting) (C : chains), Pair W = (I * place)%type /\ γ = g /\ N = 3 * loops C.
+Lemma nat_above x : exists n, x <= INR n.
 Proof.
-  intros Discount. exists (chain_setting I first g Discount), (some_chains I first g Discount).
-  repeat split. apply a_third_are_loops.
+  destruct (schema_ceiling (Rabs x)) as (Whole & Up & _). pose proof (Rabs_pos x). pose proof (Rle_abs x).
+  exists (to_nat (ceiling (Rabs x))). rewrite whole_as_nat; assumption || lra.
+Qed.
+
+Lemma large_finite_type n : exists I (_ : Finite I) (first : I) (l : list I), NoDup l /\ length l = n.
+Proof.
+  induction n as [| n (I & [all [_ Cover]] & _ & l & Distinct & Length)].
+  - exists place, _, Entry, []. split; constructor.
+  - unshelve eexists (option I), _, None, (None :: map Some l); [| split].
+    + apply (finite_of_cover (None :: map Some all)). intros [i |]; simpl; auto using in_map.
+    + constructor; [now intros (i & Absurd & _)%in_map_iff |].
+      apply Injective_map_NoDup; [unfold Injective; congruence | assumption].
+    + simpl. now rewrite map_length, Length.
+Qed.
+
+(** For any γ of Theorem 2, and as many pairs as one likes. *)
+Theorem hard_class_exists g size : 2 / 5 <= g < 1 -> exists (S : setting) (C : chains) z0 z1,
+  γ = g /\ size <= N /\ N = 3 * loops C /\ loop z1 /\ ~ loop z0 /\ onward z0 = state z1.
+Proof.
+  intros Discount. destruct (nat_above size) as [n Large].
+  destruct (large_finite_type n) as (I & FiniteI & first & l & Distinct & <-).
+  exists (chain_setting I first g Discount), (some_chains I first g Discount), (first, Entry), (first, Loop).
+  repeat split; [| apply a_third_are_loops | easy].
+  apply (Rle_trans _ _ _ Large). unfold N, total. rewrite sum_one, <- (map_length (fun i => (i, Loop))).
+  apply le_INR, NoDup_incl_length.
+  - apply Injective_map_NoDup; [unfold Injective; congruence | assumption].
+  - intros z _. apply elements_enumerate, _.
 Qed.
 
 (** For Lemmas 8 and 10: two models, and an algorithm within the budget that never errs on the first. *)
@@ -108,7 +132,7 @@ Qed.
 
 (** Theorem 1 and Theorem 2 speak of the same thing: QVI is (ε, δ, T)-correct on every class. *)
 Lemma solvable_by_theorem_1 {S : setting} (C : chains) class ε δ : (forall D, Theorem_1 D 68 12) ->
-  0 < ε < 1 -> 0 < δ < 1 -> solvable C class ε δ (ceiling (68 * β ^ 3 * N / ε ^ 2 * ln (12 * N / δ))).
+  0 < ε < 1 -> 0 < δ < 1 -> solvable C surely class ε δ (ceiling (68 * β ^ 3 * N / ε ^ 2 * ln (12 * N / δ))).
 Proof.
   intros Upper Accuracy Confidence. pose proof some_pairs. set (T := ceiling _).
   assert (N <= T) by (eapply Rle_trans, schema_ceiling; now apply one_draw_a_pair).
@@ -117,7 +141,7 @@ Proof.
   destruct (@sampling_is_an_algorithm W n) as (A & seen & Rounds & Law); [apply INR_lt; simpl; lra |].
   pose (k := to_nat (ceiling (ln (6 * β / ε) / ln (1 / γ)))).
   exists A, (fun h => Qk (as_mdp C (shared 0)) (seen h) (fun _ => 0) k). intros p _. split.
-  - apply one_draw_a_round. rewrite Rounds. fold N. nra.
+  - unfold surely. apply one_draw_a_round. rewrite Rounds. fold N. nra.
   - assert (Start : starts_in_range (fun _ => 0)) by (intro; pose proof horizon_above_one; lra).
     specialize (Upper (as_mdp C p) ε δ _ Accuracy Confidence Start). cbv zeta in Upper. fold T k in Upper.
     unfold Pr in Upper. rewrite Count, <- Law in Upper. rewrite Pr_above.

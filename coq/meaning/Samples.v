@@ -1,7 +1,6 @@
-(** Laws are probability vectors, and [sampled] is the law of the paper's empirical model. *)
-From QVI Require Import library.Sampling.
+(** Laws are probability vectors, [sampled] is the law of the paper's empirical model, and [uniform] is uniform. *)
+From QVI Require Import library.Sampling schemas.Uniform library.Setting.
 
-Definition mass {A} (l : law A) (x : A) : R := mean l (fun y => indicator (y = x)).
 Definition product_over {A} (l : list A) (f : A -> R) : R := fold_right (fun x rest => f x * rest) 1 l.
 
 (** * Totals and laws *)
@@ -13,7 +12,7 @@ Theorem every_law_is_a_probability_vector {A} `{Finite A} (l : law A) :
   (forall x, 0 <= mass l x) /\ total (mass l) = 1 /\ forall f, mean l f = total (fun x => f x * mass l x).
 Proof.
   repeat split.
-  - intros x. apply mean_ge. intros y. apply indicator_range.
+  - apply mass_nonnegative.
   - rewrite <- (mean_const l 1), mean_by_mass. apply total_ext. intros x. symmetry. apply Rmult_1_l.
   - apply mean_by_mass.
 Qed.
@@ -38,7 +37,7 @@ Proof.
   { unfold total in One. destruct (elements A); [simpl in One; lra | now constructor]. }
   destruct (law_of_weights a (elements A) w Weights) as [l Means]. exists l. intros x.
   specialize (Means (fun y => indicator (y = x))). fold (total w) in Means.
-  rewrite One, Rmult_1_l in Means. unfold mass. rewrite <- Means. apply total_single.
+  rewrite One, Rmult_1_l in Means. unfold mass, Pr. rewrite <- Means. apply total_single.
 Qed.
 
 (** * The rows are independent *)
@@ -82,7 +81,7 @@ Section Draws.
 
   Theorem draws_are_independent ys : mass (draws (length ys)) ys = product_over ys (mass p).
   Proof.
-    unfold mass. induction ys as [| y ys IH]; simpl; [now apply indicator_true |].
+    unfold mass, Pr. induction ys as [| y ys IH]; simpl; [now apply indicator_true |].
     rewrite <- IH, Rmult_comm, <- mean_scale. apply mean_ext. intros x.
     rewrite Rmult_comm, <- mean_scale. apply mean_ext. intros xs. by_indicators; congruence || ring.
   Qed.
@@ -104,3 +103,38 @@ End Draws.
 Theorem each_row_is_an_empirical_law {W} (P : model W) (n : nat) z g :
   mean (sampled P (INR n)) (fun sample => g (sample z)) = mean (draws (P z) n) (fun ys => g (frequencies (P z) ys)).
 Proof. rewrite sampled_row. exact (empirical_by_draws (P z) n (fun _ => g)). Qed.
+
+(** * What has probability 1 under [uniform] holds on the whole box *)
+
+Lemma independent_mass {I B} `{Finite I} (laws : I -> law B) start f :
+  mass (independent laws start) f = product_over (elements I) (fun i => mass (laws i) (f i)).
+Proof.
+  destruct (elements_enumerate I) as [Distinct Cover]. unfold mass, Pr.
+  rewrite <- (drawn_at_product laws start (fun i b => indicator (b = f i))) by assumption.
+  apply mean_ext. intros g. rewrite (indicator_iff _ (forall i, In i (elements I) -> g i = f i)).
+  - clear Distinct Cover. induction (elements I) as [| i rest IH]; simpl; [now apply indicator_true |].
+    rewrite <- IH. by_indicators; try ring; exfalso; firstorder congruence.
+  - split; [now intros -> | intros Same; extensionality i; auto].
+Qed.
+
+Lemma uniform_below_mass n k : (k < n)%nat -> INR n * mass (uniform_below n) (INR k) = 1.
+Proof.
+  intros Below. unfold mass, Pr. rewrite uniform_below_sum. unfold series. rewrite to_nat_INR.
+  rewrite (sum_ext _ _ (fun j => indicator (j = k) * 1)).
+  - rewrite sum_single, indicator_true by (apply seq_NoDup || (apply in_seq; lia)). ring.
+  - intros j. rewrite Rmult_1_r. apply indicator_iff. split; [apply INR_eq | now intros ->].
+Qed.
+
+Theorem uniform_misses_no_point {X : world} (sizes levels : Pair X -> nat) event :
+  Pr (uniform (fun z => INR (sizes z))) event = 1 ->
+  (forall z, levels z < sizes z)%nat -> event (fun z => INR (levels z)).
+Proof.
+  intros Sure Inside. apply NNPP. intros Missed.
+  assert (Positive : 0 < mass (uniform (fun z => INR (sizes z))) (fun z => INR (levels z))).
+  { unfold uniform. rewrite (independent_mass _ _ (fun z => INR (levels z))).
+    induction (elements (Pair X)) as [| z rest IH]; simpl; [lra |]. rewrite to_nat_INR.
+    pose proof (uniform_below_mass _ _ (Inside z)). pose proof (pos_INR (sizes z)).
+    apply Rmult_lt_0_compat; [nra | assumption]. }
+  apply (Rlt_not_le _ _ Positive), (mean_le_surely _ _ _ _ Sure). intros u Holds.
+  rewrite indicator_false; [lra | congruence].
+Qed.
