@@ -5,9 +5,9 @@ on to an absorbing state. Every other pair moves on for sure. A model of the cla
 staying. The paper's models share one such probability; the repaired ones need not.
 """
 
-from sympy import Abs, Eq, Rational, exp, log
+from sympy import Abs, Eq, Rational, log
 
-from proofs.definitions.symbols import N, beta, between, epsilon, gamma, t, x, z
+from proofs.definitions.symbols import N, beta, between, delta, epsilon, gamma, x, z
 from qvi_engine.kernel.signature import ALGORITHM, PAIR, PROP, RUN, STATE
 from qvi_engine.kernel.terms import Term, lam, make
 from qvi_engine.statements.notation import POINTS, Expr, define, operator, shorthand, to_term, variable
@@ -44,7 +44,7 @@ chain = variable("z_1", kind=PAIR, means="a loop, the one pair of the paper's st
 _other = variable("w", "z'", kind=PAIR, means="a pair")
 
 
-@operator(r"#1 \in \mathcal{L}", means="the condition that the pair #1 is a loop", parameters=lambda: [z])
+@operator(r"#1 \in \mathcal{L}", means="the condition that the pair $#1$ is a loop", parameters=lambda: [z])
 def is_loop(pair: Term) -> Term:
     return lam(POINTS[PAIR], to_term(loop))(pair)
 
@@ -101,7 +101,7 @@ paper_alpha = define(
 
 @shorthand(
     r"M(#1)",
-    means="the model in which a loop stays in its state with probability #1, and every other move is onward",
+    means="the model in which a loop stays in its state with probability $#1$, and every other move is onward",
     parameters=lambda: [stay],
 )
 def model(staying: Expr) -> Expr:
@@ -162,7 +162,7 @@ def interact(algorithm: Term, rows: Term) -> Term:
     return make("interact", algorithm, lam(POINTS[PAIR], rows))
 
 
-@operator(r"T_{#1}", means="the number of the run's draws from the pair #1", parameters=lambda: [z])
+@operator(r"T_{#1}", means="the number of the run's draws from the pair $#1$", parameters=lambda: [z])
 def visits(pair: Term) -> Term:
     return make("visits", POINTS[RUN], pair)
 
@@ -180,7 +180,7 @@ _value = variable("X", on=RUN, means="a function of the run")
 
 @shorthand(
     r"\mathbb{P}_{#1}(#2)",
-    means="the probability of #2 when the algorithm draws from the model $M(p_M)$",
+    means="the probability of $#2$ when the algorithm draws from the model $M(p_M)$",
     parameters=lambda: [stay, _event],
 )
 def chance_on(staying: Expr, event: Expr) -> Expr:
@@ -189,7 +189,7 @@ def chance_on(staying: Expr, event: Expr) -> Expr:
 
 @shorthand(
     r"\mathbb{E}_{#1}[#2]",
-    means="the mean of #2 when the algorithm draws from the model $M(p_M)$",
+    means="the mean of $#2$ when the algorithm draws from the model $M(p_M)$",
     parameters=lambda: [stay, _value],
 )
 def mean_on(staying: Expr, value: Expr) -> Expr:
@@ -213,19 +213,10 @@ def error(staying: Expr) -> Expr:
     return norm(values_of(staying) - estimate)
 
 
-# The paper's thresholds
-
-
-@shorthand(r"\xi(\varepsilon, #1)")
+@shorthand(
+    r"\xi(\varepsilon, #1)",
+    means="the paper's threshold for the draws from one loop, with $c_1 = 8100$ and $c_2' = 6$",
+    parameters=lambda: [delta],
+)
 def too_few(confidence: Expr) -> Expr:
-    """The paper's xi, with c1 = 8100 and c2' = 6."""
     return 6 * beta**3 * log(1 / (6 * confidence)) / (8100 * epsilon**2)
-
-
-def log_theta(c1_prime: Expr) -> Expr:
-    return -c1_prime * alpha**2 * t / (p * (1 - p))
-
-
-@shorthand(r"\theta_{#1}")
-def theta_for(c1_prime: Expr) -> Expr:
-    return exp(log_theta(c1_prime))

@@ -32,7 +32,7 @@ epsilon = variable("epsilon", r"\varepsilon", means="the accuracy")
 delta = variable("delta", r"\delta", means="the allowed probability of failure")
 n = variable("n", means="the number of next states drawn from each pair")
 k = variable("k", means="the number of iterations")
-t = variable("t", means="a number of steps")
+t = variable("t", means="a number of steps, or of draws")
 pi = variable("pi", r"\pi", kind=PAIR, on=STATE, means="a stationary deterministic policy")
 Q_0 = variable("Q_0", on=PAIR, means="the table from which Q-value iteration (QVI) starts")
 

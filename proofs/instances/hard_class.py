@@ -53,7 +53,9 @@ class Test:
     least_high: int
 
     def says_high(self, stays: int) -> bool | None:
-        return False if stays <= self.most_low else True if stays >= self.least_high else None
+        if self.most_low < stays < self.least_high:
+            return None
+        return stays > self.most_low
 
     def algorithm(self, discount: Fraction, chains: int = 1, pooled: bool = False) -> dict[Name, Any]:
         """Test each loop in turn or, if `pooled`, the first for all. The estimate is Q* of the answers."""
@@ -109,7 +111,8 @@ def paper_range(draw: Draw, some: Any, share: Fraction = Fraction(1)) -> tuple[F
 
 def any_two_models(draw: Draw, some: Any, low: Fraction | None = None) -> tuple[Fraction, Fraction, dict[Name, Any]]:
     """Gamma, p + alpha, and values of p and epsilon for which 0 < p < p + alpha <= 1."""
-    discount, low = draw(some.open_unit(3)), low or draw(some.open_unit(3))
+    discount = draw(some.open_unit(3))
+    low = low or draw(some.open_unit(3))
     gap = (1 - low) * (draw(some.closed_unit(2)) or 1)
     return discount, low + gap, {p: low, epsilon: gap / hard_class.paper_alpha(discount, low, Fraction(1))}
 
@@ -117,19 +120,27 @@ def any_two_models(draw: Draw, some: Any, low: Fraction | None = None) -> tuple[
 def any_test(draw: Draw, some: Any, cautious: bool = False) -> Instance:
     """Two models, and a test between them that may be adaptive, with at most t draws. A `cautious` one favours M_0."""
     discount, high, values = any_two_models(draw, some)
-    draws, undecided = draw(some.counts(1, 60)), draw(some.counts(0, 2))
+    draws = draw(some.counts(1, 60))
+    undecided = draw(some.counts(0, 2))
     test = halfway_test(values[p], high, draws, undecided)
     if cautious:
         most_low = draws - draw(some.counts(0, draws - test.most_low))
         test = replace(test, most_low=most_low, least_high=most_low + 1 + undecided)
-    return on_class(discount, values | test.algorithm(discount) | {t: draws + bool(undecided)})
+    most_draws = draws + 1 if undecided else draws
+    return on_class(discount, values | test.algorithm(discount) | {t: most_draws})
 
 
-def small_test() -> Instance:
-    """A point that meets the hypotheses of the claims about one pair: the paper's models at gamma = 0.4."""
-    accuracy = Fraction(1, 32)
-    algorithm = halfway_test(*paper_models(LEAST_GAMMA, accuracy), 6).algorithm(LEAST_GAMMA)
-    return on_class(LEAST_GAMMA, algorithm | {p: HALF, epsilon: accuracy, t: 6})
+def listing_draws(discount: Fraction, values: dict[Name, Any]) -> Instance:
+    """One chain, at which every count of stays among the t draws is listed."""
+    return replace(on_class(discount, values), max_outcomes=values[t] + 1)
+
+
+def counted(draw: Draw, some: Any, most: int = 200) -> Instance:
+    """Two models with p > 1/2, in which t draws are expected to leave a few times."""
+    count = draw(some.counts(3, most))
+    exits = draw(some.counts(1, (count + 3) // 6))
+    discount, _, values = any_two_models(draw, some, 1 - Fraction(exits, count))
+    return listing_draws(discount, values | {t: count})
 
 
 def each_loop(discount: Fraction, accuracy: Fraction, chance: Fraction, test: Test, chains: int = 1) -> Instance:

@@ -18,5 +18,6 @@ ORDER: tuple[str, ...] = (
     "lemma_11_repaired",
     "choice_of_c2",
     "printed_class",
+    "pooled_estimate",
     "theorem_2",
 )

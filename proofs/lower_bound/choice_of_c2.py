@@ -2,13 +2,13 @@
 
 from typing import Any
 
-import mpmath
 from sympy import Ge
 
 from proofs.prelude import *
 from proofs.definitions.hard_class import T, size, too_few
 from proofs.definitions.lower_bounds import lower_bound
 from proofs.instances.hard_class import LEAST_GAMMA, Draw, exact
+from proofs.instances.trials import ACCURACY, DISCOUNT, FAILURE, paper_xi, theorem_2_bound
 from qvi_engine.statements.notation import as_written
 
 _POINT = {size: 72, gamma: LEAST_GAMMA, epsilon: Fraction(1, 32), delta: Fraction(1, 10**30)}
@@ -24,24 +24,37 @@ claim = Claim(
 )
 
 
+def _bound(c2: Expr) -> Expr:
+    return lower_bound(size, gamma, epsilon, delta, 8100, c2)
+
+
+def _threshold() -> Expr:
+    return size / 6 * too_few(12 * delta / size)
+
+
 @claim.statement
 def statement(c2: Expr) -> Statement:
-    given = [size > 0, between(gamma, 0, 1), epsilon > 0, delta > 0]
-    return Statement(
-        [*given, lower_bound(size, gamma, epsilon, delta, 8100, c2) > T], [size / 6 * too_few(12 * delta / size) > T]
-    )
+    return Statement([size > 0, between(gamma, 0, 1), epsilon > 0, delta > 0, _bound(c2) > T], [_threshold() > T])
 
 
 @claim.derivation
 def derivation(proof: Proof, c2: Expr) -> Facts:
-    enough = size / (c2 * delta) * proof.step(Ge(c2, 72), why=r"$72 = 6 \cdot 12$")
-    logs = proof.step(log(size / (c2 * delta)) <= log(size / (72 * delta)), enough, why="the logarithm increases")
-    return proof.hypotheses[-1], size * beta**3 / epsilon**2 * logs
+    r"""Write out $\xi$. The factors $6$ cancel in front, and $6$ times $12$ stands in the logarithm."""
+    enough = size / (c2 * delta) * proof.step(Ge(c2, 72))
+    logs = proof.step(log(size / (c2 * delta)) <= log(size / (72 * delta)), enough)
+    written_out = proof.step(Eq(_threshold(), _bound(72)), why="That is,")
+    return proof.step(
+        proof.goal,
+        written_out,
+        proof.given(_bound(c2) > T),
+        size * beta**3 / epsilon**2 * logs,
+        why="A larger number than $72$ would only make the right side smaller. So by the hypothesis,",
+    )
 
 
 def _just_below(c2: Expr, values: dict[Any, Any], share: Fraction) -> Instance:
     with as_written():
-        bound = exact(lower_bound(size, gamma, epsilon, delta, 8100, c2), values)
+        bound = exact(_bound(c2), values)
     return Instance(values | {T: bound - abs(bound) * share})
 
 
@@ -57,11 +70,13 @@ def one_less() -> tuple[dict[str, Expr], Witness | None]:
 
 
 @claim.check
-def equal_thresholds() -> None:
-    cube, pairs, accuracy, chance = mpmath.mpf(1000), 300, mpmath.mpf(1) / 10, mpmath.mpf(1) / 1000
-    per_pair = 6 * cube / (8100 * accuracy**2) * mpmath.log(1 / (6 * (12 * chance / pairs)))
-    theorem = cube * pairs / (8100 * accuracy**2) * mpmath.log(pairs / (72 * chance))
-    require(bool(mpmath.almosteq(pairs * per_pair / 6, theorem, 1e-12)), "the two thresholds agree")
+def both_thresholds() -> Computed:
+    return computed_at(
+        Instance({size: 33, gamma: DISCOUNT, epsilon: ACCURACY, delta: FAILURE, T: 13}),
+        Sides(33, ">", 0),
+        Sides(theorem_2_bound(33), ">", 13),
+        Sides(33 * paper_xi(12 * FAILURE / 33) / 6, ">", 13),
+    )
 
 
 @claim.search

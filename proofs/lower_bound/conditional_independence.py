@@ -1,40 +1,41 @@
 """The proof of Lemma 11 takes the errors at two pairs to be independent, given how often each was sampled."""
 
-from itertools import product
 from typing import Any
 
 from proofs.prelude import *
-from numeric.exact.algorithms import Run, Sequential
-from proofs.definitions.hard_class import A, chains, chance_on, loop, p, values_of, visits
-from proofs.instances.hard_class import HALF, LEAST_GAMMA, Draw, on_class
-from qvi_engine.kernel.signature import REAL, fn
-from qvi_engine.kernel.terms import Term, make
-from qvi_engine.statements.notation import POINTS, operator
+from numeric.exact.algorithms import Round, Run, Sequential
+from proofs.definitions.hard_class import *
+from proofs.definitions.two_models import *
+from proofs.instances.hard_class import HALF, Draw, on_class, paper_models, paper_range
+from proofs.instances.trials import ACCURACY, DISCOUNT, HIGH, LOW, in_printed_ranges, start_value
 
-rule = variable("h", kind=fn(REAL, fn(REAL, REAL)))
+other_chain = variable("z_2", kind=PAIR, means="another loop")
+first_count = variable("t_1", means="a number of draws from $z_1$")
+second_count = variable("t_2", means="a number of draws from $z_2$")
 
-
-@operator(r"#1(k_{#2}, T_{#2})")
-def own_estimate(function: Term, pair: Term) -> Term:
-    """An estimate from one loop's own draws: how many stayed, and how many there were."""
-    run = POINTS[RUN]
-    return function(make("transitions", run, pair, make("state", pair)), make("visits", run, pair))
+_FIRST, _SECOND = 2, 3  # the two loops when N = 6; each is the one pair of the state with its number
 
 
-def _two_loops(chance: Fraction, again: Sequence[bool]) -> Instance:
-    """Draw once from each loop, and from the first again if `again` says so at the number of stays."""
-    pairs = (2, 3)  # each is the one pair of the state with its number
+def _two_loops(discount: Fraction, accuracy: Fraction, again: Sequence[int], values: dict[Name, Any]) -> Instance:
+    """Draw once from each loop, and from the first again if the number of stays is among `again`.
+
+    A loop's estimate moves from the value in M_0 to that in M_1 with the share of its draws that stay.
+    """
 
     def choose(run: Run) -> list[tuple[Fraction, int | None]]:
-        if len(run) == 2 and again[sum(step.state == step.pair for step in run)]:
-            return [(Fraction(1), pairs[0])]
-        return [(Fraction(1), pairs[len(run)] if len(run) < 2 else None)]
+        plan = [_FIRST, _SECOND]
+        if len(run) == 2 and sum(step.state == step.pair for step in run) in again:
+            plan.append(_FIRST)
+        return [(Fraction(1), plan[len(run)] if len(run) < len(plan) else None)]
 
-    def guess(stays: Fraction) -> Any:
-        return lambda draws: LEAST_GAMMA / (1 - LEAST_GAMMA * chance * stays / draws)
+    low, high = (discount / (1 - discount * staying) for staying in paper_models(discount, accuracy))
+    algorithm = {A: Sequential(choose), rule: lambda stays: lambda count: low + (high - low) * stays / count}
+    where = {chain: _FIRST, other_chain: _SECOND, first_count: 1, second_count: 1, epsilon: accuracy}
+    return on_class(discount, algorithm | where | values, chains=2)
 
-    values = {A: Sequential(choose), rule: guess, i: pairs[0], i_prime: pairs[1], p: chance, s: 1, t: 1}
-    return on_class(LEAST_GAMMA, values | {epsilon: Fraction(1, 32)}, chains=2)
+
+def _again_if_they_agree() -> Instance:
+    return _two_loops(HALF, Fraction(3, 80), (0, 2), {})
 
 
 claim = Claim(
@@ -44,53 +45,69 @@ claim = Claim(
     section="lower bound",
     rests_on=OMITTED,
     expected=("refuted", "omitted"),
-    reading=r"As in the paper, each estimate is a function $h$ of its own loop's draws, and $T_z$ may be random.",
+    reading=r"As in the paper, each estimate is a function of its own loop's draws, and $T_z$ may be random. The "
+    r"algorithm may choose where to draw from all that it has seen, as the footnote to Definition 1 allows. Nothing is "
+    r"said here of algorithms in which each $T_z$ too depends on its own loop's draws alone. Independence is asked "
+    r"for on one of the two models only.",
     finding="How often one pair is sampled can depend on the draws from another, so conditioning couples the errors.",
-    example=lambda: _two_loops(HALF, (True, False, True)),
+    example=_again_if_they_agree,
 )
+
+
+def _counts() -> Expr:
+    return all_of(Eq(visits(chain), first_count), Eq(visits(other_chain), second_count))
+
+
+def _independent(staying: Expr) -> Expr:
+    """A chain's entry is worth gamma times as much as its loop."""
+    first, second = (
+        Abs(gamma * at(values_of(staying), pair) - own_estimate(rule, pair)) > epsilon for pair in (chain, other_chain)
+    )
+    together = chance_given(staying, all_of(first, second), _counts())
+    return Eq(together, chance_given(staying, first, _counts()) * chance_given(staying, second, _counts()))
 
 
 @claim.statement
 def statement() -> Statement:
-    counts = all_of(Eq(visits(i), s), Eq(visits(i_prime), t))
-    first, second = (Abs(gamma * at(values_of(p), pair) - own_estimate(rule, pair)) > epsilon for pair in (i, i_prime))
-
-    def given_counts(*events: Expr) -> Expr:
-        return chance_on(p, all_of(*events, counts)) / chance_on(p, counts)
-
+    two_loops = [is_loop(chain), is_loop(other_chain), Ne(chain, other_chain)]
+    possible = [chance_on(staying, _counts()) > 0 for staying in both_models()]
     return Statement(
-        [
-            *chains(),
-            at(loop, i),
-            at(loop, i_prime),
-            negation(Eq(i, i_prime)),
-            between(p, 0, 1),
-            epsilon > 0,
-            chance_on(p, counts) > 0,
-        ],
-        [Eq(given_counts(first, second), given_counts(first) * given_counts(second))],
+        [*hard_class(), *printed_ranges(), *two_loops, *possible], [any_of(*map(_independent, both_models()))]
     )
 
 
 @claim.refutation
 def again_if_they_agree() -> Witness:
     story = (
-        "Draw once from each of two loops, and from the first again if the draws agree. Given one draw from each, "
-        "each estimate errs with chance $1/2$, and never both."
+        "Take $N = 6$. Draw once from each of the two loops, and from the first again if both stayed or both left. "
+        "The rule is $h(k, T) = 3/4 + k/(12T)$: after one draw, the value in $M_1$ if it stayed and that in $M_0$ if "
+        "not. Given one draw from each loop, exactly one stayed. So on either model each estimate errs with chance "
+        "$1/2$, and never both."
     )
-    return Witness(claim.example(), story)
+    return Witness(_again_if_they_agree(), story)
 
 
 @claim.check
-def four_outcomes() -> None:
-    stopped = [draws for draws in product((0, 1), repeat=2) if draws[0] != draws[1]]
-    wrong = [Fraction(sum(draws[place] == 0 for draws in stopped), len(stopped)) for place in (0, 1)]
-    require(wrong == [HALF, HALF] and (0, 0) not in stopped, "each errs half of the time, and never both")
+def three_outcomes() -> Computed:
+    """The rule draws again only if both draws stayed. Events are evaluated at a run in which the first alone did."""
+    run = Round(_FIRST, 1, 0, _FIRST), Round(_SECOND, 1, 0, _SECOND + 2)
+    found = [Sides(6, "==", 6), Sides(1, "==", 1), *in_printed_ranges()]
+    for staying in (LOW, HIGH):
+        leaving = 1 - staying
+        stops = 1 - staying**2
+        if staying == LOW:  # a stay misleads
+            one, both = staying * leaving, Fraction(0)
+        else:
+            one, both = leaving, leaving**2
+        found += [Sides(stops, ">", 0), Sides(both / stops, "==", (one / stops) ** 2)]
+        found += [Sides(abs(start_value(staying) - start_value(answer)), ">", ACCURACY) for answer in (LOW, HIGH)]
+    return computed_at(_two_loops(DISCOUNT, ACCURACY, (2,), {omega: run}), *found)
 
 
 @claim.search
 def stopping_rules() -> Instances:
     def build(draw: Draw, some: Any) -> Instance:
-        return _two_loops(draw(some.open_unit(2)), [bool(draw(some.counts(0, 1))) for _ in range(3)])
+        again = [stays for stays in range(3) if draw(some.counts(0, 1))]
+        return _two_loops(*paper_range(draw, some, Fraction(1, 2)), again, {})
 
     return drawn(build)

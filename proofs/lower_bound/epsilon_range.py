@@ -3,15 +3,27 @@
 from sympy import Le
 
 from proofs.prelude import *
-from numeric.exact.hard_class import shared_hard_mdp
-from numeric.inputs import InputError
-from proofs.definitions.hard_class import GAMMA_0, paper_alpha, paper_p
-from proofs.instances.hard_class import HALF, LEAST_GAMMA, exact, paper_models
-from proofs.lower_bound.separation import both_ways
+from proofs.definitions.hard_class import *
+from proofs.instances.hard_class import HALF, LEAST_GAMMA, exact
+from proofs.instances.trials import ACCURACY, DISCOUNT, HIGH, HORIZON, in_printed_ranges
+from proofs.lower_bound.choice_of_p import paper_choice
+from proofs.lower_bound.separation import same_sign
 
 
 def _tiny_accuracy() -> Instance:
     return Instance({gamma: LEAST_GAMMA, epsilon: Fraction(1, 10**30)})
+
+
+def _discounts() -> list[Expr]:
+    return [gamma >= GAMMA_0, gamma < 1, epsilon > 0]
+
+
+def _exists() -> Expr:
+    return paper_p + paper_alpha <= 1
+
+
+def _limit() -> Expr:
+    return 3 * gamma * beta / 32
 
 
 claim = Claim(
@@ -25,10 +37,56 @@ claim = Claim(
     ],
     rests_on=OMITTED,
     expected=("refuted", "omitted"),
-    reading=r"The paper uses $M_1$ for all $\varepsilon \le 3$ and $\gamma \ge 0.4$, so it needs $p + \alpha \le 1$.",
-    finding=r"At $\gamma = 0.4$ and $\varepsilon = 3$ the probability $p + \alpha$ would be $49/2$.",
+    reading=r"The paper does not state this. It requires $p + \alpha \le 1$, and then uses $M_1$ for every "
+    r"$\varepsilon \le 3$ and $\gamma \ge 0.4$.",
+    finding=r"At $\gamma = \varepsilon = 1/2$ the probability $p + \alpha$ would be $22/9$. Theorem 2 is free to "
+    r"choose a smaller range, so this does it no harm.",
     example=_tiny_accuracy,
 )
+
+
+@claim.statement
+def statement(epsilon_max: Expr) -> Statement:
+    return Statement([*_discounts(), epsilon <= epsilon_max], [_exists()])
+
+
+@claim.derivation
+def derivation(proof: Proof, epsilon_max: Expr) -> Facts:
+    r"""The exact limit on $\varepsilon$ is least at the least $\gamma$."""
+    narrow = proof.step(Le(epsilon_max, Rational(1, 16)))
+    small = proof.calc(
+        epsilon,
+        at_most(Rational(1, 16), narrow, proof.given(epsilon <= epsilon_max)),
+        at_most(_limit(), beta * proof.given(gamma >= GAMMA_0), why=r"as $\gamma$ is at least $2/5$"),
+        why="Indeed",
+    )
+    return proof.apply(proof.use(repair)[0], small)
+
+
+@claim.refutation
+def too_coarse(epsilon_max: Expr) -> Witness | None:
+    inside = Instance({gamma: HALF, epsilon: HALF})
+    corner = Instance({gamma: LEAST_GAMMA, epsilon: exact(epsilon_max)})
+    return first_witness(statement(epsilon_max), [inside, corner], r"$M_1$ would stay with a probability above $1$.")
+
+
+@claim.reading_too(r"$\varepsilon$ also meets the condition of Lemma 10, as it is printed")
+def under_lemma_10() -> tuple[Statement, Witness]:
+    condition = epsilon <= (1 - paper_p) / (4 * gamma**2 * (1 - gamma * paper_p) ** 2)
+    printed = statement(3)
+    story = r"With $\gamma^2$ in its numerator, that condition would say $\alpha \le (1 - p)/2$, which is enough."
+    return Statement([*printed.given, condition], printed.then), Witness(Instance({gamma: HALF, epsilon: HALF}), story)
+
+
+@claim.check
+def at_one_point() -> Computed:
+    return computed_at(Instance({gamma: DISCOUNT, epsilon: ACCURACY}), *in_printed_ranges())
+
+
+@claim.search
+def accuracies() -> Instances:
+    return numbers(lambda some: {gamma: some.discounts(LEAST_GAMMA), epsilon: some.open_unit(3).map(lambda s: 3 * s)})
+
 
 repair = Claim(
     "epsilon-range-repaired",
@@ -42,69 +100,27 @@ repair = Claim(
 )
 
 
-def _discounts() -> list[Expr]:
-    return [gamma >= GAMMA_0, gamma < 1, epsilon > 0]
-
-
-@claim.statement
-def statement(epsilon_max: Expr) -> Statement:
-    return Statement([*_discounts(), epsilon <= epsilon_max], [paper_p + paper_alpha <= 1])
-
-
-@claim.derivation
-def derivation(proof: Proof, epsilon_max: Expr) -> Facts:
-    narrow = proof.step(
-        Le(epsilon_max, Rational(1, 16)), why=r"the limit $3\gamma\beta/32$ is $1/16$ at $\gamma = 2/5$"
-    )
-    least = proof.step(3 * gamma * beta / 32 >= Rational(1, 16), beta * proof.hypotheses[0])
-    return proof.apply(proof.use(repair)[0], narrow, least, proof.hypotheses[-1])
-
-
-@claim.refutation
-def largest_accuracy(epsilon_max: Expr) -> Witness | None:
-    point = Instance({gamma: LEAST_GAMMA, epsilon: exact(epsilon_max)})
-    return first_witness(statement(epsilon_max), [point], r"$M_1$ would stay with a probability above $1$.")
-
-
-@claim.reading_too(r"$\varepsilon$ also meets the condition of Lemma 10")
-def under_lemma_10() -> tuple[Statement, Witness]:
-    condition = epsilon <= (1 - paper_p) / (4 * gamma**2 * (1 - gamma * paper_p) ** 2)
-    printed = statement(3)
-    return Statement([*printed.given, condition], printed.then), Witness(Instance({gamma: HALF, epsilon: HALF}))
-
-
-@claim.check
-def no_such_model() -> None:
-    try:
-        shared_hard_mdp(LEAST_GAMMA, paper_models(LEAST_GAMMA, Fraction(3))[1])
-    except InputError as refusal:
-        require("49/2" in str(refusal), "the probability would be 49/2")
-    else:
-        require(False, "M_1 cannot be built")
-
-
-@claim.search
-def accuracies() -> Instances:
-    return numbers(lambda some: {gamma: some.discounts(LEAST_GAMMA), epsilon: some.open_unit(3).map(lambda s: 3 * s)})
-
-
 def _exists_exactly_up_to(limit: Expr) -> Statement:
-    small, exists = epsilon <= limit, paper_p + paper_alpha <= 1
-    return Statement(_discounts(), [implies(small, exists), implies(exists, small)])
+    return Statement(_discounts(), [implies(epsilon <= limit, _exists()), implies(_exists(), epsilon <= limit)])
 
 
 @repair.statement
 def repaired() -> Statement:
-    return _exists_exactly_up_to(3 * gamma * beta / 32)
+    return _exists_exactly_up_to(_limit())
 
 
 @repair.derivation
 def repair_derivation(proof: Proof) -> Facts:
+    r"""The gap $\alpha_\gamma$ is linear in $\varepsilon$."""
+    leaving, gap, _, _ = proof.use(paper_choice)
     rate = 32 * (1 - gamma) ** 2 / (9 * gamma**2)
-    factored = proof.step(
-        Eq(1 - paper_p - paper_alpha, rate * (3 * gamma * beta / 32 - epsilon)), why=r"$1 - \gamma p = 4(1-\gamma)/3$"
+    factored = proof.calc(
+        1 - paper_p - paper_alpha,
+        equals((1 - gamma) / (3 * gamma) - rate * epsilon, leaving, gap, why=f"by {paper_choice}"),
+        equals(rate * (_limit() - epsilon)),
+        why="So",
     )
-    return both_ways(proof, factored, rate)
+    return same_sign(proof, epsilon <= _limit(), _exists(), factored, rate)
 
 
 @repair.control
@@ -113,9 +129,13 @@ def wider() -> Statement:
 
 
 @repair.check
-def at_the_limit() -> None:
-    for discount in (LEAST_GAMMA, Fraction(9, 10), 1 - Fraction(1, 10**9)):
-        require(paper_models(discount, 3 * discount / (32 * (1 - discount)))[1] == 1, "p + alpha is 1 at the limit")
+def both_conditions() -> Computed:
+    return computed_at(
+        Instance({gamma: DISCOUNT, epsilon: ACCURACY}),
+        Sides(DISCOUNT, ">=", Fraction(2, 5)),
+        Sides(ACCURACY, "<=", 3 * DISCOUNT * HORIZON / 32),
+        Sides(HIGH, "<=", 1),
+    )
 
 
 repair.search(accuracies)

@@ -1,15 +1,40 @@
-"""Lemma 11, equation (17). It fails on the printed class, and holds once each loop has its own probability."""
+"""Lemma 11: from the assumption (16) for one pair to (17), an error somewhere among the N pairs.
+
+All loops of the printed class share one probability, so the draws from one loop serve for all and (17) fails. The
+assumption holds at the counterexample, in the one form in which it is ever true.
+"""
+
+from dataclasses import replace
 
 from proofs.prelude import *
 from numeric.exact.minimax import two_point_error
-from proofs.definitions.hard_class import T, paper_alpha, paper_p, too_few
-from proofs.instances.hard_class import (
-    paper_models,
-)
-from proofs.lower_bound import pooling
-from qvi_engine.evaluation import values
-from qvi_engine.evaluation.semantics import Evaluator
-from qvi_engine.statements.notation import as_written
+from proofs.definitions.hard_class import *
+from proofs.definitions.two_models import *
+from proofs.instances import pooling
+from proofs.instances.trials import DRAWS, FAILURE, HIGH, LOW, PAIRS, TRIAL, in_printed_ranges, paper_xi
+from proofs.lower_bound import equation_16, per_pair_bound
+
+
+def _per_pair() -> Expr:
+    """The chance of an error at one pair that the proof aims at."""
+    return 12 * delta / N
+
+
+@lemma("The assumption of Lemma 11 holds")
+def assumption_of_lemma_11(proof: Proof) -> Facts:
+    """This is the repaired form of (16), which holds for every chain, algorithm and estimate."""
+    proof.assume(*chains(), *per_pair_bound.where_both_exist(), between(_per_pair(), 0, Rational(1, 6)))
+    proof.show(assumption_16(_per_pair()))
+    with proof.suppose(all_of(leads_to_loop, few_draws(_per_pair()))) as supposed:
+        follows = proof.use(equation_16.repair, supposed, at={delta: _per_pair()})
+    one_case = proof.discharge(supposed, follows)
+    return one_case.for_every(estimate).for_every(A).for_every(chain).for_every(entry)
+
+
+def _with_assumption(point: Instance) -> Instance:
+    """The assumption ranges over all algorithms, so it cannot be evaluated. The kernel proves it at the point."""
+    return replace(point, theorems=(assumption_of_lemma_11.derived(),))
+
 
 claim = Claim(
     "lemma-11",
@@ -19,43 +44,54 @@ claim = Claim(
     main=True,
     rests_on=["eq-16", "pigeonhole", "conditional-independence", "some-pair-errs"],
     expected=("refuted", "gap"),
-    reading=r"Read literally, its assumption (16) never holds. The conclusion (17) is audited as the paper uses it, "
-    r"with $\delta$ written for $\delta'$. At the witness, the assumption holds as the paper uses it: on so few "
-    r"draws every test errs more often than $12\delta/N$.",
+    reading=r"The lemma assumes (16). As printed, for every $t_z$ and a random $T_z$, that never holds, and the lemma "
+    r"says nothing. Here it is assumed in the form that Lemma 8 supplies: a number of draws from the loops that is "
+    r"fixed, or bounded in the mean, and at most $\xi$. In that form it is true, and (17) does not follow. The "
+    r"paper's $\delta'$ is written $\delta$.",
     finding="All loops share one $p_M$, so the draws from one loop serve for all and the factor $N$ is lost. "
     + pooling.CREDIT,
-    example=lambda: pooling.eighty_draws().instance,
+    example=lambda: _with_assumption(pooling.one_loop_for_all()),
 )
-
-
-def _threshold() -> Expr:
-    return N / 6 * too_few(12 * delta / N)
 
 
 @claim.statement
 def statement() -> Statement:
-    return pooling.errs_on_shared_class([epsilon <= 3, 2 * delta < 1, _threshold() > T])
+    ranges = [*printed_ranges(), between(delta, 0, Rational(1, 2))]
+    budget = [N / 6 * too_few(_per_pair()) > T, *map(within_hard_budget, both_models())]
+    often = [chance_on(staying, error(staying) > epsilon) > delta for staying in both_models()]
+    return Statement([*hard_class(), *ranges, assumption_16(_per_pair()), *budget], [any_of(*often)])
 
 
-claim.refutation(pooling.eighty_draws)
+@claim.refutation
+def one_loop_for_all() -> Witness:
+    story = f"{pooling.STORY} The assumption (16) holds here, by {assumption_of_lemma_11}."
+    return Witness(_with_assumption(pooling.one_loop_for_all()), story)
 
 
-@claim.reading_too(r"$\alpha \le (1 - p)/2$ and $\delta < 1/N$")
+@claim.reading_too(r"$p > 1/2$, $\alpha < (1 - p)/2$ and $\delta < 1/N$")
 def narrow_ranges() -> tuple[Statement, Witness]:
-    conditions = [paper_alpha <= (1 - paper_p) / 2, delta < 1 / N, _threshold() > T]
-    return pooling.errs_on_shared_class(conditions), pooling.eighty_draws()
+    printed = statement()
+    conditions = [paper_p > Rational(1, 2), paper_alpha < (1 - paper_p) / 2, delta < 1 / N]
+    witness = replace(one_loop_for_all(), story="The same point meets these conditions too.")
+    return Statement([*printed.given, *conditions], printed.then), witness
 
 
 @claim.check
-def the_assumption_holds_and_the_conclusion_fails() -> None:
-    pooling.exact_errors()
-    point = pooling.eighty_draws().instance
-    value = Evaluator(point)
-    with as_written():
-        chance = value(12 * delta / N)
-        draws = int(values.rounded_down(value(too_few(12 * delta / N))))
-    least_error = two_point_error(draws, *paper_models(value(gamma), value(epsilon)))
-    require(least_error > chance, "at one pair, every test on that many draws errs more often than 12 delta/N")
+def one_test() -> Computed:
+    least_error = two_point_error(20, Fraction(2, 3), Fraction(4, 5))
+    require(least_error > Fraction(1, 750), "at the counterexample, the best test on xi = 20.3 draws errs as (16) says")
+    per_pair = 12 * FAILURE / PAIRS
+    return TRIAL.computed(
+        Sides(PAIRS, "==", PAIRS),
+        *in_printed_ranges(),
+        Sides(FAILURE, "<", Fraction(1, 2)),
+        Sides(TRIAL.mean_draws(HIGH), "<=", paper_xi(per_pair)),
+        *TRIAL.errs_on_either(per_pair),
+        Sides(PAIRS * paper_xi(per_pair) / 6, ">", DRAWS),
+        *TRIAL.within_budget(),
+        *(TRIAL.error_in_norm(staying) for staying in (LOW, HIGH)),
+        *(Sides(TRIAL.wrong(staying), ">", FAILURE) for staying in (LOW, HIGH)),
+    )
 
 
-claim.search(pooling.pooled_tests)
+claim.search(lambda: drawn(pooling.any_pooled_test).map(_with_assumption))

@@ -1,13 +1,14 @@
 """With fewer than (N/6) s samples in all, at least half of the N/3 loops get at most s."""
 
-from itertools import product
 from typing import Any
 
 from proofs.prelude import *
-from proofs.definitions.hard_class import loop
+from proofs.definitions.hard_class import *
 from proofs.instances.hard_class import HALF, Draw, on_class
 
-counts = variable("t_z", on=PAIR)
+counts = variable("t_z", on=PAIR, means="the number of draws from the pair $z$")
+
+_EXAMPLE = (0, 0, 0, 6, 1, 0, 0, 0, 0)
 
 claim = Claim(
     "pigeonhole",
@@ -16,7 +17,7 @@ claim = Claim(
     section="lower bound",
     expected=("proved", "valid"),
     reading=r"$s$ stands for $\xi(\varepsilon, \delta)$.",
-    example=lambda: on_class(HALF, {counts: tuple(map(Fraction, (0, 0, 0, 5, 1, 0, 0, 1, 0))), s: 5}, chains=3),
+    example=lambda: on_class(HALF, {counts: _EXAMPLE, s: 5}, chains=3),
 )
 
 
@@ -25,7 +26,7 @@ def _seldom() -> Expr:
 
 
 def _at_least(number: Expr) -> Statement:
-    given = [Eq(3 * total(indicator(loop)), N), counts >= 0, s > 0, total(counts) < N / 6 * s]
+    given = [Eq(3 * loop_count, N), counts >= 0, s > 0, total(counts) < N / 6 * s]
     return Statement(given, [total(_seldom()) >= number])
 
 
@@ -36,22 +37,22 @@ def statement() -> Statement:
 
 @claim.derivation
 def derivation(proof: Proof) -> Facts:
+    """Each of the other loops takes more than $s$ draws, so there are few of them."""
     with proof.suppose(counts > s, here=True) as often:
         above = proof.step(counts >= s, often)
     each = proof.step(
         s * (indicator(loop) - _seldom()) <= counts,
         proof.discharge(often, above, here=True),
         by=by_indicators,
-        why="every other loop is sampled more than $s$ times",
+        why="At every pair,",
     )
-    added = proof.step(
-        s * (N / 3 - total(_seldom())) < N / 6 * s,
-        each.summed_over(z),
-        s * proof.hypotheses[0],
-        proof.hypotheses[3],
-        why="summing",
+    added = proof.calc(
+        s * (N / 3 - total(_seldom())),
+        at_most(total(counts), each.summed_over(z), s * proof.given(Eq(3 * loop_count, N)), why=f"by {each}"),
+        less_than(N / 6 * s, proof.given(total(counts) < N / 6 * s), why="by hypothesis"),
+        why="There are $N/3$ loops, so summing over the pairs gives",
     )
-    return 1 / s * added
+    return proof.say("Now divide by $s$.", 1 / s * added)
 
 
 @claim.control
@@ -60,18 +61,25 @@ def every_loop() -> Statement:
 
 
 @claim.check
-def every_allocation() -> None:
-    for allocation in product(range(6), repeat=4):
-        require(sum(allocation) >= 2 * 3 or sum(count <= 3 for count in allocation) >= 2, f"it holds for {allocation}")
+def one_allocation() -> Computed:
+    return computed_at(
+        on_class(HALF, {counts: _EXAMPLE, s: 5}, chains=3),
+        Sides(9, "==", 9),
+        Sides(_EXAMPLE, ">=", 0),
+        Sides(5, ">", 0),
+        Sides(sum(_EXAMPLE), "<", Fraction(9 * 5, 6)),
+        Sides(_EXAMPLE, "<=", 5),
+        Sides(sum(count <= 5 for count in _EXAMPLE[3:6]), ">=", Fraction(9, 6)),
+    )
 
 
 @claim.search
 def allocations() -> Instances:
     def build(draw: Draw, some: Any) -> Instance:
-        chains = draw(some.counts(1, 6))
-        drawn_counts = draw(some.functions(chains, Fraction(0), Fraction(9)))
-        threshold = 2 * sum(drawn_counts) / chains + draw(some.small_fractions(2))
-        unsampled = (Fraction(0),) * chains
-        return on_class(HALF, {counts: (*unsampled, *drawn_counts, *unsampled), s: threshold}, chains)
+        loops = draw(some.counts(1, 6))
+        at_loops = draw(some.functions(loops, Fraction(0), Fraction(9)))
+        threshold = 2 * sum(at_loops) / loops + draw(some.small_fractions(2))
+        unsampled = (Fraction(0),) * loops
+        return on_class(HALF, {counts: (*unsampled, *at_loops, *unsampled), s: threshold}, loops)
 
     return drawn(build)

@@ -1,12 +1,14 @@
-"""Theorem 2 on the class for which the paper proves it: the two models M_0 and M_1."""
+"""Theorem 2 on the class for which the paper proves it: the two models M_0 and M_1.
+
+One point refutes it with the paper's constants. pooled_estimate.py shows that no other constants would do.
+"""
 
 from proofs.prelude import *
-from proofs.definitions.hard_class import GAMMA_0, T
+from proofs.definitions.hard_class import *
 from proofs.definitions.lower_bounds import lower_bound
-from proofs.instances.hard_class import LEAST_GAMMA, paper_models, reliable_test
-from proofs.lower_bound import pooling
-from proofs.lower_bound.pooled_estimate import accuracy, pooled_estimate
-from qvi_engine.statements.statement import proves
+from proofs.definitions.two_models import *
+from proofs.instances import pooling
+from proofs.instances.trials import DRAWS, FAILURE, HIGH, LOW, PAIRS, TRIAL, in_printed_ranges, theorem_2_bound
 
 claim = Claim(
     "theorem-2-printed-class",
@@ -15,41 +17,44 @@ claim = Claim(
     section="lower bound",
     rests_on=["lemma-11", "choice-of-c2"],
     expected=("refuted", "gap"),
-    reading=r"The class is $\{M_0, M_1\}$, on which the proof claims the bound. The paper leaves $\varepsilon_0$ and "
-    r"$\delta_0$ open; here $M_1$ must exist and $\delta_0 = 1$, and a second witness has far smaller values. "
-    r"Nor does it help to admit every shared $p_M$: the numeric check has the kernel prove that "
-    r"$\gamma^2\beta^4\log(2/\delta)/(2\varepsilon^2)$ draws from one loop suffice, whatever $N$ is.",
-    finding=f"With $N = 72$, an algorithm is correct after $80$ draws where the bound demands $195$. {pooling.CREDIT}",
-    example=lambda: pooling.eighty_draws().instance,
+    reading=r"Theorem 2 says that there is a class and there are constants, and that is true. This claim is what its "
+    r"proof ends with: the bound on the class $\{M_0, M_1\}$, with $c_1 = 8100$ and $c_2 = 72$. The paper gives no "
+    r"$\delta_0$; here it is $1$. The counterexample refutes these constants alone. For every other "
+    r"$\varepsilon_0$, $\delta_0$, $c_1$ and $c_2$, and for the larger class with any shared $p_M$, see "
+    r"[[pooled-estimate]].",
+    finding="With $N = 90$, an algorithm is correct after $250$ draws where the bound demands $306$. Its draws need "
+    f"not grow with $N$, so no constants save the bound on this class. {pooling.CREDIT}",
+    example=pooling.one_loop_for_all,
 )
 
 
 @claim.statement
 def statement() -> Statement:
+    ranges = [*printed_ranges(), between(delta, 0, 1 / N), is_natural(T)]
+    correct = [correct_within_budget(staying) for staying in both_models()]
     needed = ceiling(lower_bound(N, gamma, epsilon, delta, 8100, 72))
-    return pooling.errs_on_shared_class([delta < 1 / N, is_natural(T), needed > T])
+    return Statement([*hard_class(), *ranges, *correct], [needed <= T])
 
 
-claim.refutation(pooling.eighty_draws)
-
-
-@claim.reading_too(r"$\varepsilon_0 = 1/100$ and $\delta_0 = 1/1000$")
-def smaller_ranges() -> tuple[Statement, Witness]:
-    fine, chance, printed = Fraction(1, 128), Fraction(1, 10**5), statement()
-    test = reliable_test(*paper_models(LEAST_GAMMA, fine), chance)
-    narrowed = Statement([*printed.given, 100 * epsilon < 1, 1000 * delta < 1 / N], printed.then)
-    return narrowed, Witness(pooling.pooled(LEAST_GAMMA, fine, chance, test))
+@claim.refutation
+def one_loop_for_all() -> Witness:
+    return Witness(pooling.one_loop_for_all(), pooling.STORY)
 
 
 @claim.check
-def any_shared_probability() -> None:
-    """With level log(2/delta), the pooled estimate takes c log(2/delta)/epsilon^2 draws, for this coefficient c."""
-    pooling.exact_errors()
-    require(proves(pooled_estimate.derived().theorem, pooled_estimate.stated()), "the pooled estimate is accurate")
-    coefficient = accuracy(GAMMA_0, Integer(1), Integer(1)) ** 2
-    for pairs, c1 in ((1200, 8100), (150_000, 10**6)):
-        demanded = pairs / (c1 * (1 - GAMMA_0) ** 3)  # the coefficient of log(N/(72 delta)), a larger logarithm
-        require(bool(coefficient < demanded), f"at N = {pairs} it beats the bound with c1 = {c1}")
+def one_test() -> Computed:
+    bound = theorem_2_bound(PAIRS)
+    return TRIAL.computed(
+        Sides(PAIRS, "==", PAIRS),
+        *in_printed_ranges(),
+        Sides(FAILURE, "<", Fraction(1, PAIRS)),
+        Sides(DRAWS, ">=", 0),
+        *TRIAL.within_budget(),
+        *(TRIAL.error_in_norm(staying, "<=") for staying in (LOW, HIGH)),
+        *(Sides(1 - TRIAL.wrong(staying), ">=", 1 - FAILURE) for staying in (LOW, HIGH)),
+        Sides(mp.ceil(bound), "<=", DRAWS),
+        Quantity(lambda: lower_bound(N, gamma, epsilon, delta, 8100, 72), bound),
+    )
 
 
-claim.search(pooling.pooled_tests)
+claim.search(lambda: drawn(pooling.any_pooled_test))

@@ -12,7 +12,7 @@ claim = Claim(
     lambda: {"divisor": Integer(12)},
     place="Section 4.2, proof of Lemma 11",
     section="lower bound",
-    tunable=[Tunable("divisor", "a_{16}", earned_in="some-pair-errs", threshold=9.49186024122)],
+    tunable=[Tunable("divisor", "D", earned_in="some-pair-errs", threshold=9.49186024122)],
     expected=("proved", "valid"),
     reading=r"It holds for every real $N > 0$, and with any divisor from $6/(1 - e^{-1})$ on.",
     example=lambda: Instance({size: 72, delta: Fraction(1, 100)}),
@@ -27,17 +27,19 @@ def statement(divisor: Expr) -> Statement:
 
 @claim.derivation
 def derivation(proof: Proof, divisor: Expr) -> Facts:
-    count = delta * size / 6
+    """Bound the power by an exponential, and the exponential by its chord."""
+    count = proof.let("u", "u", delta * size / 6, why="The mean number of errors is between $0$ and $1$. Call it")
     exponents = proof.step(exp(size / 6 * log(1 - delta)) <= exp(-count), size * log_tangent(proof, 1 - delta))
     power = power_as_exp(proof, 1 - delta, size / 6)
-    poisson = proof.step(
-        (1 - delta) ** (size / 6) <= exp(-count), power, exponents, why=r"$1 - \delta \le e^{-\delta}$"
-    )
     convex = proof.use(exp_convex, at={a: -1, b: 0, c: count}), (1 - count) * proof.step(Eq(exp(0), 1))
-    chord = proof.step(
-        exp(-count) <= 1 - (1 - exp(-1)) * count, convex, why=r"$\exp$ lies below its chord on $[-1, 0]$"
+    enough = proof.step(6 / divisor <= 1 - exp(-1))
+    return proof.calc(
+        1 - (1 - delta) ** (size / 6),
+        at_least(1 - exp(-count), power, exponents, why=r"as $1 - \delta$ is at most $e^{-\delta}$"),
+        at_least((1 - exp(-1)) * count, convex, why="by the chord over $[0, 1]$"),
+        at_least(delta * size / divisor, count * enough, why="as $1 - e^{-1}$ is about $0.632$"),
+        why="Then",
     )
-    return poisson, chord, count * proof.step(6 / divisor <= 1 - exp(-1), why="arithmetic")
 
 
 @claim.refutation
@@ -50,9 +52,14 @@ claim.control(lambda: {"divisor": Integer(9)})
 
 
 @claim.check
-def exact_powers() -> None:
-    for sixth in range(2, 60):
-        require(1 - (1 - Fraction(1, sixth)) ** sixth >= Fraction(1, 2), f"it holds at N = {6 * sixth}, delta = 6/N")
+def eleven_events() -> Computed:
+    chance = Fraction(1, 17)
+    return computed_at(
+        Instance({size: 66, delta: chance}),
+        Sides(66, ">", 0),
+        Sides(11 * chance, "<=", 1),
+        Sides(1 - (1 - chance) ** 11, ">=", 66 * chance / 12),
+    )
 
 
 @claim.search

@@ -14,8 +14,8 @@ from numeric.exact import binomial
 from numeric.exact.generative import from_counts
 from proofs.definitions import symbols
 from proofs.definitions.hard_class import p
+from proofs.definitions.two_models import typical
 from proofs.definitions.upper_bounds import lemma_3_remainder
-from proofs.lower_bound.lemma_09 import typical
 from qvi_audit.experiments.scaling import measure_scaling
 from qvi_audit.experiments.scaling_figure import scaling_figure
 from qvi_audit.output.images import Axes, Figure, Line2D, image, own_style

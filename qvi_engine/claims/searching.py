@@ -56,7 +56,7 @@ class _Measuring(Evaluator):
         tie = (room.ends[0] if isinstance(room, Enclosure) else room) == 0
         if not tie and (innermost or not holds):
             place = (term, *(point for point in bound if type(point) is int))
-            self.rooms.setdefault(place, []).append((room, abs(small) + abs(large)))
+            self.rooms.setdefault(place, []).append((room, values.size(small) + values.size(large)))
         return holds
 
     def tightness(self) -> float | None:
@@ -67,7 +67,7 @@ class _Measuring(Evaluator):
         """
         shares = []
         for found in self.rooms.values():
-            scale = values.largest([abs(room) for room, _ in found]) if len(found) > 1 else found[0][1]
+            scale = values.largest([values.size(room) for room, _ in found]) if len(found) > 1 else found[0][1]
             shares += [float(room * values.inverse(scale)) for room, _ in found]
         return min(shares, default=None)
 
@@ -75,7 +75,8 @@ class _Measuring(Evaluator):
         """The least relative room in the inequalities that make the conclusions hold."""
         found = [comparison for conclusion in statement.then for comparison in deciding(conclusion, self)]
         sides = [(c.left, c.right) for c in found if c.formula.rel_op not in ("==", "!=") and c.left != c.right]
-        return min((float(abs(b - a) * values.inverse(abs(a) + abs(b))) for a, b in sides), default=None)
+        shares = (values.size(b - a) * values.inverse(values.size(a) + values.size(b)) for a, b in sides)
+        return min(map(float, shares), default=None)
 
 
 @contextmanager

@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 
+from sympy import false, true
+
 from qvi_engine.evaluation.semantics import Evaluator
 from qvi_engine.evaluation.values import Real, Undecided
 from qvi_engine.kernel.signature import REAL
@@ -53,7 +55,8 @@ def _parts(formula: Expr, evaluator: Evaluator, where: dict[Name, object]) -> It
             yield Comparison(formula, evaluator(formula.lhs), evaluator(formula.rhs), evaluator(formula), where)
         return
     if (meaning := unfolded_once(formula)) is not formula:
-        yield from _parts(meaning, evaluator, where)
+        if not meaning.has(true, false):  # SymPy settles a comparison of two plain numbers as it is written
+            yield from _parts(meaning, evaluator, where)
         return
     connective, arguments = formula.func.__name__, formula.args
     if connective in ("for_all", "for_some"):

@@ -83,6 +83,11 @@ def is_nonnegative(value: Real) -> bool:
     return (isinstance(value, Enclosure) and value.ends[0] >= 0) or sign(value) >= 0
 
 
+def size(value: Real) -> Real:
+    """`abs`, for a type checker that cannot apply it to either of two types."""
+    return value.__abs__()
+
+
 def largest(values: list[Real]) -> Real:
     exact = [value for value in values if isinstance(value, Fraction)]
     if len(exact) == len(values):

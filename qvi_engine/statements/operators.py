@@ -31,8 +31,10 @@ def negation(claim: Term) -> Term:
 
 @operator(r"\forall #1\colon #2")
 def for_all(variable: Term, claim: Term) -> Term:
-    """`variable` may be a function of the pair or state."""
-    return forall(variable.args[0] if variable.op == "app" else variable, claim)
+    """`variable` may be a function of the current points."""
+    while variable.op == "app":
+        variable = variable.args[0]
+    return forall(variable, claim)
 
 
 @operator(r"\exists #1\colon #2")
