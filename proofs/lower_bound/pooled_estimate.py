@@ -102,7 +102,7 @@ def one_loop_serves_for_all(proof: Proof) -> Facts:
         )
         accurate = proof.step(_error() <= epsilon, near, wide_enough)
     return proof.say(
-        rf"This is at most $\varepsilon$. By {above} and {below}, each event fails with probability at most $e^{{-L}}$.",
+        rf"This is at most $\varepsilon$. Apply the union bound to {above} and {below}.",
         likely(proof, fixed_draws(), _error() <= epsilon, accurate, first, second),
         above,
         below,
