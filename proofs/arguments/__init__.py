@@ -5,6 +5,7 @@ ORDER = (
     "lemma_6_limit",
     "lemma_6_example",
     "error_bound",
+    "self_consistent",
     "error_limit",
     "theorem_2_general",
     "theorem_2_tight",

@@ -1,9 +1,15 @@
-"""A one-term bound on the error of the empirical solution, for every n. It replaces Lemmas 2 to 7."""
+"""A one-term bound on the error of the empirical solution, for every n. It does the work of Lemmas 2 to 7.
+
+The paper bounds the noise of each row by Bernstein's inequality, and then adds up the deviations. Here Q* is instead
+put on the concave scale H of theory/tilting.py. By Chernoff's bound for two fixed functions, that makes it a
+supersolution of the empirical Bellman equation, and its mirror image a subsolution. So the empirical solution lies
+between the two, and both are near Q* by Hoeffding's lemma.
+"""
 
 from proofs.prelude import *
 from proofs.definitions.upper_bounds import level, sharp_error
-from proofs.theory.tilting import note_rate, tilt_above, tilt_concave, tilted, tilted_chernoff, tilted_event
-from qvi_engine.statements.notation import substituted
+from proofs.instances.sharper import sharp_radius
+from proofs.theory.tilting import note_rate, tilt_above, tilt_below, tilt_concave, tilted, tilted_chernoff, tilted_event
 
 claim = Claim(
     "sharp-error",
@@ -17,6 +23,9 @@ claim = Claim(
     search_budget=15,
 )
 
+q = define("q", "q", lambda: (1 - gamma) * Q_star, means="$Q^*$, scaled to lie in $[0, 1]$")
+v = define("v", "v", lambda: (1 - gamma) * V_star, means="$V^*$, scaled to lie in $[0, 1]$")
+
 
 def error_below(bound: Expr) -> Statement:
     return Statement(sampling(), [Pr(norm(Q_star - Q_hat) <= bound) >= 1 - delta])
@@ -27,59 +36,123 @@ def statement() -> Statement:
     return error_below(sharp_error())
 
 
+def _note_ranges(proof: Proof) -> None:
+    """Keep in the background that q and v lie in [0, 1]."""
+    in_range = proof.step(within(q, 0, 1), (1 - gamma) * proof.use(optimal_range))
+    proof.note(in_range, in_range.at(pi_star), in_range.at(pi_hat))
+
+
+def _radius(rate: Expr, tail: Expr) -> Expr:
+    return beta * rate / 8 + gamma * beta**2 * tail / (n * rate)
+
+
+@lemma("A backup on the concave scale")
+def tilted_backup(proof: Proof) -> Facts:
+    """The table $g$ is a mixture of a reward and a mean, and $H$ is concave."""
+    proof.assume(between(gamma, 0, 1), theta > 0, within(f, 0, 1), V >= 0)
+    equation = proof.assume(Eq(g, (1 - gamma) * f + gamma * P(V)))
+    event = proof.assume(tilted_event(V, L))
+    proof.show((1 - gamma) * theta * f + gamma * P_hat(tilted(V)) <= tilted(g) + gamma * L / n)
+    return proof.calc(
+        (1 - gamma) * theta * f + gamma * P_hat(tilted(V)),
+        at_most(
+            (1 - gamma) * tilted(f) + gamma * tilted(P(V)) + gamma * L / n,
+            (1 - gamma) * proof.use(tilt_below, at={a: f}),
+            gamma * event,
+            why=f"by {tilt_below} and the bound on the sample",
+        ),
+        at_most(
+            tilted(g) + gamma * L / n,
+            proof.use(tilt_concave, at={a: f, b: P(V), c: gamma}),
+            rewritten(proof, a, tilted(a), equation),
+            why="as $H$ is concave",
+        ),
+        why="We have",
+    )
+
+
+@lemma("Two Chernoff events bound the error")
+def error_on_scale(proof: Proof) -> Facts:
+    r"""On the concave scale, $Q^*$ is a supersolution of the empirical Bellman equation. Its mirror image is a
+    subsolution."""
+    setting = proof.assume(*mdp(), theta > 0)
+    high, low = proof.assume(tilted_event(v, L), tilted_event(1 - v, L))
+    proof.show(norm(Q_star - Q_hat) <= _radius(theta, L))
+    note_rate(proof)
+    _note_ranges(proof)
+
+    equation = proof.step(
+        Eq(q, (1 - gamma) * r + gamma * P(v)), (1 - gamma) * bellman(proof, P), why="Bellman's equation reads"
+    )
+    shift = gamma * beta * L / n
+    above = proof.let("Q_above", "Q^+", beta * (tilted(q) + shift) / theta)
+    greedy_is_higher = (exp(theta) - 1) * (1 - gamma) * below_best(proof, Q_star, Q_hat)
+    increasing = proof.step(tilted(under(pi_hat, q)) <= tilted(v), greedy_is_higher)
+    supersolution = proof.step(
+        r + gamma * ahead(P_hat, pi_hat, above) <= above,
+        beta / theta * proof.use(tilted_backup, equation, high, at={f: r, g: q, V: v}),
+        gamma * beta / theta * increasing.averaged(P_hat),
+        why=rf"Apply {tilted_backup} to {equation}, and multiply by $\beta/\theta$. "
+        "As $H$ increases, and no action's $q$ exceeds $v$,",
+    )
+    below = proof.let("Q_below", "Q^-", beta - beta * (tilted(1 - q) + shift) / theta, why="Likewise let")
+    subsolution = proof.step(
+        below <= r + gamma * ahead(P_hat, pi_star, below),
+        beta / theta * proof.use(tilted_backup, setting, equation, low, at={f: 1 - r, g: 1 - q, V: 1 - v}),
+        why=f"Equation {equation} holds for $1 - q$, $1 - r$ and $1 - v$ too, and {tilted_backup} now gives",
+    )
+    bracketed = proof.step(
+        within(Q_hat, below, above),
+        proof.use(optimal_below, supersolution, at={P: P_hat, g: above}),
+        proof.use(
+            optimal_above, subsolution, proof.use(greedy_policy, at={Q: Q_star}), at={P: P_hat, g: below, pi: pi_star}
+        ),
+        why=f"By {optimal_below} and {optimal_above} in the empirical model,",
+    )
+    radius = _radius(theta, L)
+    near = proof.step(
+        all_of(above <= Q_star + radius, below >= Q_star - radius),
+        [beta / theta * proof.use(tilt_above, at={a: table}) for table in (q, 1 - q)],
+        why=f"By {tilt_above} at $q$ and at $1 - q$,",
+    )
+    return close_in_norm(proof, Q_star - Q_hat, radius, bracketed, near)
+
+
 @claim.derivation
 def derivation(proof: Proof) -> Facts:
-    L = proof.let("L", "L", level(2))
-    q, v = proof.let("q", "q", (1 - gamma) * Q_star), proof.let("v", "v", (1 - gamma) * V_star)
-    in_range = proof.step(within(q, 0, 1), (1 - gamma) * proof.use(optimal_range))
-    proof.note(in_range, in_range.at(pi_star), in_range.at(pi_hat), in_range.at(pi_star).averaged(P))
-    equation = proof.step(Eq(q, (1 - gamma) * r + gamma * P(v)), (1 - gamma) * bellman(proof, P), why="Bellman")
-    radius, shift = beta * theta / 8 + gamma * beta**2 * L / (n * theta), gamma * beta * L / n
+    r"""Two Chernoff events at each pair bound the error in terms of a rate $\theta$, which is chosen at the end."""
+    _note_ranges(proof)
+    tail = proof.let("L", "L", level(2))
+    error = norm(Q_star - Q_hat)
 
-    with proof.suppose(theta > 0, why="a rate, chosen at the end") as rate:
-        note_rate(proof)
-        proof.step(Eq(tilted(a), log(1 + (exp(theta) - 1) * a)), why="the definition of $H$")
+    def likely_for(value: Expr, why: str) -> Fact:
+        event = tilted_event(value, tail)
+        each = tail_at_all_pairs(proof, tilted_chernoff, event, 2 * N / delta, {V: value})
+        return proof.step(Pr(event) >= 1 - delta / 2, each, why=why)
 
-        def drift(table: Expr, value: Expr, reward: Expr, event: Fact) -> Fact:
-            mixed = (1 - gamma) * reward + gamma * P(value)
-            concave = proof.use(tilt_concave, at={a: reward, b: P(value), c: gamma})
-            goal = (1 - gamma) * theta * reward + gamma * P_hat(tilted(value)) <= tilted(table) + gamma * L / n
-            same = proof.step(Eq(tilted(mixed), tilted(table)), (exp(theta) - 1) * equation)
-            return proof.step(goal, gamma * event, concave, same, why=r"$H$ is concave, and $H(r) \ge \theta r$")
-
-        with (
-            proof.suppose(
-                tilted_event(v, L), why="an event of probability at least $1 - \\delta/2$, by Chernoff's bound"
-            ) as high,
-            proof.suppose(tilted_event(1 - v, L), why="likewise") as low,
-        ):
-            above, below = beta * (tilted(q) + shift) / theta, beta - beta * (tilted(1 - q) + shift) / theta
-            greedy = (exp(theta) - 1) * (1 - gamma) * below_best(proof, Q_star, Q_hat)
-            monotone = proof.step(tilted(under(pi_hat, q)) <= tilted(v), greedy).averaged(P_hat)
-            facts = beta / theta * drift(q, v, r, high), gamma * beta / theta * monotone
-            upper = proof.use(optimal_below, facts, at={P: P_hat, g: above})
-            proof.step(Q_hat <= above, upper, why="a supersolution of the empirical Bellman equation")
-            facts = beta / theta * drift(1 - q, 1 - v, 1 - r, low), proof.use(greedy_policy, at={Q: Q_star})
-            lower = proof.use(optimal_above, facts, at={P: P_hat, g: below, pi: pi_star})
-            proof.step(Q_hat >= below, lower, why="a subsolution")
-            gaps = [beta / theta * proof.use(tilt_above, at={a: table}) for table in (q, 1 - q)]
-            why = r"Hoeffding's lemma: $H(a) \le \theta a + \theta^2/8$"
-            close = close_in_norm(proof, Q_star - Q_hat, radius, upper, lower, gaps, why=why)
-        tails = [
-            tail_at_all_pairs(proof, tilted_chernoff, tilted_event(u, L), 2 * N / delta, {V: u}) for u in (v, 1 - v)
-        ]
-        event = norm(Q_star - Q_hat) <= radius
-        chance = proof.step(
-            Pr(event) >= 1 - delta, likely(proof, draws, event, close, high, low), tails, why="the union bound"
+    with proof.suppose(theta > 0) as positive:
+        tails = (
+            likely_for(v, rf"Take any positive $\theta$. By {tilted_chernoff} and the union bound over the pairs,"),
+            likely_for(1 - v, "and likewise"),
+        )
+        with proof.suppose(tilted_event(v, tail)) as high, proof.suppose(tilted_event(1 - v, tail)) as low:
+            close = proof.use(error_on_scale, high, low, at={L: tail})
+        any_rate = proof.step(
+            Pr(error <= _radius(theta, tail)) >= 1 - delta,
+            likely(proof, draws, error <= _radius(theta, tail), close, high, low),
+            tails,
+            why=f"Where both events occur, {error_on_scale} applies. So",
         )
 
-    best_rate = sqrt(8 * gamma * beta * L / n)
-    tuned = proof.apply(proof.discharge(rate, chance).where({theta: best_rate}))
-    tuned_radius = substituted(radius, {theta: best_rate})
-    halves = proof.step(tuned_radius <= beta * best_rate / 4)
-    small = proof.step(beta * best_rate / 4 <= sharp_error(), by=by_squares)
-    looser = widened(proof, draws, norm(Q_star - Q_hat), tuned_radius, sharp_error(), halves, small)
-    return proof.step(proof.statement.then[0], tuned, looser, why=r"$\theta = \sqrt{8 \gamma \beta L / n}$")
+    rate = proof.let("theta_0", r"\theta_0", sqrt(8 * gamma * beta * tail / n), why="The best rate is")
+    tuned = proof.apply(proof.discharge(positive, any_rate).where({theta: rate}))
+    value = proof.calc(
+        _radius(rate, tail),
+        equals(beta * rate / 4),
+        equals(sharp_error(), by=by_squares),
+        why=f"With it, the bound in {any_rate} is",
+    )
+    return tuned, widened(proof, draws, error, _radius(rate, tail), sharp_error(), value)
 
 
 @claim.control
@@ -88,9 +161,8 @@ def a_quarter_of_it() -> Statement:
 
 
 @claim.check
-def exact_failure_probability() -> None:
-    bound = mp.sqrt(mp.mpf(1) / 2 * 8 * mp.log(2 * 2 * 10) / (2 * LEAKY_SAMPLES))
-    require_rare(lambda model: leaky_error(model) > bound)
+def one_term() -> Computed:
+    return computed_as_likely(lambda sample: [Sides(sample.error, "<=", sharp_radius(sample))])
 
 
 claim.search(with_sampling)

@@ -1,23 +1,19 @@
-"""The one-term bound with the factor pi/8.
+"""The one-term bound on the error, with the factor pi/8.
 
-The sample's rows are no better and no worse, for two fixed functions, than the extreme rows within a divergence L/n.
-In a model with such rows, the mean of the reward that comes t steps on moves by at most sqrt(t L/(2n)).
+Call a sample typical if, at each pair, its mean of the empirical optimal value is one that some law near the true row
+could give: near means within the divergence rho = log(2N/delta)/n. By self_consistent.py that is likely. On a typical
+sample the empirical solution is at most the value of a policy in one model of that ball, and at least the value of
+another policy in another. And by theory/entropy_balls.py, no policy's value moves by more than e(rho) in the ball.
 """
 
 from proofs.prelude import *
+from proofs.arguments import self_consistent
 from proofs.arguments.error_bound import error_below
+from proofs.definitions.entropy_balls import extremal, largest_mean, rho
+from proofs.definitions.policies import Q_mu, eta, mu
 from proofs.definitions.upper_bounds import level, limit_error
-from proofs.theory.entropy_balls import (
-    ball_chernoff,
-    ball_event,
-    extremal,
-    iteration_settles,
-    models_compared,
-    optimal_moves_little,
-    rho,
-    robust_iterate,
-)
-from proofs.theory.root_series import long_enough, root_sum, some_horizon, under_one_root
+from proofs.instances.sharper import limit_radius
+from proofs.theory.entropy_balls import ball_error, policy_gains_little, policy_loses_little, value_in
 
 claim = Claim(
     "limit-error",
@@ -38,56 +34,148 @@ def statement() -> Statement:
     return error_below(limit_error())
 
 
+def _not_high(radius: Expr) -> Expr:
+    return P_hat(V_hat) <= largest_mean(V_hat, radius)
+
+
+def _not_low(radius: Expr) -> Expr:
+    return P_hat(-V_hat) <= largest_mean(-V_hat, radius)
+
+
+@shorthand(r"\widehat{P} \text{ is } #1\text{-typical}", title="Typical samples", parameters=lambda: [rho])
+def typical(radius: Expr) -> Expr:
+    return all_of(_not_high(radius), _not_low(radius))
+
+
+@lemma("The sample is likely to be typical")
+def typical_is_likely(proof: Proof) -> Facts:
+    r"""Share $\delta$ equally among the two tails of the $N$ pairs."""
+    radius = level(2) / n
+    proof.assume(*sampling())
+    proof.show(Pr(typical(radius)) >= 1 - delta)
+
+    def likely_for(event: Expr, sign: int, why: str) -> Fact:
+        each = tail_at_all_pairs(proof, self_consistent.claim, event, 2 * N / delta, {s: sign})
+        return proof.step(Pr(event) >= 1 - delta / 2, each, why=why)
+
+    tails = (
+        likely_for(_not_high(radius), 1, f"By {self_consistent.claim} and the union bound over the pairs,"),
+        likely_for(_not_low(radius), -1, "and with the other sign,"),
+    )
+    with proof.suppose(_not_high(radius)) as not_high, proof.suppose(_not_low(radius)) as not_low:
+        both = proof.step(typical(radius), not_high, not_low)
+    return proof.say(
+        "A sample is typical where both events occur.",
+        likely(proof, draws, typical(radius), both, not_high, not_low),
+        tails,
+    )
+
+
+@lemma("A typical sample does not flatter a nearly greedy policy")
+def typical_not_high(proof: Proof) -> Facts:
+    r"""$\widehat{Q}^*$ is nearly a subsolution of the policy's equation, in a model of the ball."""
+    proof.assume(*mdp(), rho >= 0)
+    not_high, _ = proof.assume(typical(rho))
+    greedy_enough = proof.assume(V_hat <= under(mu, Q_hat) + eta)
+    proof.show(Q_hat <= Q_mu + ball_error(rho) + gamma * beta * eta)
+
+    model = proof.let("M", "M", extremal(P, V_hat, rho), why="Take the model with the rows")
+    subsolution = proof.calc(
+        Q_hat,
+        equals(r + gamma * P_hat(V_hat), bellman(proof, P_hat), why="by Bellman's equation"),
+        at_most(r + gamma * model(V_hat), gamma * not_high, why="as the sample is typical"),
+        at_most(
+            r + gamma * ahead(model, mu, Q_hat) + gamma * eta,
+            gamma * greedy_enough.averaged(model),
+            why=r"by the hypothesis on $\mu$",
+        ),
+        why="Then",
+    )
+    lowered = Q_hat - gamma * beta * eta
+    return proof.calc(
+        lowered,
+        at_most(
+            value_in(model, mu),
+            proof.use(resolvent_above, subsolution, at={P: model, pi: mu, c: gamma, f: r, g: lowered}),
+            why=f"by {resolvent_above}",
+        ),
+        at_most(Q_mu + ball_error(rho), proof.use(policy_gains_little, at={W: V_hat}), why=f"by {policy_gains_little}"),
+        why=r"So $\widehat{Q}^*$ less the constant $\gamma \beta \eta$ is a subsolution for $\mu$ in $M$, and",
+    )
+
+
+@lemma("A typical sample does not hide the optimal value")
+def typical_not_low(proof: Proof) -> Facts:
+    r"""$\widehat{Q}^*$ is a supersolution of the optimal policy's equation, in a model of the ball."""
+    proof.assume(*mdp(), rho >= 0)
+    _, not_low = proof.assume(typical(rho))
+    proof.show(Q_star <= Q_hat + ball_error(rho))
+
+    model = proof.let("M", "M", extremal(P, -V_hat, rho), why="Take the model with the rows")
+    supersolution = proof.calc(
+        Q_hat,
+        equals(r + gamma * P_hat(V_hat), bellman(proof, P_hat), why="by Bellman's equation"),
+        at_least(r + gamma * model(V_hat), gamma * not_low, why="as the sample is typical"),
+        at_least(
+            r + gamma * ahead(model, pi_star, Q_hat),
+            gamma * below_best(proof, Q_hat, Q_star).averaged(model),
+            why="as no action beats the greedy one",
+        ),
+        why="Then",
+    )
+    return proof.calc(
+        Q_star,
+        equals(value_in(P, pi_star), proof.use(optimal_is_attained)),
+        at_most(
+            value_in(model, pi_star) + ball_error(rho),
+            proof.use(policy_loses_little, at={W: -V_hat, mu: pi_star}),
+            why=f"by {policy_loses_little}",
+        ),
+        at_most(
+            Q_hat + ball_error(rho),
+            proof.use(resolvent_below, supersolution, at={P: model, pi: pi_star, c: gamma, f: r, g: Q_hat}),
+            why=f"by {supersolution} and {resolvent_below}",
+        ),
+        why="Therefore",
+    )
+
+
+def likely_typical(proof: Proof) -> tuple[Expr, Fact]:
+    """The radius rho for the confidence 1 - delta, and the fact that the sample is then likely to be typical."""
+    radius = proof.let("radius", r"\rho", level(2) / n)
+    proof.step(Eq(ball_error(radius), limit_error()), why="Then")
+    return radius, proof.step(
+        Pr(typical(radius)) >= 1 - delta, proof.use(typical_is_likely), why=f"By {typical_is_likely},"
+    )
+
+
 @claim.derivation
 def derivation(proof: Proof) -> Facts:
-    L = proof.let("L", "L", level(2))
-    radius = proof.let("radius", r"\rho", L / n)
-    unit, bound = sqrt(radius / 2), limit_error()
-    limit = proof.use(under_one_root, at={a: radius / 2, b: PI * gamma, c: beta})
-
-    def extreme(sign: int, mark: str) -> tuple[Expr, Expr, Expr, Fact, Fact]:
-        """The iterate for the best or the worst rows, its aim, the model that attains it, and what is known of them."""
-        table = proof.let(f"Q_{mark}", f"Q^{mark}", robust_iterate(t, sign, radius))
-        aim = best(table) if sign > 0 else -best(table)
-        model = proof.let(f"P_{mark}", f"P^{mark}", extremal(P, aim, radius))
-        settled = proof.step(
-            within(r + gamma * model(best(table)) - table, -(gamma**t), gamma**t),
-            proof.use(iteration_settles, at={s: sign, rho: radius}),
-            why="the operator contracts",
+    """The sample is likely to be typical, and a typical sample errs little in either direction."""
+    radius, often = likely_typical(proof)
+    with proof.suppose(typical(radius), why="So suppose that") as event:
+        greedy_is_a_policy = proof.use(greedy_policy, at={Q: Q_hat})
+        not_high = proof.calc(
+            Q_hat,
+            at_most(
+                value_in(P, pi_hat) + ball_error(radius),
+                proof.use(typical_not_high, event, at={rho: radius, mu: pi_hat, eta: 0}),
+                why=f"by {typical_not_high}",
+            ),
+            at_most(
+                Q_star + ball_error(radius),
+                proof.use(policy_below_optimal, greedy_is_a_policy, at={pi: pi_hat}),
+                why="as no policy beats $Q^*$",
+            ),
+            why=r"The policy $\widehat{\pi}^*$ is exactly greedy for $\widehat{Q}^*$, so",
         )
-        gap = unit * root_sum(t) + gamma**t * beta
-        near = proof.step(
-            within(optimal(model, r, gamma) - Q_star, -gap, gap),
-            proof.use(optimal_moves_little, at={W: aim, rho: radius}),
-            why="the inequality of Donsker and Varadhan at each step, then Hoeffding's lemma",
+        not_low = proof.step(
+            Q_star <= Q_hat + ball_error(radius),
+            proof.use(typical_not_low, event, at={rho: radius}),
+            why=f"In the other direction, by {typical_not_low},",
         )
-        return table, aim, model, settled, near
-
-    why = "such a $t$ exists, by Wallis's product and the binomial series"
-    with proof.suppose(long_enough(3 / unit), why=why) as long:
-        high, up, best_model, high_settled, high_near = extreme(1, "+")
-        low, down, worst_model, low_settled, low_near = extreme(-1, "-")
-        why = r"an event of probability at least $1 - \delta/2$, by Chernoff's bound; no sample enters $Q^+$"
-        with (
-            proof.suppose(ball_event(up, L), why=why) as below,
-            proof.suppose(ball_event(down, L), why="likewise") as above,
-        ):
-            where = {P: P_hat, P_hat: best_model, Q: high, b: gamma**t}
-            upper = proof.use(models_compared, high_settled, gamma * below, at=where)
-            proof.step(Q_hat <= optimal(best_model, r, gamma) + 2 * beta * gamma**t, upper, why="the maximum principle")
-            lower = proof.use(models_compared, low_settled, gamma * above, at={P: worst_model, Q: low, b: gamma**t})
-            proof.step(optimal(worst_model, r, gamma) <= Q_hat + 2 * beta * gamma**t, lower, why="likewise")
-            room = proof.step(
-                unit * root_sum(t) + 3 * beta * gamma**t <= bound, unit * long[1], limit, proof.step(gamma**t * t >= 0)
-            )
-            facts = upper, lower, high_near, low_near, room
-            close = close_in_norm(proof, Q_star - Q_hat, bound, facts, why="the choice of $t$")
-        tails = [
-            tail_at_all_pairs(proof, ball_chernoff, ball_event(aim, L), 2 * N / delta, {V: aim}) for aim in (up, down)
-        ]
-        both = likely(proof, draws, norm(Q_star - Q_hat) <= bound, close, below, above)
-        chance = proof.step(proof.statement.then[0], both, tails, why="the union bound")
-    return whichever(proof, t, long, chance, proof.use(some_horizon, at={d: 3 / unit}))
+        close = close_in_norm(proof, Q_star - Q_hat, limit_error(), not_high, not_low)
+    return often, likely(proof, draws, norm(Q_star - Q_hat) <= limit_error(), close, event)
 
 
 @claim.control
@@ -96,9 +184,8 @@ def a_quarter_of_it() -> Statement:
 
 
 @claim.check
-def exact_failure_probability() -> None:
-    bound = mp.sqrt(mp.pi / 2 * 8 * mp.log(2 * 2 * 10) / (8 * LEAKY_SAMPLES))
-    require_rare(lambda model: leaky_error(model) > bound)
+def one_term() -> Computed:
+    return computed_as_likely(lambda sample: [Sides(sample.error, "<=", limit_radius(sample))])
 
 
 claim.search(with_sampling)

@@ -1,6 +1,11 @@
-"""Lemma 6 with the constant 1/2, from one explicit supersolution."""
+"""Lemma 6 with the constant 1/2.
+
+The paper cuts the series after t terms and applies the Cauchy-Schwarz inequality. Here one explicit supersolution does
+the work: h = Q(beta - Q), the largest variance that a return in [0, beta] with the mean Q can have.
+"""
 
 from proofs.prelude import *
+from proofs.definitions.upper_bounds import summed_deviations
 
 claim = Claim(
     "sharp-lemma-6",
@@ -18,34 +23,54 @@ claim = Claim(
 @claim.statement
 def statement(kappa: Expr) -> Statement:
     bound = kappa * sqrt(gamma) * beta ** Rational(3, 2)
-    return Statement([*mdp(), is_policy(pi)], [norm(resolvent(P, pi, gamma, sqrt(sigma))) <= bound])
+    return Statement([*mdp(), is_policy(pi)], [norm(summed_deviations()) <= bound])
 
 
 @claim.derivation
 def derivation(proof: Proof, kappa: Expr) -> Facts:
-    h = proof.let("h", "h", Q_pi * (beta - Q_pi))
+    """Bound the root of the variance by a tangent. The variance itself is paid for by the fall in a potential $h$."""
+    potential = proof.let("h", "h", Q_pi * (beta - Q_pi))
+    onward = proof.let("u", "u", ahead(P, pi, Q_pi), why="and")
+    fall = gamma * potential - gamma**2 * ahead(P, pi, potential)
+    equation = proof.step(
+        Eq(Q_pi, r + gamma * onward), unfolded(proof, P, pi, gamma, r), why="The policy's equation is"
+    )
+    remainder = gamma**2 * (1 - gamma) * (onward - beta * r) ** 2 + gamma * beta * r * (1 - r)
+    pays = proof.calc(
+        fall - sigma,
+        equals(gamma * potential - gamma**2 * onward * (beta - onward), why=r"as the means of $(Q^\pi)^2$ cancel"),
+        equals(remainder, gamma * (beta - Q_pi - r - gamma * onward) * equation, why=f"by {equation}"),
+        at_least(0),
+        why="Therefore",
+    )
+
     scale = proof.let("lambda", r"\lambda", sqrt(gamma * beta) / 2)
-    u, accumulated = ahead(P, pi, Q_pi), resolvent(P, pi, gamma, sqrt(sigma))
-    first_step = gamma * (beta - Q_pi - r - gamma * u) * unfolded(proof, P, pi, gamma, r)
-    remainder = proof.step(gamma**2 * (1 - gamma) * (u - beta * r) ** 2 + gamma * beta * r * (1 - r) >= 0)
-    drift = proof.step(
-        sigma <= gamma * h - gamma**2 * ahead(P, pi, h),
-        first_step,
-        remainder,
-        why=r"the difference is $\gamma^2 (P^\pi Q^\pi - \beta r)^2 / \beta + \gamma \beta r (1 - r)$",
-    )
     tangent = proof.step(
-        2 * scale * sqrt(sigma) <= sigma + scale**2, square(proof, sqrt(sigma) - scale), why="a square is non-negative"
+        2 * scale * sqrt(sigma) <= sigma + scale**2, square(proof, sqrt(sigma) - scale), why="No square is negative, so"
     )
-    above = (gamma * h + beta * scale**2) / (2 * scale)
-    where = {c: gamma, f: sqrt(sigma)}
-    bounded = proof.use(resolvent_below, 1 / scale * drift, 1 / scale * tangent, at={**where, g: above})
-    proof.step(accumulated <= above, bounded, why="the right side is a supersolution")
-    peak = proof.step(above <= beta * scale, gamma / scale * square(proof, Q_pi - beta / 2), why=r"$h \le \beta^2/4$")
-    bound = proof.statement.then[0].rhs
-    constant = proof.step(beta * scale <= bound, by=by_squares)
-    nonnegative = proof.use(resolvent_above, at={**where, g: 0})
-    return close_in_norm(proof, accumulated, bound, bounded, peak, constant, nonnegative, why=r"the value of $\lambda$")
+    above = proof.let("g", "g", (gamma * potential + beta * scale**2) / (2 * scale), why="Now put")
+    supersolution = proof.step(
+        sqrt(sigma) + gamma * ahead(P, pi, above) <= above,
+        1 / scale * pays,
+        1 / scale * tangent,
+        why=f"By {pays} and {tangent},",
+    )
+    equation_of_sum = {c: gamma, f: sqrt(sigma)}
+    bound = proof.calc(
+        summed_deviations(),
+        at_most(
+            above,
+            proof.use(resolvent_below, supersolution, at={**equation_of_sum, g: above}),
+            why=f"by {resolvent_below}",
+        ),
+        at_most(beta * scale, gamma / scale * square(proof, Q_pi - beta / 2), why=r"as $h$ is at most $\beta^2/4$"),
+        at_most(proof.goal.rhs, by=by_squares),
+        why="Hence",
+    )
+    nonnegative = proof.use(resolvent_above, at={**equation_of_sum, g: 0})
+    return proof.say(
+        "The left side is not negative.", close_in_norm(proof, summed_deviations(), proof.goal.rhs, bound, nonnegative)
+    )
 
 
 @claim.control
@@ -54,9 +79,9 @@ def too_small() -> dict[str, Expr]:
 
 
 @claim.check
-def every_policy_of_an_example() -> None:
-    bound = mp.sqrt(float(SMALL.gamma * SMALL.beta**3)) / 2
-    require(all(accumulated_deviation(SMALL, policy) <= bound for policy in SMALL.policies()), "the bound holds")
+def both_sides() -> Computed:
+    bound = mp.sqrt(real(SMALL.gamma * SMALL.beta**3)) / 2
+    return computed_at(small_instance(), Sides(accumulated_deviation(SMALL, SMALL_POLICY), "<=", bound))
 
 
 claim.search(with_policy)

@@ -1,10 +1,17 @@
-"""Lemma 6 with the constant sqrt(pi)/4. The reward that comes t steps on adds at most sqrt(t)/2 to the sum."""
+"""Lemma 6 with the constant sqrt(pi)/4, which is nearly the best (lemma_6_example.py).
+
+A value is a sum of rewards, so by Minkowski's inequality its deviation is at most the sum of theirs. The reward that
+comes t steps on is revealed over t steps, and its variance is at most 1/4 in all. By the Cauchy-Schwarz inequality, its
+t deviations add up to at most sqrt(t)/2. Then theory/root_series.py bounds the sum of gamma^t sqrt(t).
+"""
 
 from proofs.prelude import *
 from proofs.arguments import lemma_6_half
 from proofs.arguments.lemma_6_example import needs_more_than
+from proofs.definitions.upper_bounds import summed_deviations
 from proofs.theory.deviations import U, coin_deviation, coin_deviation_range, deviation_builds_up, minkowski
-from proofs.theory.root_series import long_enough, root_limit, root_sum, some_horizon
+from proofs.theory.limits import as_t_grows
+from proofs.theory.root_series import root_sum, root_sum_below
 
 claim = Claim(
     "limit-lemma-6",
@@ -16,6 +23,7 @@ claim = Claim(
     kind="sharper",
     replaces=["lemma-6"],
     expected=("proved", None),
+    reading=r"Under a root, $\pi$ is the number; elsewhere it is the policy.",
     example=small_instance,
 )
 
@@ -25,113 +33,158 @@ def statement(kappa: Expr) -> Statement:
     return lemma_6_half.statement(kappa)
 
 
-def _share(count: Expr) -> Expr:
-    """What the reward that comes this many steps on can add."""
-    return sqrt(count) * coin_deviation(later(count, r))
+@shorthand(
+    "u_{#1}",
+    means="a bound on the deviations that the reward $#1$ steps on causes",
+    title="A reward's share",
+    parameters=lambda: [t],
+)
+def reward_share(steps: Expr) -> Expr:
+    return sqrt(steps) * coin_deviation(later(steps, r))
 
 
-@shorthand(r"D_{#1}")
-def reward_shares(count: Expr) -> Expr:
-    return series(j, count, gamma**j * _share(j))
+@shorthand(
+    "s_{#1}",
+    means="the deviation, over the next state, of the mean value $#1$ steps after it",
+    title="The deviation that is left",
+    parameters=lambda: [t],
+)
+def deviation_left(steps: Expr) -> Expr:
+    return deviation(P, under(pi, later(steps, Q_pi)))
 
 
-def _spread(count: Expr, value: Expr) -> Expr:
-    return deviation(P, under(pi, later(count, value)))
+def _shares(count: Expr) -> Expr:
+    return series(j, count, gamma**j * reward_share(j))
 
 
-def _drift(count: Expr) -> Expr:
-    rest = gamma**count * (_share(count) + gamma * _spread(count, Q_pi))
-    return (
-        gamma * deviation(P, under(pi, Q_pi)) + gamma * ahead(P, pi, reward_shares(count))
-        <= reward_shares(count) + rest
+def _is_a_chance(proof: Proof, steps: Expr) -> Fact:
+    """The mean reward, that many steps on, lies in [0, 1]."""
+    return proof.use(later_within, at={t: steps, f: r, a: 0, b: 1})
+
+
+@lemma("A reward's share is at most half the root of its delay", routine=True)
+def share_range(proof: Proof) -> Facts:
+    """No coin has a deviation above $1/2$."""
+    proof.assume(*mdp(), is_natural(t))
+    proof.show(within(reward_share(t), 0, sqrt(t) / 2))
+    return sqrt(t) * proof.use(coin_deviation_range, _is_a_chance(proof, t), at={a: later(t, r)})
+
+
+@lemma("One more reward's share")
+def one_more_share(proof: Proof) -> Facts:
+    """Split one more reward off the value."""
+    proof.assume(*mdp(), is_natural(t))
+    proof.show(deviation_left(t) + ahead(P, pi, reward_share(t)) <= reward_share(t + 1) + gamma * deviation_left(t + 1))
+
+    parts = proof.step(
+        Eq(later(t, Q_pi), later(t, r) + gamma * later(t + 1, Q_pi)),
+        proof.use(unfolded_later, at={c: gamma, f: r}),
+        why="The policy's equation, $t$ steps on, is",
+    )
+    reward = proof.let("V", "V", under(pi, later(t, r)))
+    values = {U: under(pi, later(t, Q_pi)), V: reward, W: under(pi, later(t + 1, Q_pi))}
+    chances = _is_a_chance(proof, t).at(pi), one_more(proof, later(t, r))
+    return proof.calc(
+        deviation_left(t) + ahead(P, pi, reward_share(t)),
+        at_most(
+            deviation(P, reward) + gamma * deviation_left(t + 1) + sqrt(t) * P(coin_deviation(reward)),
+            proof.use(minkowski, parts.at(pi), at={**values, c: gamma}),
+            why=f"by {parts} and {minkowski}",
+        ),
+        at_most(
+            reward_share(t + 1) + gamma * deviation_left(t + 1),
+            proof.use(deviation_builds_up, chances, at={V: reward, f: later(t + 1, r)}),
+            why=f"by {deviation_builds_up}",
+        ),
+        why="Then",
     )
 
 
-def _setting() -> list[Expr]:
-    return [*mdp(), is_natural(t)]
+@lemma("The shares are a supersolution, up to a tail")
+def shares_supersolution(proof: Proof) -> Facts:
+    """Add up the bounds for one reward after another. The deviations that are left cancel, but for the last."""
+    proof.assume(*mdp(), is_natural(t))
+    proof.show(sqrt(sigma) + gamma * ahead(P, pi, _shares(t)) <= _shares(t) + gamma**t * (t + beta))
 
+    def rest(steps: Expr) -> Expr:
+        return reward_share(steps) + gamma * deviation_left(steps)
 
-def _chances(proof: Proof, count: Expr) -> Fact:
-    return proof.use(later_within, at={t: count, f: r, a: 0, b: 1})
+    def added(count: Expr) -> Expr:
+        left = gamma * deviation_left(0) + gamma * ahead(P, pi, _shares(count))
+        return left <= _shares(count) + gamma**count * rest(count)
 
+    empty = initially(proof, _shares(j))
+    base = empty, gamma * empty.at(pi).averaged(P), proof.use(share_range, at={t: 0})
+    with proof.suppose_inductively(added) as known:
+        longer = one_more(proof, _shares(j))
+        share = gamma * gamma**j * proof.use(one_more_share, at={t: j})
+        step = known, share, longer, gamma * longer.at(pi).averaged(P), rest(j + 1) * next_power(proof, gamma)
+    telescoped = proof.induction(
+        added,
+        t,
+        base,
+        step,
+        why=rf"Multiply {one_more_share} at $j$ by $\gamma^{{j + 1}}$, and sum over $j$ below $t$:",
+    )
 
-@lemma(
-    "a reward's share is at most half the root of its delay",
-    lambda: Statement(_setting(), [within(_share(t), 0, sqrt(t) / 2)]),
-)
-def share_range(proof: Proof) -> Facts:
-    return sqrt(t) * proof.use(coin_deviation_range, _chances(proof, t), at={a: later(t, r)})
-
-
-@lemma("the shares add up", lambda: Statement(_setting(), [reward_shares(t) <= root_sum(t) / 2]))
-def shares_below(proof: Proof) -> Facts:
-    def step(known: Fact) -> Facts:
-        share = gamma**j * proof.use(share_range, at={t: j})[1]
-        return known, share, one_more(proof, reward_shares(j)), one_more(proof, root_sum(j))
-
-    base = initially(proof, reward_shares(j)), initially(proof, root_sum(j))
-    return inductively(proof, lambda count: reward_shares(count) <= root_sum(count) / 2, base, step)
-
-
-@lemma("the shares are a supersolution, up to a tail", lambda: Statement(_setting(), [_drift(t)]))
-def shares_drift(proof: Proof) -> Facts:
-    def step(known: Fact) -> Facts:
-        values = under(pi, later(j, Q_pi)), under(pi, later(j, r)), under(pi, later(j + 1, Q_pi))
-        parts = proof.use(unfolded_later, at={t: j, c: gamma, f: r}).at(pi)
-        split = proof.use(minkowski, parts, at={c: gamma, **dict(zip((U, V, W), values, strict=True))})
-        facts = _chances(proof, j).at(pi), one_more(proof, later(j, r))
-        grown = proof.use(deviation_builds_up, facts, at={t: j, V: values[1], f: later(j + 1, r)})
-        longer = one_more(proof, reward_shares(j))
-        discount = (_share(j + 1) + gamma * _spread(j + 1, Q_pi)) * next_power(proof, gamma)
-        weight = gamma * gamma**j
-        return known, weight * split, weight * grown, longer, gamma * longer.at(pi).averaged(P), discount
-
-    start, empty = initially(proof, later(j, Q_pi)).at(pi), initially(proof, reward_shares(j))
+    start = initially(proof, later(j, Q_pi)).at(pi)
     same = proof.use(minkowski, start, at={c: 0, U: under(pi, Q_pi), V: under(pi, later(0, Q_pi)), W: 0})
-    base = gamma * same, empty, gamma * empty.at(pi).averaged(P), proof.use(share_range, at={t: 0})
-    return inductively(proof, _drift, base, step)
+    scaled = proof.step(sqrt(sigma) <= gamma * deviation(P, under(pi, Q_pi)), by=by_squares)
+    first = proof.step(sqrt(sigma) <= gamma * deviation_left(0), scaled, gamma * same, why="By the definitions,")
 
-
-@lemma(
-    "what the first $t$ rewards leave",
-    lambda: Statement(_setting(), [_share(t) + gamma * _spread(t, Q_pi) <= t + beta]),
-)
-def rest_is_small(proof: Proof) -> Facts:
     values = proof.use(later_within, proof.use(policy_range), at={f: Q_pi, a: 0, b: beta}).at(pi)
-    variance = proof.use(variance_bound, values, at={V: under(pi, later(t, Q_pi)), a: 0, b: beta})
-    spread = proof.step(_spread(t, Q_pi) <= beta / 2, variance, by=by_squares)
-    return gamma * spread, proof.use(share_range), proof.step(sqrt(t) <= t + 1, square(proof, sqrt(t) - 1))
+    bounded = proof.use(variance_bound, values, at={V: under(pi, later(t, Q_pi)), a: 0, b: beta})
+    small = proof.calc(
+        rest(t),
+        at_most(
+            sqrt(t) / 2 + gamma * beta / 2,
+            proof.use(share_range),
+            gamma * proof.step(deviation_left(t) <= beta / 2, bounded, by=by_squares),
+            why=f"by {variance_bound}",
+        ),
+        at_most(t + beta, proof.step(sqrt(t) <= t + 1, square(proof, sqrt(t) - 1))),
+        why=r"No coin has a deviation above $1/2$, and values lie in $[0, \beta]$. So",
+    )
+    return telescoped, first, gamma**t * small
 
 
 @claim.derivation
 def derivation(proof: Proof, kappa: Expr) -> Facts:
-    accumulated, where = resolvent(P, pi, gamma, sqrt(sigma)), {c: gamma, f: sqrt(sigma)}
-    why = "such a $t$ exists, by Wallis's product and the binomial series"
-    with proof.suppose(long_enough(2 * beta), why=why) as long:
-        shares = reward_shares(t)
-        why = "induction on $t$, by the inequalities of Minkowski, Jensen, and Cauchy and Schwarz"
-        drift = proof.step(_drift(t), proof.use(shares_drift), why=why)
-        tail = gamma**t * (t + beta)
-        scaled = proof.step(sqrt(sigma) <= gamma * deviation(P, under(pi, Q_pi)), by=by_squares)
-        supersolution = proof.step(
-            sqrt(sigma) + gamma * ahead(P, pi, shares) <= shares + tail,
-            drift,
-            scaled,
-            gamma**t * proof.use(rest_is_small),
-            why=r"rewards lie in $[0, 1]$ and values in $[0, \beta]$",
+    """The discounted sum of the rewards' shares lies above the summed deviations, and is a sum of roots."""
+
+    def halved(count: Expr) -> Expr:
+        return _shares(count) <= root_sum(count) / 2
+
+    base = initially(proof, _shares(j)), initially(proof, root_sum(j))
+    with proof.suppose_inductively(halved) as known:
+        share = gamma**j * proof.use(share_range, at={t: j})[1]
+        step = known, share, one_more(proof, _shares(j)), one_more(proof, root_sum(j))
+
+    equation_of_sum = {c: gamma, f: sqrt(sigma)}
+    limit = sqrt(PI * gamma * beta**3) / 4
+    with proof.suppose(is_natural(t)) as natural:
+        tail = beta * gamma**t * (t + beta)
+        above = proof.use(
+            resolvent_below, proof.use(shares_supersolution), at={**equation_of_sum, g: _shares(t) + tail}
         )
-        bounded = proof.use(resolvent_below, supersolution, at={**where, g: shares + beta * tail})
-        proof.step(accumulated <= shares + beta * tail, bounded, why="the maximum principle")
-        total = proof.step(
-            shares <= root_sum(t) / 2, proof.use(shares_below), why="a coin's deviation is at most $1/2$"
+        each = proof.calc(
+            summed_deviations(),
+            at_most(_shares(t) + tail, above, why=f"by {shares_supersolution} and {resolvent_below}"),
+            at_most(
+                root_sum(t) / 2 + tail,
+                proof.induction(halved, t, base, step),
+                why="as no coin's deviation exceeds $1/2$",
+            ),
+            at_most(limit + tail, proof.use(root_sum_below), why=f"by {root_sum_below}"),
+            why="For every $t$,",
         )
-        limit = proof.step(2 * accumulated <= root_limit(), bounded, total, long[1], why="the choice of $t$")
-    below = whichever(proof, t, long, limit, proof.use(some_horizon, at={d: 2 * beta}))
-    large = proof.step(sqrt(PI) / 4 <= kappa)
-    roots = proof.step(sqrt(PI * gamma) <= sqrt(PI) * sqrt(gamma), by=by_squares)
-    bound, size = proof.statement.then[0].rhs, beta ** Rational(3, 2)
-    facts = below, size * roots, size * sqrt(gamma) * large, proof.use(resolvent_above, at={**where, g: 0})
-    return close_in_norm(proof, accumulated, bound, facts, why="the left side is not negative")
+    bound = as_t_grows(proof, summed_deviations() <= limit, natural, beta, each, why="As $t$ grows, this becomes")
+
+    large = proof.step(kappa**2 >= PI / 16, (kappa + sqrt(PI) / 4) * proof.step(sqrt(PI) / 4 <= kappa))
+    constant = proof.step(limit <= proof.goal.rhs, gamma * beta**3 * large, by=by_squares)
+    nonnegative = proof.use(resolvent_above, at={**equation_of_sum, g: 0})
+    close = close_in_norm(proof, summed_deviations(), proof.goal.rhs, bound, constant, nonnegative)
+    return proof.say("The left side is not negative.", close)
 
 
 claim.refutation(needs_more_than)
@@ -143,12 +196,12 @@ def three_percent_less() -> tuple[dict[str, Expr], Witness | None]:
 
 
 @claim.check
-def the_series_and_an_example() -> None:
+def the_series_and_an_example() -> Computed:
     for discount in map(mp.mpf, ("0.01", "0.5", "0.9", "0.999")):
         limit = mp.sqrt(mp.pi * discount / (1 - discount) ** 3) / 2
         require(mp.re(mp.polylog(-0.5, discount)) < limit, "the sum of gamma^t sqrt(t) is below its bound")
-    bound = mp.polylog(-0.5, real(SMALL.gamma)).real / 2
-    require(all(accumulated_deviation(SMALL, policy) <= bound for policy in SMALL.policies()), "half the sum bounds it")
+    bound = mp.sqrt(mp.pi * real(SMALL.gamma * SMALL.beta**3)) / 4
+    return computed_at(small_instance(), Sides(accumulated_deviation(SMALL, SMALL_POLICY), "<=", bound))
 
 
 claim.search(with_policy)

@@ -122,5 +122,15 @@ def sharp_error(pairs: Expr = N) -> Expr:
     return sqrt(gamma * beta**3 * level(2, pairs) / (2 * n))
 
 
+def policy_loss(pairs: Expr = N) -> Expr:
+    """Twice `limit_error`."""
+    return sqrt(PI * gamma * beta**3 * level(2, pairs) / (2 * n))
+
+
+def policy_iteration_loss(count: Expr) -> Expr:
+    """What stopping QVI after that many iterations adds to its greedy policy's loss."""
+    return 2 * gamma**count * beta**2
+
+
 def limit_error(pairs: Expr = N) -> Expr:
     return sqrt(PI * gamma * beta**3 * level(2, pairs) / (8 * n))

@@ -1,9 +1,9 @@
-"""Theorem 1 with c = 18/25 and c0 = 2."""
+"""Theorem 1 with c = 18/25 and c0 = 2, from the one-term bound with the factor 1/2."""
 
 from proofs.prelude import *
-from proofs.arguments import error_bound
-from proofs.definitions.upper_bounds import sharp_error, sharp_theorem_1_constants
-from proofs.upper_bound import budget
+from proofs.definitions.upper_bounds import sharp_theorem_1_constants
+from proofs.instances.sharper import computed_at_budget
+from proofs.upper_bound import theorem_1, theorem_1_loop
 
 claim = Claim(
     "sharp-theorem-1",
@@ -21,17 +21,15 @@ claim = Claim(
 
 @claim.statement
 def statement(c: Expr, c0: Expr) -> Statement:
-    return budget.budget_suffices(c, c0)
+    return theorem_1.statement(c, c0)
 
 
-@claim.derivation
-def derivation(proof: Proof, c: Expr, c0: Expr) -> Facts:
-    return budget.from_error(proof, c, c0, sharp_theorem_1_constants()["c"], error_bound.claim, sharp_error())
+@claim.check
+def at_this_budget() -> Computed:
+    return computed_at_budget(mp.mpf(18) / 25, 2, claim.settings)
 
 
-claim.refutation(budget.too_few_samples)
-
-
-claim.control(budget.far_too_small)
-claim.check(lambda: budget.check_exactly(0.72, 2))
+claim.derivation(theorem_1.derivation)
+claim.refutation(theorem_1_loop.too_few_samples)
+claim.control(theorem_1_loop.a_quarter)
 claim.search(with_accuracy)

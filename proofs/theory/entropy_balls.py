@@ -1,252 +1,199 @@
-"""Models whose rows are within a divergence rho of P's: their values are near P's, and they bracket the sample."""
+"""If each row of a model M is within a Kullback-Leibler divergence rho of P's, no policy's value moves by much.
+
+Let beta = 1/(1 - gamma), and let the rewards r lie in [0, 1]. The main results, `policy_gains_little` and
+`policy_loses_little`, say that a policy's values under M and under P differ by at most
+
+    e(rho) = sqrt(pi gamma beta^3 rho / 8).
+
+A value is the sum over t of gamma^t times the mean reward t steps on, so we compare those means, one t at a time.
+
+1. One step. By the inequality of Donsker and Varadhan, M V <= log P exp(V) + rho for every function V of the state.
+   Nothing else about the ball is used.
+2. t steps (`drift_on_scale`). Put H(a) = log(1 + (e^theta - 1) a), which is `tilted` below. As exp(H) is affine,
+   log P exp(H(V)) = H(P V). So step 1 can be repeated, at a cost of rho each time: theta M^t r <= H(P^t r) + t rho.
+3. The best theta (`drift`). By Hoeffding's lemma H(a) <= theta a + theta^2/8, so M^t r - P^t r <= sqrt(t rho / 2).
+4. The sum (`policy_gains_little`). The sum of gamma^t sqrt(t) is at most sqrt(pi gamma beta^3)/2, which gives e(rho).
+5. The other direction (`policy_loses_little`) is the same bound for the rewards 1 - r.
+
+As in the paper, a formula holds at every pair, and P(V) is the mean of V over the next state.
+"""
 
 from proofs.theory.vocabulary import *
-from proofs.theory.concentration import tail
-from proofs.theory.dynamic import (
-    below_best,
-    best_lipschitz,
-    greedy_policy,
-    optimal_above,
-    optimal_below,
-    optimal_is_attained,
-    policy_range,
-    resolvent_above,
-    resolvent_below,
-    unfolded,
+from proofs.definitions.entropy_balls import extremal, rho
+from proofs.definitions.policies import Q_mu, mu
+from proofs.theory.dynamic import policy_range, resolvent_above, resolvent_below, unfolded
+from proofs.theory.limits import as_t_grows
+from proofs.theory.root_series import root_sum, root_sum_below
+from proofs.theory.tilting import tilt_above, tilt_below, tilt_commutes, tilted
+from proofs.theory.unrolling import later_within, unrolled
+
+# W is any function of the state. Only such extreme models of the ball are ever needed.
+M = define(
+    "M",
+    "M",
+    lambda: extremal(P, W, rho),
+    means=r"the model whose rows make the mean of $W$ largest, each within the divergence $\rho$ of the row of $P$",
+    title="An extreme model of the ball",
 )
-from proofs.theory.root_series import root_sum
-from proofs.theory.scalars import exp_log, next_power
-from proofs.theory.tilting import note_rate, tilt_above, tilt_concave, tilted
-from proofs.theory.unrolling import inductively, later, later_within, truncated, unrolled
-from qvi_engine.kernel.terms import Term, lam, make
-from qvi_engine.statements.notation import operator, point_of
-
-rho = variable("rho", r"\rho")
 
 
-@operator(r"\operatorname{argmax}_{\operatorname{KL}(q \| #1) \le #3} q#[2]")
-def extremal(law: Term, aim: Term, radius: Term) -> Term:
-    """Within a divergence `radius` of the law, one that makes the mean of `aim` largest."""
-    return make("extremal", law, lam(point_of(law), aim), radius)
+@shorthand("e(#1)", title="The error that a ball allows", parameters=lambda: (rho,))
+def ball_error(radius: Expr) -> Expr:
+    return sqrt(PI * gamma * beta**3 * radius / 8)
 
 
-@shorthand(r"U_{#2}(#1)")
-def largest_mean(value: Expr, radius: Expr) -> Expr:
-    return expected(extremal(P, value, radius), value)
+@shorthand(r"Q^{#2}_{#1}", means="the action value of the policy $#2$ in the model $#1$", parameters=lambda: (M, mu))
+def value_in(model: Expr, policy: Expr) -> Expr:
+    return resolvent(model, policy, gamma, r)
 
 
-M = define("M", "M", lambda: extremal(P, W, rho))  # any model of the ball that the kernel can name
+def reward_after(model: Expr, steps: Expr) -> Expr:
+    """The mean reward, that many steps on, when the policy mu acts in the model."""
+    return steps_ahead(model, mu, steps, r)
 
 
-def _ball(proof: Proof, schema: str, first: Expr, second: Expr) -> Fact:
-    return proof.apply(proof.axiom(schema, P, V.binding(first)[1], V.binding(second)[1], rho))
+def _is_a_chance(proof: Proof, steps: Expr) -> Fact:
+    """Under P, that mean reward lies in [0, 1]."""
+    return proof.use(later_within, at={pi: mu, t: steps, f: r, a: 0, b: 1})
 
 
-def ball_event(value: Expr, level: Expr) -> Expr:
-    return P_hat(value) <= largest_mean(value, level / n)
+@lemma("The inequality of Donsker and Varadhan", source="the variational formula of Donsker and Varadhan")
+def donsker_varadhan(proof: Proof) -> Facts:
+    r"""For any laws $q$ and $p$, the mean $qV$ is at most $\log p e^V$ plus the divergence of $q$ from $p$."""
+    proof.assume(rho >= 0)
+    proof.show(M(V) <= log(P(exp(V))) + rho)
+    return proof.apply(proof.axiom("extremal_is_near", P, function_of(x, W), function_of(x, V), rho))
 
 
-@lemma("the Chernoff bound, in terms of the divergence", lambda: tail([], ball_event(V, L)))
-def ball_chernoff(proof: Proof) -> Facts:
-    return proof.apply(proof.axiom("chernoff_kl", P.variable, n, z, V.variable, L))
-
-
-def _moved(count: Expr) -> Expr:
-    return steps_ahead(M, pi, count, r)
-
-
-def _tilted_drift(count: Expr) -> Expr:
-    return theta * _moved(count) <= tilted(later(count, r)) + count * rho
-
-
-def _chances(proof: Proof, count: Expr) -> Fact:
-    return proof.use(later_within, at={t: count, f: r, a: 0, b: 1})
-
-
-@lemma(
-    r"each step in the ball costs $\rho$ on the concave scale",
-    lambda: Statement([within(r, 0, 1), is_natural(t), rho >= 0, theta > 0], [_tilted_drift(t)]),
-)
+@lemma(r"On the concave scale, each step in the ball costs $\rho$")
 def drift_on_scale(proof: Proof) -> Facts:
-    note_rate(proof)
+    """Use induction on $t$, and the inequality of Donsker and Varadhan for the first step of the trajectory."""
 
-    def step(known: Fact) -> Facts:
-        chances = _chances(proof, j).at(pi)
-        proof.note(chances, chances.averaged(P))
-        scaled = tilted(under(pi, later(j, r)))
-        affine = exp_log(proof, 1 + (exp(theta) - 1) * under(pi, later(j, r))).averaged(P)
-        following = (exp(theta) - 1) * one_more(proof, later(j, r))
-        moment = proof.step(Eq(log(P(exp(scaled))), tilted(later(j + 1, r))), affine, following)
-        near = _ball(proof, "extremal_is_near", W, scaled)
-        return known.at(pi).averaged(M), near, moment, theta * one_more(proof, _moved(j))
+    def bound(steps: Expr) -> Expr:
+        return theta * reward_after(M, steps) <= tilted(reward_after(P, steps)) + steps * rho
 
-    above = proof.use(tilt_concave, _chances(proof, 0), at={a: later(0, r), b: 0, c: 0})
-    base = above, theta * initially(proof, _moved(j)), theta * initially(proof, later(j, r))
-    return inductively(proof, _tilted_drift, base, step)
+    proof.assume(within(r, 0, 1), is_natural(t), rho >= 0, theta > 0)
+    proof.show(bound(t))
 
-
-def _setting() -> list[Expr]:
-    return [*mdp(), is_natural(t), rho >= 0]
-
-
-def _unit() -> Expr:
-    return sqrt(rho / 2)
-
-
-@lemma(
-    "$t$ steps in the ball move a reward's mean by the root of $t$",
-    lambda: Statement(_setting(), [_moved(t) - later(t, r) <= _unit() * sqrt(t)]),
-)
-def drift(proof: Proof) -> Facts:
-    goal, gap = proof.statement.then[0], _moved(t) - later(t, r)
-    with proof.suppose(gap > 0, here=True):
-        with proof.suppose(theta > 0) as rate:
-            hoeffding = proof.use(tilt_above, _chances(proof, t), at={a: later(t, r)})
-            any_rate = proof.step(theta * gap <= theta**2 / 8 + t * rho, proof.use(drift_on_scale), hoeffding)
-        tuned = proof.apply(proof.discharge(rate, any_rate, here=True).where({theta: 4 * gap}))
-        first = proof.step(goal, tuned, by=by_squares)
-    with proof.suppose(gap <= 0, here=True) as negative:
-        second = proof.step(goal, negative)
-    return proof.cases(goal, first, second)
-
-
-def model_gap() -> Expr:
-    return _unit() * root_sum(t) + gamma**t * beta
-
-
-def _value(model: Expr, reward: Expr = r) -> Expr:
-    return resolvent(model, pi, gamma, reward)
-
-
-@lemma("a policy gains little in the ball", lambda: Statement(_setting(), [_value(M) <= Q_pi + model_gap()]))
-def policy_gains_little(proof: Proof) -> Facts:
-    def sums(count: Expr) -> list[Expr]:
-        return [series(j, count, gamma**j * _moved(j)), truncated(count, gamma, r), root_sum(count)]
-
-    def compared(count: Expr) -> Expr:
-        moved, unmoved, roots = sums(count)
-        return moved <= unmoved + _unit() * roots
-
-    def equations(recursion: Callable[[Proof, Expr], Fact]) -> list[Fact]:
-        return [weight * recursion(proof, partial) for weight, partial in zip((1, 1, _unit()), sums(j), strict=True)]
-
-    first_terms = inductively(
-        proof,
-        compared,
-        equations(initially),
-        lambda known: (known, equations(one_more), gamma**j * proof.use(drift, at={t: j})),
+    base = proof.say(
+        f"With no steps, the claim is {tilt_below} at the reward.",
+        proof.use(tilt_below, _is_a_chance(proof, 0), at={a: reward_after(P, 0)}),
+        theta * initially(proof, reward_after(M, j)),
+        theta * initially(proof, reward_after(P, j)),
     )
-    splits = [proof.use(unrolled, at={P: model, c: gamma, f: r}) for model in (M, P)]
-    rests = [
-        proof.use(later_within, proof.use(policy_range, at={P: model}), at={P: model, f: _value(model), a: 0, b: beta})
-        for model in (M, P)
-    ]
-    return first_terms, splits, gamma**t * rests[0][1], gamma**t * rests[1][0]
-
-
-@lemma(
-    "the value of the opposite reward",
-    lambda: Statement([between(gamma, 0, 1)], [Eq(_value(P, 1 - r), beta - Q_pi)]),
-)
-def opposite_value(proof: Proof) -> Facts:
-    where = {c: gamma, f: 1 - r, g: beta - Q_pi}
-    return [proof.use(side, unfolded(proof, P, pi, gamma, r), at=where) for side in (resolvent_below, resolvent_above)]
-
-
-@lemma(
-    "no policy beats $Q^*$", lambda: Statement([between(gamma, 0, 1)], [resolvent(P, greedy(Q), gamma, r) <= Q_star])
-)
-def _greedy_value_below(proof: Proof) -> Facts:
-    facts = unfolded(proof, P, greedy(Q), gamma, r), proof.use(greedy_policy)
-    return proof.use(optimal_above, facts, at={pi: greedy(Q), g: resolvent(P, greedy(Q), gamma, r)})
-
-
-@lemma(
-    "$Q^*$ moves little in the ball",
-    lambda: Statement(_setting(), [within(optimal(M, r, gamma) - Q_star, -model_gap(), model_gap())]),
-)
-def optimal_moves_little(proof: Proof) -> Facts:
-    moved = optimal(M, r, gamma)
-    gain = proof.use(policy_gains_little, at={pi: greedy(moved)}), proof.use(_greedy_value_below, at={Q: moved})
-    loss = proof.use(policy_gains_little, proof.hypotheses[1], at={pi: pi_star, r: 1 - r})
-    opposite = [proof.use(opposite_value, at={P: model, pi: pi_star}) for model in (M, P)]
-    attained = [proof.use(optimal_is_attained, at={P: model}) for model in (M, P)]
-    return gain, loss, opposite, attained, proof.use(_greedy_value_below, at={P: M, Q: Q_star})
-
-
-def backup(table: Expr, sign: Expr = s, radius: Expr = rho) -> Expr:
-    """The Bellman operator with the best row of the ball if the sign is 1, and the worst if it is -1."""
-    return r + gamma * sign * largest_mean(sign * best(table), radius)
-
-
-def robust_iterate(count: Expr, sign: Expr = s, radius: Expr = rho) -> Expr:
-    return iterate(Q, backup(Q, sign, radius), count, 0)
-
-
-@lemma(
-    "the largest mean is 1-Lipschitz",
-    lambda: Statement([rho >= 0, within(V - W, -b, b)], [within(largest_mean(V, rho) - largest_mean(W, rho), -b, b)]),
-)
-def largest_mean_lipschitz(proof: Proof) -> Facts:
-    return [
-        (proof.hypotheses[1].averaged(extremal(P, one, rho)), _ball(proof, "extremal_is_best", other, one))
-        for one, other in ((V, W), (W, V))
-    ]
-
-
-@lemma(
-    "a sign keeps a two-sided bound", lambda: Statement([within(s, -1, 1), within(a, -b, b)], [within(s * a, -b, b)])
-)
-def _signed(proof: Proof) -> Facts:
-    return (1 + s) * proof.hypotheses[1], (1 - s) * proof.hypotheses[1]
-
-
-def _robust() -> list[Expr]:
-    return [*mdp(), rho >= 0, within(s, -1, 1)]
-
-
-@lemma(
-    "the robust Bellman operator contracts",
-    lambda: Statement([*_robust(), within(f - g, -b, b)], [within(backup(f) - backup(g), -gamma * b, gamma * b)]),
-)
-def backup_contracts(proof: Proof) -> Facts:
-    values = proof.use(_signed, proof.use(best_lipschitz), at={a: best(f) - best(g)})
-    means = proof.use(largest_mean_lipschitz, values, at={V: s * best(f), W: s * best(g)})
-    gap = largest_mean(s * best(f), rho) - largest_mean(s * best(g), rho)
-    return gamma * proof.use(_signed, means, at={a: gap})
-
-
-def nearly_solves(table: Expr, slack: Expr, sign: Expr = s, radius: Expr = rho) -> Expr:
-    return within(backup(table, sign, radius) - table, -slack, slack)
-
-
-def _settled(count: Expr) -> Expr:
-    return nearly_solves(robust_iterate(count), gamma**count)
-
-
-@lemma("robust value iteration settles", lambda: Statement([*_robust(), is_natural(t)], [_settled(t)]))
-def iteration_settles(proof: Proof) -> Facts:
-    def step(known: Fact) -> Facts:
-        update, where = (
-            one_more(proof, robust_iterate(j)),
-            {f: robust_iterate(j + 1), g: robust_iterate(j), b: gamma**j},
+    with proof.suppose_inductively(bound, why="Suppose that at every pair") as known:
+        onward = proof.let(
+            "V", "V", under(mu, reward_after(P, j)), why="Write the mean reward from a state, under $P$, as"
         )
-        return proof.use(backup_contracts, known, update, at=where), update, next_power(proof, gamma)
+        step = proof.calc(
+            theta * reward_after(M, j + 1),
+            at_most(
+                M(tilted(onward)) + j * rho,
+                theta * one_more(proof, reward_after(M, j)),
+                known.at(mu).averaged(M),
+                why=f"by {known} at the next pair",
+            ),
+            at_most(
+                log(P(exp(tilted(onward)))) + (j + 1) * rho,
+                proof.use(donsker_varadhan, at={V: tilted(onward)}),
+                why=f"by {donsker_varadhan}",
+            ),
+            equals(
+                tilted(P(onward)) + (j + 1) * rho,
+                proof.use(tilt_commutes, _is_a_chance(proof, j).at(mu), at={V: onward}),
+                why=f"by {tilt_commutes}",
+            ),
+            equals(
+                tilted(reward_after(P, j + 1)) + (j + 1) * rho,
+                rewritten(proof, a, tilted(a), one_more(proof, reward_after(P, j))),
+            ),
+            why="Then",
+        )
+    return proof.induction(bound, t, base, step)
 
-    start, first = initially(proof, robust_iterate(j)), robust_iterate(0)
-    nothing = s**2 * start.at(greedy(first)).averaged(extremal(P, s * best(first), rho))
-    return inductively(proof, _settled, (start, gamma * nothing, proof.hypotheses[1]), step)
+
+@lemma("In the ball, the mean reward $t$ steps on rises like the root of $t$ at most")
+def drift(proof: Proof) -> Facts:
+    r"""Leave the concave scale by Hoeffding's lemma, and choose $\theta$."""
+    proof.assume(within(r, 0, 1), is_natural(t), rho >= 0)
+    proof.show(reward_after(M, t) - reward_after(P, t) <= sqrt(rho / 2) * sqrt(t))
+
+    rise = proof.let("D", "D", reward_after(M, t) - reward_after(P, t), why="Fix a pair, and write the left side as")
+    with proof.suppose(theta > 0) as positive:
+        any_rate = proof.step(
+            theta * rise <= theta**2 / 8 + t * rho,
+            proof.use(drift_on_scale),
+            proof.use(tilt_above, _is_a_chance(proof, t), at={a: reward_after(P, t)}),
+            why=rf"By {drift_on_scale} and {tilt_above}, for every positive $\theta$,",
+        )
+    with proof.suppose(rise > 0, here=True):
+        best_rate = proof.apply(proof.discharge(positive, any_rate, here=True).where({theta: 4 * rise}))
+        squared = proof.step(2 * rise**2 <= t * rho, best_rate, why=r"If $D$ is positive, take $4D$ for $\theta$:")
+        rising = proof.step(proof.goal, squared, by=by_squares)
+    with proof.suppose(rise <= 0, here=True) as negative:
+        falling = proof.step(proof.goal, negative)
+    return proof.say("Now take roots. Otherwise there is nothing to prove.", proof.cases(proof.goal, rising, falling))
 
 
-@lemma(
-    "one table compares two models",
-    lambda: Statement(
-        [between(gamma, 0, 1), r + gamma * P(best(Q)) <= Q + b, Q - b <= r + gamma * P_hat(best(Q))],
-        [Q_star <= Q_hat + 2 * beta * b],
-    ),
-)
-def models_compared(proof: Proof) -> Facts:
-    no_better = gamma * below_best(proof, Q, Q_star).averaged(P)
-    upper = proof.use(optimal_below, proof.hypotheses[1], no_better, at={g: Q + beta * b})
-    where = {P: P_hat, pi: greedy(Q), g: Q - beta * b}
-    return upper, proof.use(optimal_above, proof.hypotheses[2], proof.use(greedy_policy), at=where)
+@lemma("A policy gains little in the ball")
+def policy_gains_little(proof: Proof) -> Facts:
+    """A value is a discounted sum of mean rewards. Bound the rise of each, and add up."""
+    proof.assume(*mdp(), rho >= 0)
+    proof.show(value_in(M, mu) <= Q_mu + ball_error(rho))
+
+    unit = sqrt(rho / 2)
+
+    def first_terms(model: Expr, steps: Expr) -> Expr:
+        return series(j, steps, gamma**j * reward_after(model, j))
+
+    def compared(steps: Expr) -> Expr:
+        return first_terms(M, steps) - first_terms(P, steps) <= unit * root_sum(steps)
+
+    def unroll(model: Expr) -> Facts:
+        """The value is its first t terms, plus gamma^t times a mean of values, which lie in [0, beta]."""
+        values = proof.use(policy_range, at={P: model, pi: mu})
+        rest = proof.use(later_within, values, at={P: model, pi: mu, f: value_in(model, mu), a: 0, b: beta})
+        return proof.use(unrolled, at={P: model, pi: mu, c: gamma, f: r}), gamma**t * rest
+
+    sums = first_terms(M, j), first_terms(P, j)
+    base = [initially(proof, partial) for partial in sums], unit * initially(proof, root_sum(j))
+    with proof.suppose_inductively(compared) as known:
+        longer = [one_more(proof, partial) for partial in sums], unit * one_more(proof, root_sum(j))
+        step = known, longer, gamma**j * proof.use(drift, at={t: j})
+    with proof.suppose(is_natural(t)) as natural:
+        bound = proof.calc(
+            value_in(M, mu) - Q_mu,
+            at_most(first_terms(M, t) - first_terms(P, t) + gamma**t * beta, unroll(M), unroll(P)),
+            at_most(unit * root_sum(t) + gamma**t * beta, proof.induction(compared, t, base, step), why=f"by {drift}"),
+            at_most(
+                ball_error(rho) + gamma**t * beta,
+                unit * proof.use(root_sum_below),
+                proof.step(unit * sqrt(PI * gamma * beta**3) / 2 <= ball_error(rho), by=by_squares),
+                why=f"by {root_sum_below}",
+            ),
+            why=r"For any $t$, the rewards from step $t$ on add between $0$ and $\gamma^t \beta$ to a value. So",
+        )
+    return proof.say("Now let $t$ grow.", as_t_grows(proof, proof.goal, natural, beta, bound))
+
+
+@lemma("The value of the opposite rewards", routine=True)
+def opposite_value(proof: Proof) -> Facts:
+    """The right side solves the policy's equation for the rewards $1 - r$."""
+    proof.assume(between(gamma, 0, 1))
+    proof.show(Eq(resolvent(P, mu, gamma, 1 - r), beta - Q_mu))
+    equation = unfolded(proof, P, mu, gamma, r)
+    candidate = {pi: mu, c: gamma, f: 1 - r, g: beta - Q_mu}
+    return [proof.use(side, equation, at=candidate) for side in (resolvent_below, resolvent_above)]
+
+
+@lemma("A policy loses little in the ball")
+def policy_loses_little(proof: Proof) -> Facts:
+    """What a policy loses with the rewards $r$, it gains with the rewards $1 - r$."""
+    setting = proof.assume(*mdp(), rho >= 0)
+    proof.show(Q_mu <= value_in(M, mu) + ball_error(rho))
+    return proof.step(
+        beta - value_in(M, mu) <= beta - Q_mu + ball_error(rho),
+        proof.use(policy_gains_little, setting, at={r: 1 - r}),
+        [proof.use(opposite_value, at={P: model}) for model in (M, P)],
+        why=rf"With those rewards every value is $\beta$ less what it was, so by {policy_gains_little},",
+    )

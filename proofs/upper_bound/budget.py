@@ -1,147 +1,147 @@
-"""The shape of Theorem 1, and the route to it from a one-term bound on the error. Its variants share both."""
+"""From a one-term bound on the error to Theorem 1. The theorem and its sharper forms share this route.
+
+The budget leaves each pair enough samples for the one-term bound to be at most 5 epsilon/6, although T/N is rounded
+down. The iteration adds at most epsilon/6.
+"""
 
 from sympy import Le
 
 from proofs.prelude import *
-from numeric.exact.mdp import subtract, sup_norm
-from numeric.exact.qvi import qvi
-from numeric.exact.values import optimal_q
+from proofs.arguments import error_bound, error_limit
 from proofs.arguments.confidence import level_parts
 from proofs.definitions import symbols
-from proofs.definitions.upper_bounds import iteration_error, level, samples_per_pair, total_samples
+from proofs.definitions.theorem_1 import Pr_with, named_iterations, named_samples
+from proofs.definitions.upper_bounds import iteration_error, level, limit_error, sharp_error
 from proofs.upper_bound import choice_of_k, lemma_01, rounding
 from qvi_engine.statements.notation import substituted
 
-
-@shorthand(r"\mathbb{P}_{#1}(#2)")
-def Pr_with(samples: Expr, event: Expr) -> Expr:
-    """Over the empirical model from that many draws a pair."""
-    return chance(sampled(P, samples), event)
-
-
-def named_samples(c: Expr, c0: Expr) -> Expr:
-    budget = define("T", "T", lambda: total_samples(c, c0))
-    return define("n", "n", lambda: samples_per_pair(budget))
-
-
-def budget_suffices(c: Expr, c0: Expr) -> Statement:
-    accurate = norm(Q_star - Q_after(choice_of_k.named_iterations())) <= epsilon
-    given = [*mdp(), between(epsilon, 0, 1), between(delta, 0, 1), within(Q_0, 0, beta)]
-    return Statement(given, [Pr_with(named_samples(c, c0), accurate) >= 1 - delta])
-
-
+c_0 = variable("c_0", means="a real number")
 _LEAST = Rational(14, 25)  # a constant c at which the loss from rounding is still covered
 
 
-@lemma(
-    "the budget of one pair is at least $1 - 1/N$",
-    lambda: Statement([between(delta, 0, 1)], [_LEAST * level(2) >= 1 - 1 / N]),
-)
-def _budget_exceeds_rounding(proof: Proof) -> Facts:
-    # The tangent of log at 9/5 gives log N >= log(9/5) + 1 - 9/(5N), which is enough for every N >= 1.
-    point = Rational(9, 5)
-    tangent = log_tangent(proof, point / N), proof.step(Eq(log(point / N * (2 * N)), log(2 * point)))
-    logs = log_product(proof, point / N, 2 * N), proof.step(log(2 * N) <= level(2), N * proof.hypotheses[0])
-    return tangent, logs, proof.step(1 / N <= 1)
-
-
-def large_enough(least: Expr, c_value: Expr, c0: Expr) -> Expr:
-    """The constants ask for at least as many samples as c = least and c0 = 2."""
-    return all_of(Le(least, c_value), least * log(2) <= c_value * log(c0))
-
-
-@lemma(
-    "larger constants ask for more samples",
-    lambda: Statement([large_enough(a, c, b), a > 0, b > 0, between(delta, 0, 1)], [a * level(2) <= c * level(b)]),
-)
-def larger_budget(proof: Proof) -> Facts:
-    (two, positive), (other, _) = (proof.use(level_parts, at={a: events}) for events in (2, b))
-    proof.note(positive)
-    return a * two, c * other, level(1) * proof.hypotheses[0][0], proof.hypotheses[0][1]
-
-
-def enough_samples(proof: Proof, c_value: Expr, c0: Expr, levels: Fact) -> tuple[Expr, Fact]:
-    """n, and that it is a count of at least c (beta^3 - 1) log(c0 N/delta)/epsilon^2; `levels` is `larger_budget`."""
-    samples, unit = named_samples(c_value, c0), c_value * level(c0) / epsilon**2
-    least = proof.step(_LEAST * level(2) <= c_value * level(c0), levels)
-    proof.note(proof.step(level(c0) > 0, least, proof.step(level(2) > 0)))
-    rounded = proof.use(rounding.claim, at={s: beta**3 * unit})
-    loss = proof.use(_budget_exceeds_rounding), least
-    scale = proof.step(epsilon**2 <= 1, epsilon * proof.hypotheses[2][1])
-    lower = proof.step(
-        samples >= (beta**3 - 1) * unit, rounded, loss, unit * scale, why="rounding costs less than one sample"
-    )
-    cubes = proof.step(beta**3 > 1, (beta**2 + beta + 1) * proof.step(beta > 1))
-    positive = proof.step(samples > 0, lower, unit * cubes)
-    proof.note(cubes, proof.step(is_counting(samples), proof.apply(proof.axiom("integer_gap", 0, samples), positive)))
-    return samples, lower
-
-
-def _given() -> list[Expr]:
-    return [*sampling(), within(Q_0, 0, beta), is_natural(k)]
-
-
-def _close(bound: Expr) -> Expr:
-    return Pr(norm(Q_star - Q_after(k)) <= bound) >= 1 - delta
-
-
-@lemma(
-    "the sampling error and the iteration error add",
-    lambda: Statement(
-        [*_given(), Pr(norm(Q_star - Q_hat) <= b) >= 1 - delta, b + iteration_error(k) <= c], [_close(c)]
-    ),
-)
+@lemma("The sampling error and the iteration error add")
 def errors_add(proof: Proof) -> Facts:
-    parts = [proof.use(within_norm, at={f: part}) for part in (Q_star - Q_hat, Q_after(k) - Q_hat)]
-    with proof.suppose(norm(Q_star - Q_hat) <= b) as event:
-        close = close_in_norm(
-            proof, Q_star - Q_after(k), c, event, parts, proof.use(lemma_01.claim), proof.hypotheses[7]
-        )
-    return likely(proof, draws, norm(Q_star - Q_after(k)) <= c, close, event), proof.hypotheses[6]
+    """Use the triangle inequality."""
+    proof.assume(*mdp(), within(Q_0, 0, beta), is_natural(k))
+    often = proof.assume(Pr(norm(Q_star - Q_hat) <= b) >= 1 - delta)
+    room = proof.assume(b + iteration_error(k) <= c)
+    proof.show(Pr(norm(Q_star - Q_after(k)) <= c) >= 1 - delta)
 
-
-def from_error(proof: Proof, c: Expr, c0: Expr, least: Expr, error: Claim, bound: Expr) -> Fact:
-    """Theorem 1 for c >= least, from a claim that bounds the error by (5/6) sqrt(least gamma beta^3 L/n)."""
-    enough = proof.step(large_enough(least, c, c0), why="the constants are large enough")
-    levels = proof.use(larger_budget, enough, at={symbols.a: least, symbols.b: c0, symbols.c: c})
-    samples, lower = enough_samples(proof, c, c0, levels)
-    horizon = proof.step(gamma * beta**3 <= beta**3 - 1, (beta + 1) * proof.step(beta >= 1), why=r"$\beta \ge 1$")
-    facts = epsilon**2 / samples * lower, 1 / samples * product_below(proof, horizon, levels)
-    small = proof.step(substituted(bound, {n: samples}) <= 5 * epsilon / 6, facts, why="squares", by=by_squares)
-    return finish(proof, samples, error, bound, small)
-
-
-def far_too_small() -> tuple[dict[str, Expr], Witness | None]:
-    changes = {"c": Rational(1, 100), "c0": Rational(2)}
-    return changes, too_few_samples(**changes)
-
-
-def finish(proof: Proof, samples: Expr, error: Lemma, bound: Expr, small: Fact) -> Fact:
-    """Theorem 1, from a claim that bounds the error by `bound` and the fact that this is at most 5 epsilon/6."""
-    count = choice_of_k.named_iterations()
-    truncation, natural = proof.use(choice_of_k.claim)
-    proof.step(iteration_error(count) <= epsilon / 6, truncation, why="the choice of $k$")
-    facts = proof.use(error, at={n: samples}), small, truncation, natural
-    both = proof.use(errors_add, facts, at={n: samples, k: count, b: substituted(bound, {n: samples}), c: epsilon})
-    return proof.step(proof.statement.then[0], both, why="Lemma 1 and the triangle inequality")
-
-
-def too_few_samples(c: Expr, c0: Expr) -> Witness | None:
-    """A state that pays until it is left, with a budget so small that the whole law of the sample can be listed."""
-    model = MDP.of([0, 1], [["9/10", "1/10"], [0, 1]], [1, 0], "9/10")
-    accuracies = [Fraction(count, 100) for count in (99, 70, 50, 30, 20, 10, 5, 2, 1)]
-    points = (
-        {epsilon: accuracy, delta: Fraction(1, odds), Q_0: (Fraction(0),) * 2}
-        for odds in (2, 10)
-        for accuracy in accuracies
+    converged = proof.step(
+        norm(Q_after(k) - Q_hat) <= iteration_error(k),
+        proof.use(lemma_01.claim),
+        why=f"By {lemma_01.claim}, for every sample,",
     )
-    story = r"Two states: the first pays 1 and is left with probability $1/10$, the second is absorbing; $Q_0 = 0$."
-    return first_witness(budget_suffices(c, c0), (Instance(point, model) for point in points), story)
+    return often, likely_close(proof, b, c, converged, room)
 
 
-def check_exactly(c_value: float, c0: int) -> None:
-    """The exact failure probability on LEAKY, at the budget for epsilon = 12/25 and delta = 1/10."""
-    accuracy = Fraction(12, 25)
-    samples = int(mp.ceil(c_value * 8 * 2 / real(accuracy) ** 2 * mp.log(c0 * 20))) // 2
-    count = int(mp.ceil(mp.log(12 / real(accuracy)) / mp.log(2)))
-    require_rare(lambda model: sup_norm(subtract(optimal_q(LEAKY), qvi(model, count))) > accuracy, samples)
+def likely_close(proof: Proof, sampling_error: Expr, bound: Expr, *facts: Facts) -> Fact:
+    """QVI's error is as likely to be within the bound as the empirical solution's is to be within `sampling_error`.
+
+    The facts bound the distance of Q_k from the empirical solution by the difference.
+    """
+    parts = [proof.use(within_norm, at={f: part}) for part in (Q_star - Q_hat, Q_after(k) - Q_hat)]
+    with proof.suppose(norm(Q_star - Q_hat) <= sampling_error, why="So for a sample with") as event:
+        close = close_in_norm(
+            proof, Q_star - Q_after(k), bound, event, parts, facts, why="the triangle inequality gives"
+        )
+    return likely(proof, draws, norm(Q_star - Q_after(k)) <= bound, close, event)
+
+
+@lemma("A level outweighs the loss from rounding")
+def level_exceeds_rounding(proof: Proof) -> Facts:
+    """Bound the logarithm of $1/N$ by a tangent."""
+    _, below_one = proof.assume(between(delta, 0, 1))
+    proof.show(_LEAST * level(2) >= 1 - 1 / N)
+
+    point = Rational(9, 5)
+    product = log_product(proof, point / N, 2 * N), proof.step(Eq(log(point / N * (2 * N)), log(2 * point)))
+    bound = proof.calc(
+        level(2),
+        at_least(log(2 * N), N * below_one, why=r"as $\delta$ is below $1$"),
+        equals(log(2 * point) - log(point / N), product),
+        at_least(log(2 * point) + 1 - point / N, log_tangent(proof, point / N), why="by the tangent at $1$"),
+        at_least(Rational(57, 25) - point / N),
+        why="We have",
+    )
+    return proof.say("Multiply by $14/25$, and use that $N$ is at least $1$.", bound, proof.step(1 / N <= 1))
+
+
+def _large_enough(least: Expr, c: Expr, c0: Expr) -> Expr:
+    """The constants ask for at least as many samples as c = least and c0 = 2."""
+    return all_of(Le(least, c), least * log(2) <= c * log(c0))
+
+
+@lemma("What the budget leaves for each pair")
+def samples_of_a_pair(proof: Proof) -> Facts:
+    r"""Rounding costs less than one sample, which the factor $\gamma$ pays for."""
+    samples = named_samples(c, c_0)
+    proof.assume(between(gamma, 0, 1), between(delta, 0, 1), c_0 > 0)
+    _, fine = proof.assume(between(epsilon, 0, 1))
+    least = proof.assume(a >= _LEAST)
+    factors, logs = proof.assume(_large_enough(a, c, c_0))
+    proof.show(samples >= a * gamma * beta**3 * level(2) / epsilon**2, is_counting(samples))
+
+    (two_splits, positive), (splits, _) = (proof.use(level_parts, at={a: events}) for events in (2, c_0))
+    proof.note(positive, proof.step(level(2) > 0))
+    unit = proof.let("u", "u", c * level(c_0) / epsilon**2)
+    levels = proof.step(a * level(2) <= c * level(c_0), a * two_splits, c * splits, level(1) * factors, logs)
+    large = proof.step(
+        unit >= a * level(2) / epsilon**2,
+        1 / epsilon**2 * levels,
+        why="Split each logarithm of a product into a sum. The conditions on the constants then give",
+    )
+    proof.note(proof.step(level(c_0) > 0, levels, proof.step(a * level(2) > 0)))
+    covers = proof.step(
+        unit >= 1 - 1 / N,
+        proof.use(level_exceeds_rounding),
+        level(2) * least,
+        levels,
+        unit * proof.step(epsilon**2 <= 1, epsilon * fine),
+        why=rf"As $\varepsilon$ is below $1$, it follows by {level_exceeds_rounding} that",
+    )
+    enough = proof.calc(
+        samples,
+        at_least(
+            beta**3 * unit - 1 + 1 / N, proof.use(rounding.claim, at={s: beta**3 * unit}), why=f"by {rounding.claim}"
+        ),
+        at_least((beta**3 - 1) * unit, covers, why=f"by {covers}"),
+        at_least((beta**3 - beta**2) * unit, (beta + 1) * unit * proof.step(beta >= 1), why=r"as $\beta$ exceeds $1$"),
+        equals(gamma * beta**3 * unit),
+        at_least(a * gamma * beta**3 * level(2) / epsilon**2, gamma * beta**3 * large, why=f"by {large}"),
+        why="Therefore",
+    )
+    whole = proof.apply(proof.axiom("integer_gap", 0, samples), proof.step(samples > 0, enough))
+    return enough, proof.say("This is positive, so the integer $n$ is at least $1$.", whole)
+
+
+def from_one_term(proof: Proof, c: Expr, c0: Expr) -> Fact:
+    """Theorem 1, from the bound with the factor 1/2 if the constants allow it, and else from that with pi/8."""
+    if holds_at(Instance(), all_of(Le(Rational(18, 25), c), Le(2, c0))):
+        known, bound, least = error_bound.claim, sharp_error(), Rational(18, 25)
+    else:
+        known, bound, least = error_limit.claim, limit_error(), 9 * PI / 50
+    samples, count = named_samples(c, c0), named_iterations()
+    bound = substituted(bound, {n: samples})
+
+    constants = proof.step(_large_enough(least, c, c0))
+    lower, counting = proof.use(samples_of_a_pair, constants, at={a: least, symbols.c: c, c_0: c0})
+    proof.note(counting)
+    enough = proof.step(
+        samples >= least * gamma * beta**3 * level(2) / epsilon**2, lower, why=f"By {samples_of_a_pair},"
+    )
+    often = proof.step(
+        Pr_with(samples, norm(Q_star - Q_hat) <= bound) >= 1 - delta,
+        proof.use(known, at={n: samples}),
+        why=f"With these samples, {known} gives",
+    )
+    small = proof.step(bound <= 5 * epsilon / 6, epsilon**2 / samples * enough, why=f"By {enough},", by=by_squares)
+    truncation, natural = proof.use(choice_of_k.claim)
+    converged = proof.step(iteration_error(count) <= epsilon / 6, truncation, why=f"and by {choice_of_k.claim},")
+    return proof.step(
+        proof.goal,
+        proof.use(
+            errors_add, often, small, converged, natural, at={n: samples, k: count, b: bound, symbols.c: epsilon}
+        ),
+        why=rf"The two errors add up to at most $\varepsilon$. So by {often} and {errors_add},",
+    )

@@ -1,7 +1,8 @@
-"""The number of iterations in Theorem 1."""
+"""The number of iterations in Theorem 1: it makes the bound of Lemma 1 at most a sixth of epsilon."""
 
 from proofs.prelude import *
-from proofs.definitions.upper_bounds import iteration_error, iterations
+from proofs.definitions.theorem_1 import named_iterations
+from proofs.definitions.upper_bounds import iteration_error
 
 claim = Claim(
     "choice-of-k",
@@ -16,10 +17,6 @@ claim = Claim(
 )
 
 
-def named_iterations(ck: Expr = 6) -> Expr:
-    return define("k", "k", lambda: iterations(ck))
-
-
 @claim.statement
 def statement(ck: Expr) -> Statement:
     count = named_iterations(ck)
@@ -30,24 +27,22 @@ def statement(ck: Expr) -> Statement:
 
 @claim.derivation
 def derivation(proof: Proof, ck: Expr) -> Facts:
+    """Rounding up only adds iterations."""
     count, odds = named_iterations(ck), ck * beta / epsilon
     proof.note(proof.step(odds > 1, proof.step(beta > 1)))
-    rounded = proof.axiom("ceiling", log(odds) / log(1 / gamma))[1]
+    unrounded = log(odds) / log(1 / gamma)
+    rounded = proof.axiom("ceiling", unrounded)[1]
     exponent = proof.step(
         count * log(gamma) <= -log(odds),
         log(1 / gamma) * rounded,
         count * proof.use(log_inverse, at={a: gamma}),
-        why="the ceiling only adds iterations",
+        why="By the definition of $k$,",
     )
     decay = proof.step(exp(count * log(gamma)) <= exp(-log(odds)), exponent)
-    power = proof.step(
-        gamma**count <= 1 / odds,
-        power_as_exp(proof, gamma, count),
-        decay,
-        proof.use(exp_minus_log, at={a: odds}),
-        why=r"$\exp$ is increasing",
-    )
-    return beta * power, proof.step(count >= 0, rounded, proof.step(log(odds) / log(1 / gamma) >= 0))
+    laws = power_as_exp(proof, gamma, count), proof.use(exp_minus_log, at={a: odds})
+    power = proof.step(gamma**count <= 1 / odds, decay, laws, why="Taking exponentials gives")
+    natural = proof.step(count >= 0, rounded, proof.step(unrounded >= 0))
+    return proof.say(r"Multiply by $\beta$. Also, $k$ is the ceiling of a positive number.", beta * power, natural)
 
 
 @claim.refutation
@@ -61,10 +56,11 @@ def just_below() -> dict[str, Expr]:
 
 
 @claim.check
-def exact_example() -> None:
-    count = int(mp.ceil(mp.log(6 * 10 * 20) / mp.log(mp.mpf(10) / 9)))
-    errors = [Fraction(9, 10) ** rounds * 10 for rounds in (count, count - 1)]
-    require(errors[0] <= Fraction(1, 120) < errors[1], "k is the least number that suffices")
+def the_least_count_that_suffices() -> Computed:
+    discount, horizon, accuracy = Fraction(9, 10), 10, Fraction(2, 7)
+    count = next(rounds for rounds in range(100) if discount**rounds * horizon <= accuracy / 6)
+    instance = Instance({gamma: discount, epsilon: accuracy})
+    return computed_at(instance, Sides(discount**count * horizon, "<=", accuracy / 6), Sides(count, ">=", 0))
 
 
 claim.search(lambda: numbers(lambda some: {gamma: some.discounts(), epsilon: some.open_unit()}))

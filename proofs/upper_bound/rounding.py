@@ -1,7 +1,6 @@
 """Sharing Theorem 1's budget T among the N pairs."""
 
 import math
-from itertools import product
 
 from proofs.prelude import *
 from proofs.definitions.upper_bounds import samples_per_pair
@@ -26,14 +25,19 @@ def statement() -> Statement:
 
 @claim.derivation
 def derivation(proof: Proof) -> Facts:
+    """A division by $N$ leaves a remainder of at most $N - 1$."""
     budget = proof.let("T", "T", ceiling(N * s))
-    share = proof.let("n", "n", samples_per_pair(budget))
-    below = proof.step(budget < N * (share + 1), N * proof.axiom("floor", budget / N)[2], why="the floor")
-    whole = proof.apply(proof.axiom("integer_gap", budget, N * (share + 1)), below)
-    proof.step(budget + 1 <= N * (share + 1), whole, why="both sides are integers")
-    return proof.step(
-        proof.statement.then[0], 1 / N * whole, 1 / N * proof.axiom("ceiling", N * s)[1], why=r"$T \ge Ns$"
+    share = proof.let("n", "n", samples_per_pair(budget), why="and")
+    below = proof.step(
+        budget < N * (share + 1), N * proof.axiom("floor", budget / N)[2], why="By the definition of the floor,"
     )
+    chain = proof.calc(
+        N * s,
+        at_most(budget, proof.axiom("ceiling", N * s)[1]),
+        at_most(N * (share + 1) - 1, proof.apply(proof.axiom("integer_gap", budget, N * (share + 1)), below)),
+        why="Both sides are integers, so",
+    )
+    return proof.say("Now divide by $N$.", 1 / N * chain)
 
 
 @claim.control
@@ -42,9 +46,11 @@ def no_loss_at_all() -> Statement:
 
 
 @claim.check
-def small_budgets() -> None:
-    for pairs, budget in product(range(1, 8), (Fraction(count, 12) for count in range(1, 60))):
-        require(math.ceil(pairs * budget) // pairs >= budget - 1 + Fraction(1, pairs), "the share is large enough")
+def a_budget_with_a_remainder() -> Computed:
+    budget = Fraction(38, 7)
+    share = math.ceil(SMALL.pairs * budget) // SMALL.pairs
+    least = budget - 1 + Fraction(1, SMALL.pairs)
+    return computed_at(Instance({s: budget}, SMALL), Sides(budget, ">", 0), Sides(share, ">=", least))
 
 
 claim.search(

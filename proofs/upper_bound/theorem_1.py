@@ -1,16 +1,14 @@
-"""Theorem 1: QVI's sample complexity. It is true, though its printed proof inherits the gaps of Lemma 7."""
+"""Theorem 1: QVI's sample complexity. It is true, though its printed proof inherits the gaps of Lemma 7.
+
+Here a bound with one term takes the place of Lemma 7 (budget.py). The printed arithmetic is checked apart, in
+theorem_1_arithmetic.py. With too small a constant c the theorem fails (theorem_1_loop.py).
+"""
 
 from proofs.prelude import *
-from proofs.arguments import error_bound, error_limit
-from proofs.definitions.upper_bounds import (
-    limit_error,
-    limit_theorem_1_constants,
-    sharp_error,
-    sharp_theorem_1_constants,
-    theorem_1_constants,
-)
-from proofs.upper_bound import budget
-from qvi_engine.evaluation.semantics import Evaluator
+from proofs.definitions.theorem_1 import budget_suffices
+from proofs.definitions.upper_bounds import theorem_1_constants
+from proofs.instances.sharper import computed_at_budget
+from proofs.upper_bound import budget, theorem_1_loop
 
 claim = Claim(
     "theorem-1",
@@ -26,6 +24,7 @@ claim = Claim(
             earned_in="theorem-1-arithmetic",
             threshold=44.39914,
             best_proved=Setting("limit-theorem-1"),
+            best_refuted=Setting("theorem-1-with-0.25"),
             main=True,
         ),
         Tunable(
@@ -63,25 +62,22 @@ claim = Claim(
 
 @claim.statement
 def statement(c: Expr, c0: Expr) -> Statement:
-    return budget.budget_suffices(c, c0)
+    return budget_suffices(c, c0)
 
 
 @claim.derivation
 def derivation(proof: Proof, c: Expr, c0: Expr) -> Facts:
-    least = sharp_theorem_1_constants()["c"]
-    if Evaluator(Instance())(budget.large_enough(least, c, c0)):
-        return budget.from_error(proof, c, c0, least, error_bound.claim, sharp_error())
-    return budget.from_error(proof, c, c0, limit_theorem_1_constants()["c"], error_limit.claim, limit_error())
+    r"""The budget makes the sampling error at most $5\varepsilon/6$, and the iteration adds at most $\varepsilon/6$."""
+    return budget.from_one_term(proof, c, c0)
 
 
-claim.refutation(budget.too_few_samples)
-claim.control(budget.far_too_small)
+claim.refutation(theorem_1_loop.too_few_samples)
+claim.control(theorem_1_loop.a_quarter)
 
 
 @claim.check
-def the_printed_constants_on_an_example() -> None:
-    require(claim.settings() == {"c": 68, "c0": 12}, "the constants are the printed ones")
-    budget.check_exactly(68, 12)
+def at_the_printed_budget() -> Computed:
+    return computed_at_budget(68, 12, claim.settings)
 
 
 claim.search(with_accuracy)

@@ -1,4 +1,8 @@
-"""The arithmetic of Theorem 1's printed proof: from (13) to c = 68 and c0 = 12."""
+"""The arithmetic of Theorem 1's printed proof: from (13) to c = 68 and c0 = 12.
+
+The budget bounds the rate beta^3 L/n by a multiple of epsilon^2. Then each of the three terms of (13) is a share of
+epsilon, and the shares add up to at most 5/6 at every discount.
+"""
 
 import math
 from itertools import product
@@ -31,51 +35,81 @@ def _unrounded(c: Expr, c0: Expr) -> Expr:
 def statement(c: Expr, c0: Expr) -> Statement:
     rounded = n >= _unrounded(c, c0) - 1
     given = [between(gamma, 0, 1), between(epsilon, 0, 1), L > 0, is_counting(n), rounded]
-    return Statement(given, [lemma_7_error(**lemma_7_constants(), level=split_level) <= 5 * epsilon / 6])
+    return Statement(given, [_printed_bound() <= 5 * epsilon / 6])
+
+
+def _shares(first: Expr, other: Expr) -> tuple[Expr, Expr, Expr]:
+    return sqrt(17 * first), gamma * (216 * (1 - gamma) * other**3) ** Rational(1, 4), 5 * gamma * other
+
+
+def _all_shares(first: Expr, other: Expr) -> Expr:
+    root, power, linear = _shares(first, other)
+    return root + power + linear
+
+
+def _printed_bound() -> Expr:
+    return lemma_7_error(**lemma_7_constants(), level=split_level)
+
+
+@lemma(r"The three terms of (13), as shares of $\varepsilon$")
+def three_shares(proof: Proof) -> Facts:
+    r"""Compare the terms one by one. The last two have a spare power of $\varepsilon$, which is below $1$."""
+    proof.assume(between(gamma, 0, 1), L > 0, n > 0, a > 0, b > 0)
+    _, below_one = proof.assume(between(epsilon, 0, 1))
+    first = proof.assume(beta**3 * split_level(4) / n <= a * epsilon**2)
+    other = proof.assume(beta**3 * split_level(12) / n <= b * epsilon**2)
+    proof.show(_printed_bound() <= epsilon * _all_shares(a, b))
+
+    two_terms, linear = _printed_bound().args
+    root, power = two_terms.args
+    root_share, power_share, linear_share = _shares(a, b)
+    cubed = gamma**4 * (1 - gamma) * product_below(proof, other, other, other)
+    smaller = gamma**4 * (1 - gamma) * b**3 * epsilon**4 * (1 + epsilon) * below_one
+    return (
+        proof.step(root <= epsilon * root_share, first, why="Comparing squares gives", by=by_squares),
+        from_fourth_powers(proof, power <= epsilon * power_share, cubed, smaller, why="comparing fourth powers gives"),
+        proof.step(linear <= epsilon * linear_share, gamma * other, gamma * b * epsilon * below_one, why="and"),
+    )
 
 
 @claim.derivation
 def derivation(proof: Proof, c: Expr, c0: Expr) -> Facts:
-    least, own = Rational(max(1, math.floor(1000 * math.log(max(float(c0), 1)))), 1000), split_level(c0)
-    m = proof.let("m", "m", 1 / (c - (1 - gamma) ** 3 / least))
+    r"""At this budget each term of (13) is a share of $\varepsilon$ that depends on $\gamma$ alone."""
+    own = split_level(c0)
+    least = Rational(max(1, math.floor(1000 * math.log(max(float(c0), 1)))), 1000)  # just below log(c0)
+    left_of_c = c - (1 - gamma) ** 3 / least
     cube = proof.step((1 - gamma) ** 3 <= 1, proof.step(1 - gamma <= 1), proof.step(1 - gamma > 0), by=by_intervals)
-    proof.note(proof.step(c - (1 - gamma) ** 3 / least > 0, cube, why="$c$ outweighs the rounding"))
-    small = proof.step(epsilon**2 <= 1, epsilon * proof.hypotheses[1][1])
-    cleared = proof.step(
-        beta**3 * own / m <= epsilon**2 * n, epsilon**2 * proof.hypotheses[4], small, proof.step(own >= least)
+    proof.note(proof.step(left_of_c > 0, cube))
+    _, below_one = proof.given(between(epsilon, 0, 1))
+    large = proof.step(own >= least, why="As $L$ is positive,")
+    budget = proof.calc(
+        epsilon**2 * n,
+        at_least(c * beta**3 * own - epsilon**2, epsilon**2 * proof.given(n >= _unrounded(c, c0) - 1)),
+        at_least(
+            left_of_c * beta**3 * own,
+            proof.step(epsilon**2 <= 1, epsilon * below_one),
+            large,
+            why=rf"by {large}, as $\varepsilon$ is below $1$",
+        ),
+        why="So the budget gives",
     )
-    rate = proof.step(beta**3 * own / n <= m * epsilon**2, m / n * cleared, why="rounding included")
-    (four, from_four), (twelve, from_twelve) = level_ratio(proof, 4, c0), level_ratio(proof, 12, c0)
+    m = proof.let("m", "m", 1 / left_of_c)
+    rate = proof.step(beta**3 * own / n <= m * epsilon**2, m / n * budget, why=f"Then {budget} says that")
+    four, from_four = level_ratio(proof, 4, c0)
+    twelve, from_twelve = level_ratio(proof, 12, c0)
 
-    facts = beta**3 / n * from_four, beta**3 / n * from_twelve, rate
-    terms = proof.use(_three_terms, facts, at={a: four * m, b: twelve * m})
-    shares = _shares(four * m, twelve * m)
-    proof.step(proof.statement.then[0].lhs <= epsilon * shares, terms, why=r"term by term, as $\varepsilon < 1$")
-    return terms, epsilon * proof.step(shares <= Rational(5, 6), by=by_prover, why=r"bisection over $\gamma$")
-
-
-def _shares(first: Expr, other: Expr) -> Expr:
-    return sqrt(17 * first) + gamma * (216 * (1 - gamma) * other**3) ** Rational(1, 4) + 5 * gamma * other
-
-
-def _three_terms_statement() -> Statement:
-    rates = [beta**3 * split_level(events) / n <= rate * epsilon**2 for events, rate in ((4, a), (12, b))]
-    given = [between(gamma, 0, 1), between(epsilon, 0, 1), L > 0, n > 0, a > 0, b > 0, *rates]
-    return Statement(given, [lemma_7_error(**lemma_7_constants(), level=split_level) <= epsilon * _shares(a, b)])
-
-
-@lemma(r"the three terms of (13), as shares of $\varepsilon$", _three_terms_statement)
-def _three_terms(proof: Proof) -> Facts:
-    two_terms, linear = proof.statement.then[0].lhs.args
-    root, power = two_terms.args
-    first, other, below_one = proof.hypotheses[6], proof.hypotheses[7], proof.hypotheses[1][1]
-    cubed = gamma**4 * (1 - gamma) * product_below(proof, other, other, other)
-    smaller = gamma**4 * (1 - gamma) * b**3 * epsilon**4 * (1 + epsilon) * below_one
-    return [
-        proof.step(root <= epsilon * sqrt(17 * a), first, by=by_squares),
-        from_fourth_powers(proof, power <= epsilon * _shares(a, b).args[0].args[1], cubed, smaller),
-        proof.step(linear <= 5 * gamma * b * epsilon, gamma * other, gamma * b * epsilon * below_one),
-    ]
+    first, other = (m if ratio == 1 else ratio * m for ratio in (four, twelve))
+    rates = beta**3 / n * from_four, beta**3 / n * from_twelve, rate
+    shares = _all_shares(first, other)
+    terms = proof.step(
+        _printed_bound() <= epsilon * shares,
+        proof.use(three_shares, rates, at={a: first, b: other}),
+        why=f"By {rate} and {three_shares},",
+    )
+    enough = proof.step(
+        shares <= Rational(5, 6), why=r"For every $\gamma$ in $(0, 1)$, interval arithmetic shows that", by=by_prover
+    )
+    return terms, epsilon * enough
 
 
 def _at_the_budget(c: Expr, c0: Expr, discount: Fraction, accuracy: Fraction, level: Fraction) -> Instance:
@@ -100,9 +134,17 @@ def just_below() -> tuple[dict[str, Expr], Witness | None]:
 
 
 @claim.check
-def the_three_shares() -> None:
-    shares = mp.sqrt(mp.mpf(17) / 67) + (mp.mpf(6) / 67) ** 0.75 + mp.mpf(5) / 67
-    require(bool(shares <= mp.mpf(5) / 6), "the three terms fit, even with 67 in place of 68")
+def the_three_terms() -> Computed:
+    discount, accuracy, tail, samples = Fraction(7, 10), Fraction(5, 11), Fraction(13, 3), 10**5
+    horizon = real(1 / (1 - discount))
+    four, twelve = ((mp.log(events) + real(tail)) / samples for events in (4, 12))
+    lower_order = real(discount) * horizon**2 * ((6 * twelve) ** 0.75 + 5 * horizon * twelve)
+    return computed_at(
+        Instance({gamma: discount, epsilon: accuracy, L: tail, n: samples}),
+        Sides(tail, ">", 0),
+        Sides(samples, ">=", 68 * horizon**3 * (mp.log(12) + real(tail)) / real(accuracy) ** 2 - 1),
+        Sides(mp.sqrt(17 * horizon**3 * four) + lower_order, "<=", 5 * accuracy / 6),
+    )
 
 
 def _instance(draw: Callable[..., Any], some: Any) -> Instance:

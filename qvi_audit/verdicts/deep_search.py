@@ -48,7 +48,7 @@ def search(
 ) -> Search:
     """Stops at the first counterexample. The claim's stored witness plays no part."""
     claim = registry.claim(identifier)
-    statement = claim.stated(read_constants(constants or {}, [claim]))
+    statement = claim.sought(read_constants(constants or {}, [claim]))
     count, start = read_integer(examples, "examples", 1), read_integer(seed, "seed", 0)
     try:
         with mistakes_in(claim):

@@ -123,5 +123,5 @@ def _search(claim: Claim, depth: int) -> None:
 
 
 def _rediscovery(claim: Claim) -> None:
-    found = search(claim.stated(), claim.instances(), REDISCOVERY_BUDGET)
+    found = search(claim.sought(), claim.instances(), REDISCOVERY_BUDGET)
     require(found.counterexample is not None, "the search rediscovers a counterexample")

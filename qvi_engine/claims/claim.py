@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Any, Literal, TypeVar
 from qvi_engine.claims.comparing import Computed
 from qvi_engine.claims.constants import Tunable
 from qvi_engine.evaluation.semantics import Instance
-from qvi_engine.statements.notation import as_written
+from qvi_engine.statements.notation import Expr, as_written
+from qvi_engine.statements.operators import any_of
 from qvi_engine.statements.statement import Statement
 from qvi_engine.tactics.lemma import Lemma
 
@@ -38,6 +39,7 @@ class Claim(Lemma):
     finding: str = ""  # what a reader should learn from it
     example: Callable[[], Instance] | None = None  # a point at which the hypotheses hold; by default, one is sought
     search_budget: int = 25  # examples in the quick search
+    fails_rarely: bool = False  # too rarely for sampling to show: the search looks for its disproof's conditions
 
     find_witness: Callable[..., Any] | None = field(default=None, init=False)
     other_readings: dict[str, Callable[..., Any]] = field(default_factory=dict, init=False)
@@ -55,6 +57,14 @@ class Claim(Lemma):
         if self.expected != UNPINNED:
             return self.expected
         return "proved" if self.derivable else "refuted" if self.find_witness else "tested", None
+
+    def sought(self, changes: dict[str, Expr] | None = None) -> Statement:
+        """What a search tries to break: the statement or, if it `fails_rarely`, that no point meets its disproof."""
+        with as_written():
+            witness = self.find_witness(**self.settings(changes)) if self.fails_rarely and self.find_witness else None
+            if witness is None or witness.disproof is None:
+                return self.stated(changes)
+            return Statement(witness.disproof.statement.given, [any_of()])
 
     def instances(self) -> "SearchStrategy[Instance]":
         """Its own strategy, or one inferred from its variables and hypotheses."""

@@ -7,7 +7,7 @@ from typing import Any
 from qvi_engine.evaluation import values
 from qvi_engine.evaluation.values import Real, Undecided
 
-BISECTIONS = 40
+BISECTIONS = 80
 
 Row = Sequence[tuple[Any, int]]
 

@@ -148,6 +148,8 @@ class Evaluator:
     def points(self, kind: Type) -> Iterable[Any]:
         if kind == fn(PAIR, PROP):
             return product((False, True), repeat=self.frame.pairs)
+        if kind == fn(STATE, PAIR):
+            return product(range(self.frame.pairs), repeat=self.frame.states)
         if kind == REAL and self.estimate and self.candidates:
             self.exact = False
             return self.candidates
