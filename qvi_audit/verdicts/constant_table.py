@@ -1,23 +1,25 @@
 """Every constant of the paper, beside what its argument needs and the best value proved here.
 
-The estimates below only say where to look. Each end of an enclosure, and each best value, is checked when the
+The claims' own estimates only say where to look. Each end of an enclosure, and each best value, is checked when the
 table is built: the step of the printed argument is refuted at one end and proved at the other.
 """
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from decimal import ROUND_CEILING, ROUND_FLOOR
 from fractions import Fraction
-from functools import cache, partial
+from functools import cache
 
-from sympy import Rational
+from sympy import Eq, Rational, preorder_traversal
 
 from qvi_audit.bounds.enclosures import decimal
 from qvi_audit.verdicts import registry
 from qvi_audit.verdicts.verdict import is_proved, is_refuted
 from qvi_engine.claims.claim import Claim
-from qvi_engine.claims.constants import Tunable
-from qvi_engine.statements.notation import Expr
+from qvi_engine.claims.constants import Setting, Tunable
+from qvi_engine.kernel.signature import REAL
+from qvi_engine.statements.notation import Expr, Name, define, to_term
+from qvi_engine.tactics.reading_back import parts_of
 
 _DIGITS = 5
 _FAR = 10**6  # a constant that cannot help is shown to fail at this multiple of its printed value
@@ -26,51 +28,88 @@ _FAR = 10**6  # a constant that cannot help is shown to fail at this multiple of
 @dataclass(frozen=True)
 class Constant:
     name: str  # what `--set` takes
+    symbol: Name
+    formula: Expr  # the part of the printed statement that has the symbol
+    main: bool
     claim: str
     place: str
     printed: Expr
     step: str
-    needed: tuple[Fraction, Fraction] | None  # encloses the printed argument's threshold, the others as printed
-    note: str  # where `needed` is None, why
-    slack: Fraction | None  # how many times safer the printed value is than the proved end; below 1, it falls short
-    best_proved: Expr | None
-    best_claim: str | None
+    needed: tuple[Fraction, Fraction] | None = None  # encloses that step's threshold, the other constants as printed
+    note: str = ""  # where `needed` is None, why
+    slack: Fraction | None = None  # how many times safer the printed value is than the proved end
+    best_proved: Expr | None = None
+    best_claim: str | None = None
+    conditions: Sequence[Expr] = ()  # the hypotheses under which the best value is proved
+    best_refuted: Expr | None = None
+    refuted_claim: str | None = None
 
 
-@cache
-def constants() -> list[Constant]:
-    """The table, in the order of the paper."""
-    return [_row(claim, entry) for claim in registry.claims().values() for entry in claim.tunable]
+def constants(main_only: bool = False) -> list[Constant]:
+    """The table: the main constants and then the others, each in the order of the paper."""
+    entries = [(claim, entry) for claim in registry.claims().values() for entry in claim.tunable]
+    main = [_row(claim, entry) for claim, entry in entries if entry.main]
+    return main if main_only else main + [_row(claim, entry) for claim, entry in entries if not entry.main]
 
 
 def gap_between_bounds() -> tuple[Expr, Expr]:
     """The ratio c c1 of the upper bound to the lower one, logarithms apart: the paper's, and the best proved."""
-    upper, lower = (row for row in constants() if row.name in ("c", "c1"))
+    upper, lower = (row for row in constants(main_only=True) if row.name in ("c", "c1"))
     return upper.printed * lower.printed, (upper.best_proved or 0) * (lower.best_proved or 0)
 
 
+@cache
 def _row(claim: Claim, entry: Tunable) -> Constant:
     step = registry.claim(entry.earned_in)
     printed = claim.settings()[entry.name].doit()
-    row = partial(Constant, entry.name, claim.id, claim.place, printed, step.id)
+    symbol = define(entry.name, entry.latex, lambda: printed)
+    row = Constant(entry.name, symbol, _formula(claim, symbol), entry.main, claim.id, claim.place, printed, step.id)
     if entry.threshold is None:
         hopeless = is_refuted(step, {entry.name: _FAR * printed})
-        return row(None, "false at a million times this, too" if hopeless else "not known", None, None, None)
+        return replace(row, note="false at a million times this, too" if hopeless else "not known")
+
+    def is_proved_at(value: Fraction) -> bool:
+        return is_proved(step, {entry.name: Rational(value)})
+
+    def is_refuted_at(value: Fraction) -> bool:
+        return value != holds and is_refuted(step, {entry.name: Rational(value)})
 
     safe = 1 if entry.larger_is_safe else -1
-    holds = _nearest(entry.threshold, safe, lambda value: is_proved(step, {entry.name: Rational(value)}))
-    fails = _nearest(
-        entry.threshold, -safe, lambda value: value != holds and is_refuted(step, {entry.name: Rational(value)})
-    )
-    slack = (Fraction(float(printed)) / holds) ** safe
-    best, best_claim = Rational(holds), step
-    if entry.best_proved is not None:
-        best_claim = registry.claim(entry.best_proved.claim)
-        changes = {} if entry.best_proved.value is None else {entry.name: entry.best_proved.value}
-        if not is_proved(best_claim, changes):
-            raise RuntimeError(f"{best_claim.id} is not proved with its best {entry.name}")
-        best = best_claim.settings(changes)[entry.name].doit()
-    return row((min(holds, fails), max(holds, fails)), "", slack, best, best_claim.id)
+    holds = _nearest(entry.threshold, safe, is_proved_at)
+    fails = _nearest(entry.threshold, -safe, is_refuted_at)
+    row = replace(row, needed=(min(holds, fails), max(holds, fails)), slack=(Fraction(float(printed)) / holds) ** safe)
+
+    best, value = _checked(entry.name, entry.best_proved or Setting(step.id, Rational(holds)), is_proved)
+    conditions = best.stated({entry.name: value}).given
+    row = replace(row, best_proved=value.doit(), best_claim=best.id, conditions=conditions)
+    if entry.best_refuted is None:
+        return row
+    false, value = _checked(entry.name, entry.best_refuted, is_refuted)
+    return replace(row, best_refuted=value.doit(), refuted_claim=false.id)
+
+
+def _checked(name: str, setting: Setting, test: Callable[[Claim, dict[str, Expr]], bool]) -> tuple[Claim, Expr]:
+    claim = registry.claim(setting.claim)
+    changes = {} if setting.value is None else {name: setting.value}
+    if not test(claim, changes):
+        raise RuntimeError(f"{claim.id} does not have the verdict that the table claims for its {name}")
+    return claim, claim.settings(changes)[name]
+
+
+def _formula(claim: Claim, symbol: Name) -> Expr:
+    """The shortest definition or comparison in which the constant stands."""
+    statement = claim.stated({symbol.name: symbol})
+    candidates = []
+    for part in parts_of([*statement.given, *statement.then]):
+        if part.is_Relational:
+            candidates.append(part)
+        elif isinstance(part, Name) and part is not symbol and part.variable is None and to_term(part).type == REAL:
+            candidates.append(Eq(part, part.definition, evaluate=False))
+    return min((formula for formula in candidates if formula.has(symbol)), key=_length)
+
+
+def _length(formula: Expr) -> int:
+    return len(list(preorder_traversal(formula)))
 
 
 def _nearest(estimate: float, direction: int, accepted: Callable[[Fraction], bool]) -> Fraction:
