@@ -12,7 +12,7 @@ from numeric.exact.generative import from_counts
 from numeric.exact.hard_class import shared_hard_mdp
 from numeric.exact.mdp import subtract, sup_norm
 from numeric.exact.values import optimal_q
-from proofs.definitions.hard_class import T
+from proofs.definitions.hard_class import T, estimate
 from proofs.definitions.symbols import delta, epsilon, omega, t
 from proofs.instances.hard_class import Test, on_class
 from proofs.instances.mdps import computed_at
@@ -31,6 +31,7 @@ HIGH = LOW + GAP
 HORIZON = 1 / (1 - DISCOUNT)
 CHAINS, PAIRS = 2, 6
 DRAWS = 19
+BIAS = ACCURACY / 7  # of every estimate, so that no error is exactly 0
 STAYS = 14  # in the one sample at which events are evaluated
 
 
@@ -92,10 +93,10 @@ class Trial:
         return self.says_high(LOW) if staying == LOW else 1 - self.says_high(HIGH)
 
     def error_at_entry(self, staying: Fraction, relation: Relation = ">") -> Sides:
-        return Sides(abs(start_value(staying) - start_value(HIGH)), relation, ACCURACY)
+        return Sides(abs(start_value(staying) - start_value(HIGH) - BIAS), relation, ACCURACY)
 
     def error_in_norm(self, staying: Fraction, relation: Relation = ">") -> Sides:
-        return Sides(values_apart(staying, HIGH), relation, ACCURACY)
+        return Sides(values_apart(staying, HIGH) + BIAS, relation, ACCURACY)
 
     def errs_on_either(self, chance: Any) -> list[Sides]:
         often = [Sides(self.wrong(staying), ">", chance) for staying in (LOW, HIGH)]
@@ -108,7 +109,9 @@ class Trial:
     def instance(self, values: dict[Name, Any] | None = None) -> Instance:
         test = Test(LOW, HIGH, DRAWS, self.most_low, self.least_high)
         numbers = {epsilon: ACCURACY, delta: FAILURE, t: DRAWS, T: DRAWS, omega: (Round(CHAINS, DRAWS, True),)}
-        return on_class(DISCOUNT, test.algorithm(DISCOUNT, CHAINS, pooled=True) | numbers | (values or {}), CHAINS)
+        algorithm = test.algorithm(DISCOUNT, CHAINS, pooled=True)
+        biased = {estimate: lambda run: [value + BIAS for value in algorithm[estimate](run)]}
+        return on_class(DISCOUNT, algorithm | biased | numbers | (values or {}), CHAINS)
 
     def computed(self, *found: Sides | Quantity) -> Computed:
         return computed_at(self.instance(), *found)

@@ -7,7 +7,7 @@ from numeric.exact.algorithms import Round, Run, Sequential
 from proofs.definitions.hard_class import *
 from proofs.definitions.two_models import *
 from proofs.instances.hard_class import HALF, Draw, on_class, paper_models, paper_range
-from proofs.instances.trials import ACCURACY, DISCOUNT, HIGH, LOW, in_printed_ranges, start_value
+from proofs.instances.trials import ACCURACY, BIAS, DISCOUNT, HIGH, LOW, in_printed_ranges, start_value
 
 other_chain = variable("z_2", kind=PAIR, means="another loop")
 first_count = variable("t_1", means="a number of draws from $z_1$")
@@ -88,20 +88,20 @@ def again_if_they_agree() -> Witness:
 
 
 @claim.check
-def three_outcomes() -> Computed:
-    """The rule draws again only if both draws stayed. Events are evaluated at a run in which the first alone did."""
+def again_if_they_differ() -> Computed:
+    """Events are evaluated at a run in which the first draw stayed and the second left."""
     run = Round(_FIRST, 1, 0, _FIRST), Round(_SECOND, 1, 0, _SECOND + 2)
     found = [Sides(6, "==", 6), Sides(1, "==", 1), *in_printed_ranges()]
     for staying in (LOW, HIGH):
-        leaving = 1 - staying
-        stops = 1 - staying**2
-        if staying == LOW:  # a stay misleads
-            one, both = staying * leaving, Fraction(0)
-        else:
-            one, both = leaving, leaving**2
-        found += [Sides(stops, ">", 0), Sides(both / stops, "==", (one / stops) ** 2)]
-        found += [Sides(abs(start_value(staying) - start_value(answer)), ">", ACCURACY) for answer in (LOW, HIGH)]
-    return computed_at(_two_loops(DISCOUNT, ACCURACY, (2,), {omega: run}), *found)
+        stops = staying**2 + (1 - staying) ** 2
+        misleading = staying if staying == LOW else 1 - staying
+        both_err = misleading**2 / stops  # the draws agree, so one estimate errs just when both do
+        found += [Sides(stops, ">", 0), Sides(both_err, "==", both_err**2)]
+        found += [
+            Sides(abs(start_value(staying) - start_value(answer) - BIAS), ">", ACCURACY) for answer in (LOW, HIGH)
+        ]
+    biased = {rule: lambda stays: lambda _: start_value(HIGH if stays else LOW) + BIAS}
+    return computed_at(_two_loops(DISCOUNT, ACCURACY, (1,), {omega: run, **biased}), *found)
 
 
 @claim.search

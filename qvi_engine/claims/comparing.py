@@ -101,9 +101,9 @@ class _Tabulator:
         ranges = [self.evaluator.points(to_term(point).type) for point in points]
         try:
             values = [self._at(dict(zip(points, where, strict=True)))(term) for where in product(*ranges)]
+            return [_as_float(sum(rational_ends(value), Fraction(0)) / 2) for value in values]
         except Undecided:
             return None
-        return [_as_float(sum(rational_ends(value), Fraction(0)) / 2) for value in values]
 
     def _at(self, where: dict[Expr, int]) -> Evaluator:
         return Evaluator(replace(self.instance, values=self.instance.values | where)) if where else self.evaluator

@@ -102,7 +102,11 @@ class Frame:
 
     def _binned(self, algorithm: Binned) -> Binned:
         edges = tuple(map(_rational, algorithm.edges))
-        _insist(all(low < high for low, high in pairwise((0, *edges, 1))), edges, "an increasing list inside (0, 1)")
+        _insist(
+            all(low < high for low, high in pairwise((Fraction(0), *edges, Fraction(1)))),
+            edges,
+            "an increasing list inside (0, 1)",
+        )
         _insist(_is_index(algorithm.draws, inf) and algorithm.draws > 0, algorithm.draws, "a positive number of draws")
         return Binned(tuple(self.checked(pair, PAIR) for pair in algorithm.pairs), algorithm.draws, edges)
 
