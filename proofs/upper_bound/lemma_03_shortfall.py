@@ -17,7 +17,7 @@ shortfall = define(
     "Delta",
     r"\Delta",
     lambda: gamma**3 * excess / (2 * (1 - gamma + gamma * (q + excess)) ** 3),
-    means="the least that the variance at the fork falls if $q$ rises by $h$",
+    means="a lower bound on the fall of the variance at the fork, if $q$ rises by $h$",
 )
 
 
