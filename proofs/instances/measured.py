@@ -159,7 +159,3 @@ def require_rare(fails: Callable[[MDP], bool], samples: int = LEAKY_SAMPLES) -> 
     last = middle + bisect(range(middle, samples + 1), False, key=fails_at)
     chance = probability(samples, p, lambda stays: not first <= stays < last)
     require(0 < chance <= _FAILURE, "the bound can fail, but rarely enough")
-
-
-def leaky_error(model: MDP) -> Any:
-    return Sample(LEAKY, model, LEAKY_SAMPLES).error

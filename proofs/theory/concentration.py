@@ -15,10 +15,6 @@ from proofs.theory.dynamic import close_in_norm
 from proofs.theory.scalars import abs_below, exp_minus_log, exp_sum, exp_tangent, log_tangent
 
 
-def tail(given: list[Expr], event: Expr) -> Statement:
-    return Statement([is_counting(n), L > 0, *given], [row_chance(draws, event) >= 1 - exp(-L)])
-
-
 def consequence(proof: Proof, event: Expr, facts: Facts, supposed: Fact) -> Fact:
     """At one pair, the event is at least as likely as a supposition under which the facts prove it."""
     return likely(proof, draws, event, facts, supposed, here=True)
