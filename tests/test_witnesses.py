@@ -271,6 +271,11 @@ def test_a_refutation_has_the_sides_that_make_it_fail(conclusion, found):
     assert sides(refutation.hypotheses) == [(6, 7, True)]
 
 
+def test_close_sides_are_printed_with_their_difference():
+    point = Instance({a: 1 - Fraction(146, 10**11), b: 1 - Fraction(1, 10**9)})
+    assert confirm(stated(lambda: ([], [a > b])), Witness(point)).sides == ("0.99999999854", "0.999999999")
+
+
 def test_a_componentwise_failure_names_its_pair():
     (found,) = confirm(stated(lambda: ([], [r > HALF])), Witness(Instance({}, TWO_STATES))).failing
     assert (found.left, found.right, found.where) == (0, HALF, {z: 1})

@@ -7,6 +7,7 @@ import math
 from typing import Any
 
 from proofs.prelude import *
+from numeric.exact import binomial
 from proofs.definitions.hard_class import *
 from proofs.definitions.two_models import *
 from proofs.instances import trials
@@ -54,6 +55,17 @@ def _excess(count: int, level: float) -> float:
     )
 
 
+def _tail_in_words(c1_prime: Expr, c2_prime: Expr, values: dict[Name, Any]) -> str:
+    point = values | {gamma: _DISCOUNT}
+    most = math.ceil(exact(p * t - gaussian_radius(tail_level(c1_prime, c2_prime)), point)) - 1
+    tail = binomial.chance_at_most(values[t], _STAYING, most)
+    ratio = tail / exact(2 * theta_for(c1_prime) / c2_prime, point)
+    return (
+        f"This is the paper's own $p$. The event fails just when at most ${most}$ draws stay, and that tail of the "
+        f"binomial law is ${float(ratio):.3g}$ times what the lemma allows."
+    )
+
+
 @claim.refutation
 def heavy_tail(c1_prime: Expr, c2_prime: Expr) -> Witness | None:
     first, second = float(exact(c1_prime)), float(exact(c2_prime))
@@ -63,10 +75,11 @@ def heavy_tail(c1_prime: Expr, c2_prime: Expr) -> Witness | None:
     rate = first * float(exact(alpha**2 / (p * (1 - p)), {gamma: _DISCOUNT, p: _STAYING, epsilon: accuracy}))
     for count in range(1, _MOST_DRAWS):
         if _excess(count, math.log(second / 2) + rate * count) > _CLEAR_EXCESS:
-            story = r"This is the paper's own $p$, and the probability is a sum of exact binomial terms."
+            values = {p: _STAYING, epsilon: accuracy, t: count}
+            story = _tail_in_words(c1_prime, c2_prime, values)
             if first >= 1:
                 story += r" The gap $\alpha$ is below $(1 - p)/2$, and $\varepsilon$ meets the condition of Lemma 10."
-            return Witness(listing_draws(_DISCOUNT, {p: _STAYING, epsilon: accuracy, t: count}), story)
+            return Witness(listing_draws(_DISCOUNT, values), story)
     return None
 
 

@@ -9,7 +9,7 @@ from sympy import Rational
 
 from qvi_engine.evaluation.semantics import Evaluator, Instance
 from qvi_engine.evaluation.sides import Comparison, deciding
-from qvi_engine.evaluation.values import Undecided, approximately
+from qvi_engine.evaluation.values import Undecided
 from qvi_engine.evaluation.wellformed import IllFormed
 from qvi_engine.kernel.signature import REAL
 from qvi_engine.kernel.terms import Term
@@ -99,7 +99,7 @@ class Refutation:
     def sides(self) -> tuple[str, str] | None:
         """The two sides of the conclusion, in short, if it compares two numbers."""
         if self.failed.is_Relational and self.failing and not self.failing[0].where:
-            return approximately(self.failing[0].left), approximately(self.failing[0].right)
+            return self.failing[0].printed()
         return None
 
     def _evaluated(self, formulas: Iterable[Expr]) -> list[Comparison]:

@@ -48,7 +48,7 @@ class Instance:
     empirical: MDP | None = None
     max_outcomes: int = MAX_OUTCOMES
     candidates: tuple[Fraction, ...] = ()  # what a search tries for a quantifier over the reals
-    theorems: tuple[Certified, ...] = ()  # they may settle a hypothesis that ranges over infinitely many values
+    theorems: tuple[Certified, ...] = field(default=(), repr=False)  # for hypotheses that cannot be evaluated
 
 
 def laws(mdp: MDP) -> tuple[Law, ...]:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from sympy import false, true
 
 from qvi_engine.evaluation.semantics import Evaluator
-from qvi_engine.evaluation.values import Real, Undecided
+from qvi_engine.evaluation.values import DIGITS, Real, Undecided, approximately
 from qvi_engine.kernel.signature import REAL
 from qvi_engine.statements.mdp import x, z
 from qvi_engine.statements.notation import Expr, Name, closed, to_term, unfolded_once
@@ -20,6 +20,14 @@ class Comparison:
     right: Real
     holds: bool
     where: dict[Name, object] = field(default_factory=dict)  # the pair or state, if the formula ranges over them
+
+    def printed(self, digits: int = 6) -> tuple[str, str]:
+        """The two sides. If they are close, they get enough digits to show three of their difference."""
+        agreeing = (n for n in range(DIGITS - 3, 0, -1) if approximately(self.left, n) == approximately(self.right, n))
+        shared = next(agreeing, 0)
+        if shared < DIGITS - 3:
+            digits = max(digits, shared + 3)
+        return approximately(self.left, digits), approximately(self.right, digits)
 
 
 def deciding(formula: Expr, evaluator: Evaluator) -> list[Comparison]:
