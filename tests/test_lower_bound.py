@@ -60,7 +60,10 @@ def test_theorem_2_ranges_over_algorithms_estimates_and_graphs():
         ("choice-of-c2-prime", "c2_prime", "6", "5.999999999"),
         ("epsilon-range", "epsilon_max", "1/16", "0.062500001"),
         ("some-pair-errs", "divisor", "9.491860242", "9.491860241"),
+        ("theorem-2", "c1", "66.2", "55"),
         ("theorem-2", "c1", "225.69", "25"),
+        ("theorem-2-22", "c1", "22.07", "18.3"),
+        ("theorem-2-226", "c2", "9", "6"),
     ],
 )
 def test_a_constant_is_proved_on_one_side_and_refuted_on_the_other(claim, constant, holds, fails):
@@ -68,7 +71,7 @@ def test_a_constant_is_proved_on_one_side_and_refuted_on_the_other(claim, consta
     assert verdicts == ["proved", "refuted"]
 
 
-@pytest.mark.parametrize("change", [{"c1": 225}, {"c2": 8}])
+@pytest.mark.parametrize("change", [{"c1": 66}, {"c2": 7}, {"c1": 300, "c2": 8}])
 def test_theorem_2_is_not_proved_beyond_its_proof(change):
     result = verdict(registry.claim("theorem-2"), {name: Rational(value) for name, value in change.items()})
     assert result.statement == "tested"

@@ -64,7 +64,9 @@ def derivation(proof: Proof) -> Facts:
         substituted(fine_grid, {J: price}), proof.discharge(placed, step).for_every(y), why=f"So by {grid_step},"
     )
     bound = proof.use(grid_bound, fine, at={J: price})
-    return proof.say(f"Now apply {grid_bound}, and divide by $J$.", proof.step(proof.goal, 1 / price * bound, by=by_adding))
+    return proof.say(
+        f"Now apply {grid_bound}, and divide by $J$.", proof.step(proof.goal, 1 / price * bound, by=by_adding)
+    )
 
 
 @lemma("The lesser of two numbers is above what both are above", routine=True)

@@ -58,7 +58,8 @@ claim = Claim(
     r"probabilities are not the paper's, and two models' values are separated at the loops, not at the pairs that "
     r"lead to them. As in the paper's proof, $\gamma \ge 0.4$. A $c_1$ below $512$ takes another such class, with a "
     r"smaller $\varepsilon_0$. " + ALGORITHMS,
-    finding="The bound is false on the class that the paper's proof uses, and true once each loop has its own $p$.",
+    finding=r"It holds for $\gamma \ge 0.4$ on a class in which each loop has its own probability; on the class in the "
+    r"paper's proof the bound is false. For small $\varepsilon$ and $\delta$, $c_1 = 8100$ falls to $66.2$.",
     example=lambda: _everywhere_correct(),
     search_budget=15,
 )
@@ -66,6 +67,8 @@ claim = Claim(
 
 def _family(c1: Expr) -> Family:
     """The class with the widest range of epsilon on which this constant is proved, or else the sharpest."""
+    if c1.free_symbols:  # the table of constants shows the statement with a letter for it
+        return WIDE
     return next((cube for cube in (WIDE, NARROW) if exact(c1) >= cube.least_c1), GRID)
 
 
@@ -145,8 +148,8 @@ def counting_stays(c1: Expr, c2: Expr) -> Witness | None:
 
 
 @claim.control
-def constant_100() -> tuple[Statement, Witness]:
-    return WIDE.statement(Integer(100), Integer(72)), Witness(WIDE.correct_point(digits=300))
+def constant_90() -> tuple[Statement, Witness]:
+    return WIDE.statement(Integer(90), Integer(72)), Witness(WIDE.correct_point(digits=300))
 
 
 @claim.check

@@ -42,7 +42,7 @@ wide = _sharper(
 wide.statement(lambda c1, c2: WIDE.statement(c1, c2))
 wide.derivation(WIDE.derive)
 wide.refutation(lambda c1, c2: fewer_draws_suffice(WIDE.statement(c1, c2), WIDE.correct_points()))
-wide.control(lambda: ({"c1": Integer(100)}, Witness(WIDE.correct_point(digits=300))))
+wide.control(lambda: ({"c1": Integer(90)}, Witness(WIDE.correct_point(digits=300))))
 wide.check(lambda: computed_on_cube(Fraction(3, 4), Fraction(1, 4), Fraction(1, 6), 512, 9))
 wide.search(WIDE.correct_algorithms)
 

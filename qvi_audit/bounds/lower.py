@@ -102,6 +102,7 @@ def _best_start(gamma: float, step: float, count: int) -> tuple[float, float]:
     def hardness(place: float) -> float:
         return place * (1 - place - step) * (1 - gamma + gamma * place) ** 2
 
+    step = max(step, 1e-10)  # a float could not tell the ends of a finer grid apart
     room = 1 - (count - 1) * step
     low, high = 0.0, 1.0
     for _ in range(24):

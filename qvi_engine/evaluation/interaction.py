@@ -4,20 +4,23 @@ from bisect import bisect
 from collections.abc import Callable, Sequence
 from decimal import Decimal
 from fractions import Fraction
+from functools import reduce
 from itertools import product
 from math import floor
+from operator import add, mul
 from typing import TYPE_CHECKING, Any
 
 from numeric.exact.algorithms import Algorithm, Binned, Round, Row, Run, chance_of_staying
 from numeric.exact.binomial import tail_exponent
-from qvi_engine.evaluation.values import Enclosure, Real, Undecided
+from qvi_engine.evaluation.values import ZERO_TO_ONE, Enclosure, Real, Undecided
+from qvi_engine.evaluation.wellformed import SomeRun
 
 if TYPE_CHECKING:
     from qvi_engine.evaluation.semantics import Evaluator
 
 LOG10_OF_E = Fraction(43429, 100000)  # rounded down
-MAX_BINNED_RUNS = 4096
-_MAX_RARITY = 5000  # a probability below 10^-5000 is bounded by that
+MAX_BINNED_PAIRS = 6
+_MOST_DIGITS = 5000  # a smaller probability is bounded by 10^-5000
 
 
 def _interact(evaluator: "Evaluator", algorithm: Algorithm, model: Sequence[Row]) -> tuple[tuple[Real, Run], ...]:
@@ -29,26 +32,36 @@ def _interact(evaluator: "Evaluator", algorithm: Algorithm, model: Sequence[Row]
 
 
 def _enclosed_runs(algorithm: Binned, model: Sequence[Row], state_of: Sequence[int]) -> tuple[tuple[Real, Run], ...]:
-    """Every run, with bounds on its probability. The one that has each pair in the bin of its mean comes first."""
-    if (len(algorithm.edges) + 1) ** len(algorithm.pairs) > MAX_BINNED_RUNS:
+    """The runs in which each pair falls in the bin of its mean or next to it, and then all others as one `SomeRun`.
+
+    Each has bounds on its probability. The run with each pair in the bin of its mean comes first.
+    """
+    if len(algorithm.pairs) > MAX_BINNED_PAIRS:
         raise Undecided("the algorithm has too many runs")
-    rounds = [_bins(algorithm, pair, chance_of_staying(model[pair], state_of[pair])) for pair in algorithm.pairs]
-    runs = []
-    for outcome in product(*rounds):
-        digits = min(sum(rarity for rarity, _ in outcome), _MAX_RARITY)
-        runs.append((Enclosure((Decimal(0), Decimal(f"1e-{digits}"))), tuple(step for _, step in outcome)))
+    near, far = [], []
+    for pair in algorithm.pairs:
+        stay = chance_of_staying(model[pair], state_of[pair])
+        home = bisect(algorithm.edges, stay)
+        bins = [(ZERO_TO_ONE, home)]
+        for place, edge in enumerate(algorithm.edges):  # the edge between the bins `place` and `place + 1`
+            if place in (home - 1, home):
+                bins.append((_beyond(algorithm.draws, stay, edge), place if place < home else place + 1))
+            elif place in (home - 2, home + 1):
+                far.append(_beyond(algorithm.draws, stay, edge))
+        near.append([(chance, Round(pair, algorithm.draws, kept)) for chance, kept in bins])
+    runs: list[tuple[Real, Run]] = []
+    for outcome in product(*near):
+        chances = (chance for chance, _ in outcome)
+        runs.append((reduce(mul, chances, ZERO_TO_ONE), tuple(step for _, step in outcome)))
+    if far:
+        runs.append((reduce(add, far), SomeRun(Round(pair, algorithm.draws, None) for pair in algorithm.pairs)))
     return tuple(runs)
 
 
-def _bins(algorithm: Binned, pair: int, stay: Fraction) -> list[tuple[int, Round]]:
-    """Each bin, after a k for which its probability is at most 10^-k."""
-    home = bisect(algorithm.edges, stay)
-    bins = [(0, Round(pair, algorithm.draws, home))]
-    for place, edge in enumerate(algorithm.edges):
-        beyond = place if place < home else place + 1
-        rarity = floor(algorithm.draws * tail_exponent(stay, edge) * LOG10_OF_E)
-        bins.append((rarity, Round(pair, algorithm.draws, beyond)))
-    return bins
+def _beyond(draws: int, stay: Fraction, edge: Fraction) -> Enclosure:
+    """The probability that the share of stays is at the edge or beyond it, by Chernoff's bound."""
+    digits = min(floor(draws * tail_exponent(stay, edge) * LOG10_OF_E), _MOST_DIGITS)
+    return Enclosure((Decimal(0), Decimal(f"1e-{digits}")))
 
 
 def _visits(_: "Evaluator", run: Run, pair: int) -> Fraction:

@@ -21,7 +21,7 @@ from numeric.exact.quantiles import outcome_count, typical_empirical_models
 from numeric.exact.variances import return_second_moment
 from qvi_engine.evaluation import entropy, interaction, values
 from qvi_engine.evaluation.values import Enclosure, Real, Undecided
-from qvi_engine.evaluation.wellformed import Frame, IllFormed, check_weights
+from qvi_engine.evaluation.wellformed import Frame, IllFormed, UnknownRun, check_weights
 from qvi_engine.kernel.calculus import subterms
 from qvi_engine.kernel.intervals import pi_bounds
 from qvi_engine.kernel.signature import PAIR, PROP, REAL, STATE, Type, fn, law
@@ -131,6 +131,11 @@ class Evaluator:
             return (all if op == "and" else any)(lazily)
         if op == "implies":
             return not next(lazily) or next(lazily)
+        if op == "indicator":
+            try:
+                return Fraction(next(lazily))
+            except UnknownRun:
+                return values.ZERO_TO_ONE
         if op == "eq":
             return _equal(args[0].type, *lazily)
         if op in ("le", "lt"):
@@ -331,7 +336,6 @@ OPERATIONS: dict[str, Callable[..., Any]] = {
     "integer": lambda _, a: values.sign(a - values.rounded_down(a)) == 0,
     "not": lambda _, claim: not claim,
     "app": lambda _, function, point: call(function, point),
-    "indicator": lambda _, event: Fraction(event),
     "series": lambda _, f, count: sum((f(Fraction(t)) for t in range(_whole(count, 0))), Fraction(0)),
     "iterate": _at_pair(_iterates),
     "mean": _mean,

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from decimal import ROUND_HALF_EVEN, localcontext
+from decimal import ROUND_HALF_EVEN, Decimal, localcontext
 from fractions import Fraction
 from math import floor
 from typing import TypeAlias
@@ -45,6 +45,8 @@ class Enclosure:
 
 
 Real: TypeAlias = Fraction | Enclosure
+
+ZERO_TO_ONE = Enclosure((Decimal(0), Decimal(1)))
 
 
 def ends(value: Real | int) -> Interval:

@@ -24,6 +24,14 @@ class IllFormed(TypeError):
     """A value is not one of its type."""
 
 
+class SomeRun(tuple[Round, ...]):
+    """It stands for any of several runs, which agree in how often they draw from each pair and in nothing else."""
+
+
+class UnknownRun(Undecided):
+    """A given function is asked about `SomeRun`."""
+
+
 def _insist(condition: bool, value: object, wanted: str) -> None:
     if not condition:
         raise IllFormed(f"{repr(value)[:200]} is not {wanted}")
@@ -159,6 +167,8 @@ def _short(run: Run) -> Run:
 
 def _in_normal_form(point: Any, kind: Type) -> Any:
     """Equal arguments must look the same to a function."""
+    if isinstance(point, SomeRun):
+        raise UnknownRun("a function of the run is needed on runs that are too rare to be listed")
     if kind in (STATE, PAIR, PROP, RUN) or isinstance(point, Fraction):
         return point
     if kind == law(STATE):
