@@ -19,6 +19,8 @@ from proofs.prelude import *
 from proofs.arguments import theorem_2_general, theorem_2_tight
 from proofs.arguments.misses import *
 from proofs.arguments.places import hardness_between, worst_discount
+from proofs.definitions.hard_class import *
+from proofs.definitions.lower_bounds import *
 from proofs.instances.estimators import Estimator, on_cube, on_grid
 from proofs.instances.hard_class import LEAST_GAMMA
 
@@ -90,7 +92,7 @@ class Family(ABC):
 
     def correct_point(self, digits: int = 4, shared_sink: bool = False) -> Instance:
         """One loop, and an algorithm that errs with a chance of about 10^-digits."""
-        estimator = self.estimator(LEAST_GAMMA, self.epsilon_0 / 10)
+        estimator = self.estimator(LEAST_GAMMA, self.epsilon_0 / 100)
         return replace(estimator, shared_sink=shared_sink).reliable(digits).point()
 
     def correct_points(self, shared_sink: bool = False) -> Iterator[Instance]:

@@ -13,12 +13,14 @@ side, only epsilon away, and whichever way the estimate leans, it misses the riv
 """
 
 from proofs.prelude import *
-from proofs.arguments.chains import event
+from proofs.arguments.chains import event, rival
 from proofs.arguments.levels import *
 from proofs.arguments.likelihood import likelihood_at_one_loop, log_likelihood, surplus, surplus_variance
 from proofs.arguments.misses import *
 from proofs.arguments.places import place_on_scale
-from proofs.theory.divergence import close_bound_is_positive, close_divergence, close_odds, kl, log_odds
+from proofs.definitions.hard_class import *
+from proofs.definitions.lower_bounds import *
+from proofs.theory.divergence import J, close_bound_is_positive, close_divergence, close_odds, kl, log_odds
 
 below = variable("p_below", "p^-", on=PAIR, means="each loop's probability of staying in the rival below")
 above = variable("p_above", "p^+", on=PAIR, means="each loop's probability of staying in the rival above")

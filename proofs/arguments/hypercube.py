@@ -16,9 +16,11 @@ The paper's loops share one probability, so that one loop's draws serve for all,
 """
 
 from proofs.prelude import *
-from proofs.arguments.chains import change_of_measure, event, score_gap
+from proofs.arguments.chains import change_of_measure, event, rival, score_gap
 from proofs.arguments.misses import *
-from proofs.theory.divergence import close_bound_is_positive, close_divergence, evidence, exp_log_ratio, kl
+from proofs.definitions.hard_class import *
+from proofs.definitions.lower_bounds import *
+from proofs.theory.divergence import J, close_bound_is_positive, close_divergence, evidence, exp_log_ratio, kl
 from qvi_engine.kernel.signature import fn
 
 _any_set = variable("v", kind=fn(PAIR, PROP))

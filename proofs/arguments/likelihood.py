@@ -6,8 +6,10 @@ needs and the argument on a cube does not.
 """
 
 from proofs.prelude import *
-from proofs.arguments.chains import event, moves_on, row_mean, two_outcomes
+from proofs.arguments.chains import event, moves_on, rival, row_mean, two_outcomes
 from proofs.arguments.misses import *
+from proofs.definitions.hard_class import *
+from proofs.definitions.lower_bounds import *
 from proofs.theory.divergence import exp_log_ratio, kl, log_odds
 from qvi_engine.kernel.signature import law
 

@@ -7,6 +7,9 @@ epsilon in the value is then a gap of order epsilon/beta^2 in the probability, w
 
 from proofs.prelude import *
 from proofs.arguments.misses import *
+from proofs.definitions.hard_class import *
+from proofs.definitions.lower_bounds import *
+from proofs.theory.divergence import J
 
 
 @lemma("The probability and the value at a place")

@@ -7,8 +7,10 @@ from proofs.prelude import *
 from proofs.arguments.hypercube import all_corners_bound
 from proofs.arguments.misses import *
 from proofs.arguments.places import cube_step
+from proofs.definitions.hard_class import *
+from proofs.definitions.lower_bounds import *
 from proofs.instances.estimators import Estimator, on_cube
-from proofs.theory.divergence import best_scores, m, small_error
+from proofs.theory.divergence import J, best_scores, m, small_error
 
 ALGORITHMS = (
     r"The algorithm may be adaptive and randomised and may draw from any pair, and $T$ bounds its mean number of "

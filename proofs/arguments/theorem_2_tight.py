@@ -8,7 +8,10 @@ from proofs.arguments.grid import fine_grid, grid_bound
 from proofs.arguments.misses import *
 from proofs.arguments.places import grid_step, hardness_between
 from proofs.arguments.theorem_2_general import ALGORITHMS
+from proofs.definitions.hard_class import *
+from proofs.definitions.lower_bounds import *
 from proofs.instances.estimators import on_grid
+from proofs.theory.divergence import J
 from qvi_engine.statements.notation import substituted
 
 claim = Claim(

@@ -8,10 +8,12 @@ from proofs.arguments.hypercube import all_corners_bound
 from proofs.arguments.misses import *
 from proofs.arguments.places import centred_apart
 from proofs.arguments.theorem_2_general import ALGORITHMS
+from proofs.definitions.hard_class import *
+from proofs.definitions.lower_bounds import *
 from proofs.instances.estimators import Estimator, on_two
 from proofs.instances.hard_class import LEAST_GAMMA, paper_models, paper_range
 from proofs.lower_bound import choice_of_p
-from proofs.theory.divergence import any_error, even_scores, m
+from proofs.theory.divergence import J, any_error, even_scores, m
 
 claim = Claim(
     "lemma-11-repaired",

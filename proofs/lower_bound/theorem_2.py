@@ -17,8 +17,11 @@ from proofs.arguments.hypercube import one_corner_bound
 from proofs.arguments.misses import *
 from proofs.arguments.places import cube_step
 from proofs.arguments.theorem_2_general import ALGORITHMS
+from proofs.definitions.hard_class import *
+from proofs.definitions.lower_bounds import *
 from proofs.instances.estimators import computed_on_cube, cube_probabilities, joined
 from proofs.instances.hard_class import LEAST_GAMMA, exact
+from proofs.theory.divergence import J
 
 claim = Claim(
     "theorem-2",

@@ -74,7 +74,7 @@ def _on_cube(loops: int, gamma: Fraction, width: Fraction, delta: Fraction, numb
     best = (slope + root) / (8 * discount) if slope > 0 else 2 * offset / (root - slope)
     place = max(Fraction(min(best, 0.999)), _HALF + width)
     arguments = used, symbols.gamma, symbols.epsilon, symbols.delta, y, e0
-    values = numbers | {used: 3 * loops, y: place, e0: width}
+    values: Values = {**numbers, used: 3 * loops, y: place, e0: width}
     return _rounded_up(lambda: general_range(*arguments), lambda: general_bound(*arguments), values, loops)
 
 
