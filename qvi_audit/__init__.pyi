@@ -1,5 +1,5 @@
 # The public API. Each name is imported on first use.
-from .bounds.budgets import accuracy as accuracy
+from .bounds.accuracies import accuracy as accuracy
 from .bounds.budgets import samples as samples
 from .coq.exporting import CoqExport as CoqExport
 from .coq.exporting import export_coq as export_coq

@@ -11,7 +11,6 @@ from mpmath import mp
 import qvi_audit
 from numeric.strategies import open_unit
 from proofs.instances.measured import real
-from qvi_audit.bounds.budgets import ACCURACY_THEOREMS
 from qvi_audit.cli import main
 
 pairs = st.one_of(st.integers(1, 20), st.integers(1, 10**9))
@@ -46,7 +45,69 @@ def test_under_a_hundredth_of_the_papers_budget(capsys):
     assert main(["samples", "--pairs=256", "--gamma=0.99", "--epsilon=0.05", "--delta=1/20", "--json"]) == 0
     output = json.loads(capsys.readouterr().out)
     assert 100 * output["sharp"]["total"] < output["paper"]["total"]
-    assert output["lower_bound"] is None
+    assert (output["policy"], output["trivial"]) == (False, False)
+
+
+@pytest.mark.parametrize(
+    "setting",
+    [(300, 0.99, 0.05, 0.001), (256, 0.99, 0.05, 0.05), (1000, 0.9, 0.01, 1e-4), (10**6, 0.999, 0.01, 1e-9)],
+)
+def test_the_two_bounds_are_within_a_factor_of_four(setting):
+    budgets = qvi_audit.samples(*setting)
+    assert budgets.lower_bound_theorem == "theorem-2-tight"
+    assert budgets.lower_bound < budgets.longer.total <= 4 * budgets.lower_bound
+
+
+@given(pairs, open_unit(6), open_unit(6), st.sampled_from([1, 10, 10**6]), open_unit(), st.sampled_from([0, 3]))
+def test_the_policys_budgets_are_the_least_integers_that_suffice(count, gamma, share, scale, delta, low):
+    budgets = qvi_audit.samples(count, gamma, share * scale, delta, (low, low + 1), policy=True)
+    gamma, epsilon, delta = map(real, (gamma, share * scale, delta))
+    beta = 1 / (1 - gamma)
+
+    def loss(samples, iterations):
+        sampling = mp.sqrt(mp.pi * gamma * beta**3 * mp.log(2 * count / delta) / (2 * samples))
+        return sampling + 2 * (low + 1) * gamma**iterations * beta**2
+
+    for budget in (budgets.sharp, budgets.longer):
+        assert budget.theorem == ("any-start" if low else "policy-qvi")
+        assert loss(budget.per_pair, budget.iterations) <= epsilon
+        assert budget.per_pair == 1 or loss(budget.per_pair - 1, budget.iterations) > epsilon
+    assert budgets.paper is budgets.lower_bound is None
+
+
+def test_the_inverse_for_the_policy(capsys):
+    assert main(["samples", "--pairs=300", "--gamma=0.99", "--samples=1e9", "--delta=1e-4", "--policy", "--json"]) == 0
+    output = json.loads(capsys.readouterr().out)
+    exact = mp.sqrt(mp.pi * 990000 * mp.log(6 * 10**6) / (2 * 10**9))
+    assert exact <= output["sharp"]["epsilon"] <= exact * (1 + mp.mpf("1e-13"))
+    assert output["sharp"]["theorem"] == "policy-error"
+    assert output["paper"] is output["crude"] is output["lower"] is None
+
+
+@pytest.mark.parametrize("epsilon", [1, 5, 99, 100, 600, 10**9])
+def test_an_epsilon_beyond_the_papers_range(epsilon):
+    budgets = qvi_audit.samples(256, 0.99, epsilon, 0.05)
+    sampling = qvi_audit.accuracy(256, 0.99, budgets.sharp.per_pair, 0.05).sharp
+    assert sampling + 100 * Fraction(99, 100) ** budgets.sharp.iterations <= epsilon
+    assert budgets.paper is None
+    assert budgets.trivial == (epsilon >= 100)
+
+
+@pytest.mark.parametrize(
+    ("question", "present", "absent"),
+    [
+        ("--epsilon=0.1", "ε bounds the error ‖Q* − Q_k‖", "needs no samples"),
+        ("--epsilon=0.1 --policy", "ε bounds the loss", "the paper"),
+        ("--epsilon=10", "needs no samples", "times the samples"),
+        ("--samples=10 --policy", "no better than the trivial bound, 10", "Hoeffding"),
+        ("--samples=1e9", "the error in Q", "trivial"),
+    ],
+)
+def test_the_text_says_what_is_bounded(capsys, question, present, absent):
+    assert main(f"samples --pairs=30 --gamma=0.9 --delta=0.1 {question}".split()) == 0
+    output = capsys.readouterr().out
+    assert present in output
+    assert absent not in output
 
 
 def test_an_exact_tie_in_the_iterations():
@@ -58,15 +119,14 @@ def test_the_lower_bound_is_at_least_that_of_the_uniform_constant():
     assert least >= 300 * mp.log(300 / 9e-4) / (226 * 0.6**3 * 1e-6)
 
 
-@pytest.mark.parametrize("setting", [(2, 0.9, 0.1, 1e-4), (300, 0.9, 0.1, 0.01), (300, 0.4, 0.4, 1e-4)])
-def test_no_lower_bound_outside_its_range(setting):
+@pytest.mark.parametrize(
+    ("setting", "cause"),
+    [((1, 0.9, 0.1, 1e-4), "2 pairs"), ((2, 0.9, 0.1, 0.9), "delta"), ((300, 0.4, 0.4, 1e-4), "epsilon")],
+)
+def test_no_lower_bound_outside_its_range(setting, cause):
     budgets = qvi_audit.samples(*setting)
     assert budgets.lower_bound is None
-    assert budgets.lower_bound_note
-
-
-def test_spare_pairs_do_not_change_the_lower_bound():
-    assert qvi_audit.samples(257, 0.9, 0.1, 1e-4).lower_bound == qvi_audit.samples(255, 0.9, 0.1, 1e-4).lower_bound > 0
+    assert cause in budgets.lower_bound_note
 
 
 def test_the_reward_range_scales_epsilon():
@@ -106,9 +166,14 @@ def test_the_inverse_rounds_to_the_safe_side():
 
 
 def test_each_named_theorem_is_proved():
-    named = {*ACCURACY_THEOREMS.values(), "theorem-1", "limit-qvi", "limit-theorem-1", "reward-range"}
-    budgets = qvi_audit.samples(3, 0.5, 0.5, 0.1)
-    assert {budgets.paper.theorem, budgets.sharp.theorem, budgets.lower_bound_theorem} <= named
+    named = {"reward-range"}
+    for policy in (False, True):
+        named |= {*qvi_audit.accuracy(300, 0.9, 10**6, 0.001, policy=policy).theorems.values()}
+        for rewards in ((0, 1), (1, 2)):
+            budgets = qvi_audit.samples(3, 0.5, 0.1, 0.01, rewards, policy=policy)
+            named |= {budget.theorem for budget in (budgets.paper, budgets.sharp, budgets.longer) if budget}
+            named |= {budgets.lower_bound_theorem} - {""}
+    assert named >= {"theorem-1", "limit-qvi", "policy-qvi", "policy-error", "any-start", "theorem-2-tight"}
     assert {verdict.statement for verdict in qvi_audit.audit(*named)} == {"proved"}
 
 
@@ -116,7 +181,7 @@ def test_each_named_theorem_is_proved():
     ("change", "message"),
     [
         ("--gamma=1", "gamma must lie strictly between 0 and 1"),
-        ("--epsilon=1", "between 0 and 1"),
+        ("--epsilon=0", "must be positive"),
         ("--delta=0", "delta must lie"),
         ("--pairs=2.5", "whole number"),
         ("--epsilon=nan", "must be a number"),

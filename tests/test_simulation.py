@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
+import qvi_audit
 from numeric.exact.generative import all_empirical_models
 from numeric.exact.mdp import MDP, subtract, sup_norm
 from numeric.exact.qvi import qvi
@@ -92,8 +93,17 @@ def test_a_budget_gives_the_proved_n_and_k_and_meets_epsilon(budget):
     assert simulation.errors.min() > 0 and simulation.errors.max() < 0.01
 
 
+def test_the_policys_bound_is_the_proved_one():
+    model = qvi_audit.from_arrays([[[0.5, 0.5]], [[0, 1]]], [[3], [0]], layout="SAS")
+    proved = float(qvi_audit.accuracy(2, 0.9, 10**6, 0.05, (0, 3), policy=True).sharp)
+    assert qvi_audit.simulate(model, 0.9, samples=10**6, trials=2).policy_bound == proved
+    stopped = qvi_audit.simulate(model, 0.9, samples=10**6, iterations=50, trials=2)
+    assert stopped.policy_bound == pytest.approx(proved + 3 * 2 * 0.9**50 * 10**2)
+    assert qvi_audit.simulate(model, 0, samples=10, trials=2).policy_bound is None
+
+
 def test_bounds_are_the_proved_ones_and_scale_with_the_rewards():
-    proved = budgets.accuracy(2, F(9, 10), 10**6, F(1, 20))
+    proved = qvi_audit.accuracy(2, F(9, 10), 10**6, F(1, 20))
     for rewards, scale in (([1, 0], 1), ([0.5, 0.25], 1), ([-3, 7], 10), ([-2, -1], 2)):
         bounds = simulate(from_arrays(TWO_STATES, rewards), 0.9, samples=10**6, trials=1).bounds
         assert bounds == pytest.approx({name: scale * getattr(proved, name) for name in ("paper", "sharp", "crude")})

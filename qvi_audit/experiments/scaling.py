@@ -65,7 +65,7 @@ def measure_scaling(
     progress: Progress | None = None,
 ) -> Scaling:
     """Vary γ at the median n, and n at the median γ, with the paper's p. Each point has its own random stream."""
-    from qvi_audit.bounds.budgets import accuracy
+    from qvi_audit.bounds.accuracies import accuracy
 
     discounts = {gamma: Discount.of(gamma) for gamma in sorted(read_unit(value, "gamma") for value in gammas)}
     sizes = sorted(set(map(read_samples, sample_sizes)))
@@ -87,7 +87,7 @@ def measure_scaling(
             raise InputError(f"at gamma = {float(gamma)} and n = {samples:.3g} the error is too near rounding to fit")
         proved = accuracy(model.pairs, gamma, samples, risk)
         lower = None if proved.lower is None else float(proved.lower)
-        paper, sharp, crude = map(float, (proved.paper, proved.sharp, proved.crude))
+        paper, sharp, crude = (float(getattr(proved, name)) for name in ("paper", "sharp", "crude"))
         return Measurement(float(1 / (1 - gamma)), samples, error, paper, sharp, crude, lower, proved.lower_note)
 
     middle_gamma, middle_size = list(models)[len(models) // 2], sizes[len(sizes) // 2]

@@ -12,11 +12,11 @@ from numeric.floating.model import Model
 from numeric.floating.sampling import MAX_SAMPLES
 from numeric.inputs import InputError, Number, read_integer, read_number, read_unit
 from numeric.readers.loading import ModelSource, load_model
+from qvi_audit.bounds.problem import Problem, read_problem
 from qvi_audit.experiments.solving import read_iterations
 from qvi_audit.experiments.trials import Progress, run_trials
 
 BUDGETS = ("paper", "sharp", "longer")
-BOUNDS = ("paper", "sharp", "crude")
 CONFIDENCE = 0.95
 DEFAULT_DELTA = "0.05"
 DEFAULT_TRIALS = 200
@@ -64,15 +64,30 @@ class Simulation:
         """The proved `paper`, `sharp` and `crude` bounds, each of which an error exceeds with probability ≤ δ."""
         if self.gamma == 0:
             return {}  # the theorems are stated for γ > 0
-        from qvi_audit.bounds.budgets import accuracy
+        from qvi_audit.bounds.accuracies import error_bounds
 
-        low, high = reward_range(self.model)
-        proved = accuracy(self.model.pairs, self.gamma, self.samples, self.delta, (low, high))
-        unfinished = 0.0
-        if self.iterations is not None:  # Lemma 1
-            discount = Discount.of(self.gamma)
-            unfinished = discount.power(self.iterations) * float(high - low) / discount.complement
-        return {name: float(getattr(proved, name)) + unfinished for name in BOUNDS}
+        proved = error_bounds(self._problem, self.samples)
+        return {name: float(bound) + self._unfinished for name, bound in proved.items()}
+
+    @cached_property
+    def policy_bound(self) -> float | None:
+        """The proved bound, which the policy's loss exceeds with probability ≤ δ; None at γ = 0."""
+        if self.gamma == 0:
+            return None
+        from qvi_audit.bounds.accuracies import policy_bound
+
+        return float(policy_bound(self._problem, self.samples)) + 2 * self._unfinished / float(1 - self.gamma)
+
+    @property
+    def _problem(self) -> Problem:
+        return read_problem(self.model.pairs, self.gamma, self.delta, reward_range(self.model))
+
+    @property
+    def _unfinished(self) -> float:
+        """Lemma 1's bound on the distance of Q_k from the empirical solution."""
+        if self.iterations is None:
+            return 0.0
+        return Discount.of(self.gamma).power(self.iterations) * float(self._problem.trivial_bound)
 
 
 def simulate(
@@ -112,11 +127,14 @@ def simulate(
         if epsilon is None:
             raise InputError("give the samples a pair, or an epsilon to take them from a proved budget")
         low, high = reward_range(model)
-        if epsilon >= high - low:
-            raise InputError(f"a budget needs an epsilon below {float(high - low):g}, the width of the reward range")
         from qvi_audit.bounds import budgets
 
         plan = getattr(budgets.samples(model.pairs, gamma, epsilon, delta, (low, high)), budget or "paper")
+        if plan is None:
+            raise InputError(
+                f"the paper's budget needs an epsilon below {float(high - low):g}, the width of the reward range; "
+                "the budgets sharp and longer take any"
+            )
         samples = plan.per_pair
         if iterations is None:
             iterations = plan.iterations

@@ -21,7 +21,13 @@ from qvi_audit.experiments.simulation import (
 from qvi_audit.output.tables import aligned
 
 _LEVELS = (0.5, 0.9, 0.95, 0.99, 1.0)
-_TITLES = {"epsilon": "ε", "paper": "paper's bound (Lemma 7)", "sharp": "sharp bound", "crude": "crude β² bound"}
+_TITLES = {
+    "epsilon": "ε",
+    "paper": "paper's bound (Lemma 7)",
+    "sharp": "sharp bound",
+    "crude": "crude β² bound",
+    "policy": "bound on ‖V* − V^π‖",
+}
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -52,7 +58,10 @@ def run(arguments: Namespace) -> int:
 
 def _failure_rates(simulation: Simulation) -> dict[str, FailureRate]:
     target = {} if simulation.epsilon is None else {"epsilon": float(simulation.epsilon)}
-    return {name: simulation.failure_rate(threshold) for name, threshold in (target | simulation.bounds).items()}
+    rates = {name: simulation.failure_rate(threshold) for name, threshold in (target | simulation.bounds).items()}
+    if simulation.policy_bound is not None:
+        rates["policy"] = simulation.policy_failure_rate(simulation.policy_bound)
+    return rates
 
 
 def _as_json(simulation: Simulation) -> dict[str, Any]:
@@ -68,6 +77,7 @@ def _as_json(simulation: Simulation) -> dict[str, Any]:
         "quantiles": {f"{level:g}": simulation.quantile(level) for level in _LEVELS},
         "policy_quantiles": {f"{level:g}": simulation.policy_quantile(level) for level in _LEVELS},
         "bounds": simulation.bounds,
+        "policy_bound": simulation.policy_bound,
         "failure_rates": {name: asdict(rate) for name, rate in _failure_rates(simulation).items()},
         "errors": simulation.errors.tolist(),
         "policy_losses": simulation.policy_losses.tolist(),
@@ -103,9 +113,10 @@ def _as_text(simulation: Simulation) -> Iterator[str]:
         yield from aligned([["threshold", "value", "exceeded", "rate", f"exact {CONFIDENCE:.0%} interval"], *rows])
         yield ""
     if simulation.bounds:
-        yield f"‖Q* − Q_k‖ is proved to exceed each bound with probability at most δ = {short(simulation.delta)}."
+        yield "The last row counts the policy's losses, and the others the errors ‖Q* − Q_k‖."
+        yield f"Each bound is proved to be exceeded with probability at most δ = {short(simulation.delta)}."
         widest = (high - low) / float(1 - simulation.gamma)
-        if max(simulation.bounds.values()) > widest:
+        if max(*simulation.bounds.values(), simulation.policy_bound or 0) > widest:
             yield f"A bound above {widest:.3g}, the width of the range of the values, says nothing."
     yield "π is the policy that is greedy for Q_k, and V^π its value in the true model."
     yield f"Floating point has moved no error or loss by more than {error_bound_text(simulation.resolution)}."

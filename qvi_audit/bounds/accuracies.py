@@ -1,0 +1,108 @@
+"""The inverse of a budget: the accuracy that a number of samples guarantees, and one that it cannot reach."""
+
+from dataclasses import dataclass
+from decimal import Decimal
+from fractions import Fraction
+from functools import partial
+
+from numeric.inputs import Number, read_integer
+from proofs.definitions import symbols
+from proofs.definitions import upper_bounds as formulas
+from qvi_audit.bounds.enclosures import Formula, Values, upper_bound
+from qvi_audit.bounds.lower import LowerBound, best_lower_bound
+from qvi_audit.bounds.problem import ABOUT_Q_ONLY, Problem, read_problem, why_no_lower_bound
+from qvi_engine.kernel.intervals import Intervals
+
+_EXPONENT_TOLERANCE = 1e-7  # of the bisection for the lower bound, in decimal orders of magnitude
+
+
+@dataclass(frozen=True)
+class Accuracy:
+    """Bounds on the error of the empirical solution, rounded up, and one on any algorithm's, rounded down.
+
+    With `policy`, `sharp` bounds the loss of a policy that is greedy for that solution, and the others are None.
+    """
+
+    paper: Fraction | None
+    sharp: Fraction
+    crude: Fraction | None
+    lower: Fraction | None
+    lower_note: str  # where `lower` is None, why
+    theorems: dict[str, str]  # for each of these bounds, the claim that proves it
+    policy: bool
+    trivial_bound: Fraction  # the width of the range of the values; a larger bound says nothing
+
+
+def accuracy(
+    pairs: Number,
+    gamma: Number,
+    per_pair: Number,
+    delta: Number,
+    reward_range: tuple[Number, Number] = (0, 1),
+    *,
+    policy: bool = False,
+) -> Accuracy:
+    """The error in Q that `per_pair` samples guarantee with probability 1 - delta; with `policy`, the policy's loss."""
+    problem = read_problem(pairs, gamma, delta, reward_range)
+    draws = read_integer(per_pair, "the number of samples a pair", 1)
+    if policy:
+        loss = policy_bound(problem, draws)
+        return Accuracy(None, loss, None, None, ABOUT_Q_ONLY, {"sharp": "policy-error"}, True, problem.trivial_bound)
+
+    errors = error_bounds(problem, draws)
+    theorems = {"paper": "lemma-7", "sharp": "limit-error", "crude": "crude-bound"}
+    lower, note = None, ""
+    if (found := _out_of_reach(problem, draws * problem.pairs)) is None:
+        note = why_no_lower_bound(problem, Fraction(0))
+    else:
+        target, bound = found
+        lower = problem.width * target
+        theorems["lower"] = bound.theorem
+    return Accuracy(
+        errors["paper"], errors["sharp"], errors["crude"], lower, note, theorems, False, problem.trivial_bound
+    )
+
+
+def error_bounds(problem: Problem, draws: int) -> dict[str, Fraction]:
+    """The `paper`, `sharp` and `crude` bounds on the error of the empirical solution."""
+    level = partial(formulas.level, pairs=problem.pairs)
+    bounds: dict[str, Formula] = {
+        "paper": partial(formulas.lemma_7_error, **formulas.lemma_7_constants(), level=level),
+        "sharp": partial(formulas.limit_error, problem.pairs),
+        "crude": partial(formulas.crude_error, problem.pairs),
+    }
+    return {name: _evaluated(formula, problem, draws) for name, formula in bounds.items()}
+
+
+def policy_bound(problem: Problem, draws: int) -> Fraction:
+    """The bound on the loss of a policy that is greedy for the empirical solution."""
+    return _evaluated(partial(formulas.policy_loss, problem.pairs), problem, draws)
+
+
+def _evaluated(formula: Formula, problem: Problem, draws: int) -> Fraction:
+    values: Values = {symbols.gamma: problem.gamma, symbols.n: draws, symbols.delta: problem.delta}
+    return problem.width * upper_bound(formula, values)
+
+
+def _out_of_reach(problem: Problem, total: int) -> tuple[Fraction, LowerBound] | None:
+    """A scaled accuracy, near the largest, at which a lower bound exceeds this budget; and that bound."""
+
+    def at(exponent: float) -> Fraction:
+        largest = problem.gamma * problem.horizon / 2
+        return largest * Fraction(Intervals(28).down.power(10, Decimal.from_float(exponent)))
+
+    def bound_at(exponent: float) -> LowerBound | None:
+        return best_lower_bound(problem.pairs, problem.gamma, at(exponent), problem.delta)
+
+    low, high = -4.0, 0.0
+    while (best := bound_at(low)) is not None and best.total <= total:
+        low, high = 2 * low, low
+    if best is None:
+        return None
+    while high - low > _EXPONENT_TOLERANCE:
+        middle = (low + high) / 2
+        if (bound := bound_at(middle)) is not None and bound.total > total:
+            low, best = middle, bound
+        else:
+            high = middle
+    return at(low), best
