@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import product
+from math import inf
 from time import monotonic
 
 from flint import ctx
@@ -19,7 +20,7 @@ from qvi_engine.provers.inequalities.laws.equations import applied
 from qvi_engine.provers.inequalities.methods.choice import choose
 from qvi_engine.provers.inequalities.numerics.balls import PRECISION, own_precision
 from qvi_engine.provers.inequalities.numerics.witnesses import Hunt, Values
-from qvi_engine.provers.inequalities.prover import MAX_BUDGET, assuming, deepen
+from qvi_engine.provers.inequalities.prover import MAX_BUDGET, assuming, deepen, solve
 from qvi_engine.provers.inequalities.reading.problem import Problem, joined
 from qvi_engine.provers.inequalities.search.context import Scope
 from qvi_engine.provers.inequalities.search.engine import Solution, Solver
@@ -27,7 +28,7 @@ from qvi_engine.provers.limits import OutOfMemory, OutOfTime, limited
 from qvi_engine.provers.logic import RELATIONS, ProofNotFound, detach, flipped, negation
 
 HUNTING_SHARE = 0.2  # of the time, while a proof is sought
-FIRST_STEPS = 12  # of a hunt, before a proof is sought
+FIRST_STEPS, FIRST_SECONDS = 12, 0.25  # of a hunt, before a proof is sought
 SHALLOW = 4  # the budget for a claim about one point, and for a first try at a condition
 
 _NOT_FOUND = "Neither a proof nor a counterexample was found in time."
@@ -126,9 +127,11 @@ class _Decision:
             leads.append(_Lead(Hunt(region, target, self.problem.variables), verdict, culprit, shows))
         return leads
 
-    def _hunt(self, steps: int) -> None:
+    def _hunt(self, steps: int, seconds: float = inf) -> None:
         start = monotonic()
-        for _ in range(steps if self.leads else 0):
+        for _ in range(steps):
+            if not self.leads or monotonic() > start + seconds:
+                break
             self.turn += 1
             lead = self.leads[self.turn % len(self.leads)]
             while (values := next(lead.steps)) is not None:
@@ -142,7 +145,7 @@ class _Decision:
 
     def _prove(self, scope: Scope, goal: Term, budget: int) -> Solution | None:
         with suppress(ProofNotFound, KernelError, RecursionError):
-            proof = deepen(scope, goal, budget)
+            proof = solve(scope, goal) if budget == MAX_BUDGET else deepen(scope, goal, budget)
             proof.theorem()
             return proof
         return None
@@ -190,7 +193,7 @@ class _Decision:
             self.remark = _NOT_FOUND
         refutations = [lead for claim in problem.claims for lead in self._leads("refuted", claim, order, claim)]
         self.leads += refutations
-        self._hunt(FIRST_STEPS * len(self.leads))
+        self._hunt(FIRST_STEPS * len(self.leads), FIRST_SECONDS)
 
         self.started, self.hunted = monotonic(), 0.0
         if not self._show_defined(scope, MAX_BUDGET):

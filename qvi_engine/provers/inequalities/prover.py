@@ -1,6 +1,7 @@
 """Prove a claim about real numbers with log, exp, powers, roots, maxima and rounding."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from itertools import count
 
 from qvi_engine.kernel import rules
@@ -9,15 +10,17 @@ from qvi_engine.kernel.rules import Theorem
 from qvi_engine.kernel.signature import PROP, REAL, KernelError
 from qvi_engine.kernel.terms import Term, make, var
 from qvi_engine.provers.inequalities.formulas.shapes import binary, is_atom, parts
-from qvi_engine.provers.inequalities.methods.choice import choose
+from qvi_engine.provers.inequalities.methods.choice import choose, choose_algebraic, choose_eliminating
 from qvi_engine.provers.inequalities.numerics.balls import ARITHMETIC, own_precision
 from qvi_engine.provers.inequalities.search.context import Scope, effort
 from qvi_engine.provers.inequalities.search.engine import Solution, Solver
-from qvi_engine.provers.limits import LimitReached, OutOfTime, limited
+from qvi_engine.provers.limits import LimitReached, limited
 from qvi_engine.provers.logic import ProofNotFound, conjuncts, detach, instance
 from qvi_engine.provers.signs import is_relation
 
 MAX_BUDGET = 40
+RIVAL_VISITS = 800
+_RIVALS = {120: choose_algebraic, 300: choose_eliminating}  # by the visit of the general search that they follow
 MAX_VISITS = 20_000  # of subgoals; this limit, unlike one on time, ends a search at the same place on every machine
 
 
@@ -55,12 +58,51 @@ def deepen(scope: Scope, goal: Term, budget: int = MAX_BUDGET) -> Solution:
     raise ProofNotFound(f"no proof of {goal} was found")
 
 
+class _Overtaken(BaseException):
+    def __init__(self, solution: Solution) -> None:
+        self.solution = solution
+
+
+def solve(scope: Scope, goal: Term) -> Solution:
+    """The general search. If that takes long or fails, each of the narrower strategies has one try."""
+    solver = scope.context.solver
+    usual_pause = solver.pause
+    visits = count()
+    waiting = dict(_RIVALS)
+
+    def try_rival(turn: int) -> None:
+        with suppress(OutOfVisits, ProofNotFound, KernelError):
+            rival = Solver(waiting.pop(turn), visit_limit(RIVAL_VISITS))
+            raise _Overtaken(deepen(assuming(rival, scope.assumed), goal))
+
+    def pause() -> None:
+        usual_pause()
+        if (turn := next(visits)) in waiting:
+            try_rival(turn)
+
+    solver.pause = pause
+    try:
+        with suppress(ProofNotFound):
+            return deepen(scope, goal)
+        for turn in list(waiting):
+            try_rival(turn)
+    except _Overtaken as overtaken:
+        return overtaken.solution
+    finally:
+        solver.pause = usual_pause
+    raise ProofNotFound(f"no proof of {goal} was found")
+
+
+class OutOfVisits(LimitReached):
+    pass
+
+
 def visit_limit(visits: int) -> Callable[[], None]:
     counter = count()
 
     def pause() -> None:
         if next(counter) > visits:
-            raise OutOfTime
+            raise OutOfVisits
 
     return pause
 
@@ -100,7 +142,7 @@ def prove_goal(goal: Term, facts: Sequence[Theorem] = (), seconds: float | None 
     claim = binary(abstract(goal))
     try:
         with own_precision(), limited(seconds):
-            theorem = deepen(assuming(Solver(choose, visit_limit(MAX_VISITS)), list(known)), claim).theorem()
+            theorem = solve(assuming(Solver(choose, visit_limit(MAX_VISITS)), list(known)), claim).theorem()
     except (LimitReached, KernelError, RecursionError) as error:
         raise ProofNotFound(f"no proof of {goal} was found within the limits") from error
     values = {name: node for node, name in abstract.names.items()}

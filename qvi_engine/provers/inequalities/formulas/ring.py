@@ -16,6 +16,7 @@ from qvi_engine.provers.inequalities.formulas.shapes import (
     constant,
     denominators,
     is_atom,
+    is_polynomial_in,
     multiplied,
     rank,
     root_exponent,
@@ -30,7 +31,7 @@ MAX_FACTORED_DEGREE = 60
 Quotient = tuple[fmpq_mpoly, fmpq_mpoly]
 
 
-def _fraction(value: fmpq) -> Fraction:
+def fraction(value: fmpq) -> Fraction:
     return Fraction(int(value.p), int(value.q))
 
 
@@ -116,7 +117,7 @@ class Ring:
 
     def monomials(self, polynomial: fmpq_mpoly) -> Iterator[tuple[Fraction, Factors]]:
         for powers, coefficient in polynomial.terms():
-            yield _fraction(coefficient), tuple((g, int(k)) for g, k in zip(self.generators, powers, strict=False) if k)
+            yield fraction(coefficient), tuple((g, int(k)) for g, k in zip(self.generators, powers, strict=False) if k)
 
     def lowest(self, generator: Term, count: int) -> tuple[Term, int]:
         if (order := self.order(generator)) > 1 and count % order:
@@ -183,9 +184,17 @@ class Ring:
 
 
 def factors_of(polynomial: fmpq_mpoly) -> tuple[Fraction, list[tuple[fmpq_mpoly, int]]]:
-    affordable = polynomial.total_degree() <= MAX_FACTORED_DEGREE
-    unit, factors = polynomial.factor() if affordable else polynomial.factor_squarefree()
-    return _fraction(unit), [(factor, int(count)) for factor, count in factors]
+    """At a high degree only repeated factors are sought, and none that would turn a few terms into many."""
+    if polynomial.total_degree() <= MAX_FACTORED_DEGREE:
+        unit, factors = polynomial.factor()
+    else:
+        unit, factors = polynomial.factor_squarefree()
+        if any(len(factor) > MAX_FACTORED_DEGREE > len(polynomial) for factor, _ in factors):
+            common = polynomial.term_content()
+            rest = polynomial / common
+            unit = rest.leading_coefficient() * common.leading_coefficient()
+            factors = [*common.factor()[1], (rest / rest.leading_coefficient(), 1)]
+    return fraction(unit), [(factor, int(count)) for factor, count in factors]
 
 
 ring_of = remembered(Ring)
@@ -232,3 +241,11 @@ def generators(polynomial: Term) -> list[Term]:
 def monomials(polynomial: Term) -> list[tuple[Fraction, Factors]]:
     ring = ring_of(polynomial)
     return [(c, tuple(ring.lowest(*f) for f in factors)) for c, factors in ring.monomials(ring.quotient(polynomial)[0])]
+
+
+def is_linear(polynomial: Term, term: Term) -> bool:
+    return (
+        is_polynomial_in(polynomial, term)
+        and term in generators(polynomial)
+        and max(coefficients(polynomial, term)) == 1
+    )

@@ -12,10 +12,10 @@ from qvi_engine.provers.inequalities import laws
 from qvi_engine.provers.inequalities.formulas.ring import expanded, monomials
 from qvi_engine.provers.inequalities.formulas.shapes import multiplied, variables
 from qvi_engine.provers.inequalities.laws.equations import follows, weakened
-from qvi_engine.provers.inequalities.methods.common import cases, here, sign
+from qvi_engine.provers.inequalities.methods.common import attempt, cases, here, sign
 from qvi_engine.provers.inequalities.search.context import Bound, Context
-from qvi_engine.provers.inequalities.search.engine import Reduction, Reductions
-from qvi_engine.provers.logic import axiom, detach, gap_term, part
+from qvi_engine.provers.inequalities.search.engine import Later, Reduction, Reductions
+from qvi_engine.provers.logic import axiom, detach, gap_term, part, product
 
 DIGITS = 30
 
@@ -29,8 +29,12 @@ def by_factors(context: Context, claim: Term) -> Reductions:
     rewrite, coefficient, factors = context.simplifier.factored(gap_term(claim))
     if not coefficient and not strict:
         yield Reduction((), [], lambda: follows(claim, rewrite.theorem()), factored=rewrite.end)
+    if context.knots and sum(bool(factor.free) and count % 2 for factor, count in factors) > 1:
+        yield from _by_joint_sign(context, claim)
     if mixed := [factor for factor, count in factors if count % 2 and not context.plausible(factor >= 0)]:
         yield from cases(context, claim, [mixed[0] >= 0, mixed[0] < 0])
+        trichotomy = partial(axiom, "trichotomy", mixed[0], 0)
+        yield Later(1, cases(context, claim, [mixed[0] > 0, eq(mixed[0], 0), mixed[0] < 0], trichotomy))
     if mixed or coefficient <= 0:
         return
     needs: dict[Term, Term] = {}
@@ -47,6 +51,20 @@ def by_factors(context: Context, claim: Term) -> Reductions:
         return weakened(claim, whole) if rewrite.lazy is None else follows(claim, whole, rewrite.theorem())
 
     yield Reduction((), here(context, *needs.values()), build, factored=rewrite.end)
+
+
+@attempt
+def _by_joint_sign(context: Context, claim: Term) -> Reductions:
+    """Factors that have no sign of their own may have one together, by a fact."""
+    strict = claim.op == "lt"
+    rewrite, scale, signed, rest = context.simplifier.grouped(gap_term(claim), 0, strictly=True)
+
+    def build(known: Theorem) -> Theorem:
+        return follows(claim, product(context.product_sign(scale, signed, True), known), rewrite.theorem())
+
+    for fact in (sign(rest, strict), rest > 0):
+        if fact in context.facts:
+            yield Reduction((), here(context, fact), build)
 
 
 def ranges(context: Context, term: Term) -> list[Bound]:

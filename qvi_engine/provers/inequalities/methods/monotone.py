@@ -4,13 +4,12 @@ from qvi_engine.kernel.calculus import derivative, regular
 from qvi_engine.kernel.rules import Theorem, assume
 from qvi_engine.kernel.terms import TRUE, Term, eq, lam, make, substitute
 from qvi_engine.provers.inequalities import laws
-from qvi_engine.provers.inequalities.formulas.ring import coefficients, factorisation, generators, monomials
+from qvi_engine.provers.inequalities.formulas.ring import coefficients, factorisation, generators, is_linear, monomials
 from qvi_engine.provers.inequalities.formulas.shapes import (
     ONE,
     PIECEWISE,
     ZERO,
     binary,
-    is_polynomial_in,
     multiplied,
     parts,
     replaced,
@@ -60,18 +59,10 @@ def _subject(divisor: Term) -> Reason:
     return ("This",) if divisor is ONE else ("Divided by", divisor, ", this")
 
 
-def _is_linear(polynomial: Term, term: Term) -> bool:
-    return (
-        is_polynomial_in(polynomial, term)
-        and term in generators(polynomial)
-        and max(coefficients(polynomial, term)) == 1
-    )
-
-
 def by_derivative(context: Context, claim: Term) -> Reductions:
     polynomial = claim.args[1]
     for variable in elimination_order(context, polynomial):
-        if _is_linear(polynomial, variable) or not is_smooth(polynomial, variable):
+        if is_linear(polynomial, variable) or not is_smooth(polynomial, variable):
             continue
         for bound in context.best_bounds(variable):
             forms = [d for d in divisors(context, polynomial, variable) if _can_slide(context, claim, d, bound)]
@@ -90,7 +81,7 @@ def _can_slide(context: Context, claim: Term, divisor: Term, bound: Bound) -> bo
 def by_inner_bound(context: Context, claim: Term) -> Reductions:
     polynomial = claim.args[1]
     for atom in parts(polynomial):
-        if atom.free and atom.op in ("log", "exp", "floor", "ceiling") and not _is_linear(polynomial, atom):
+        if atom.free and atom.op in ("log", "exp", "floor", "ceiling") and not is_linear(polynomial, atom):
             for bound in estimates(context, atom, polynomial):
                 if _can_slide(context, claim, ONE, bound):
                     yield from _slide(context, claim, ONE, bound)
@@ -136,7 +127,7 @@ def by_turning_point(context: Context, claim: Term) -> Reductions:
     """Take cases at a point where the claim is tight, or where a derivative changes sign."""
     polynomial = claim.args[1]
     smooth = [
-        x for x in elimination_order(context, polynomial) if is_smooth(polynomial, x) and not _is_linear(polynomial, x)
+        x for x in elimination_order(context, polynomial) if is_smooth(polynomial, x) and not is_linear(polynomial, x)
     ]
     seen: set[Term] = set()
 
@@ -163,7 +154,7 @@ def by_turning_point(context: Context, claim: Term) -> Reductions:
                         node.op == "pow" and node.args[0].op in ("add", "sub") and node.args[0].free
                         for node in parts(place)
                     )
-                    yield from split(variable, place, 1 + min(rank, 1) + 2 * awkward)
+                    yield from split(variable, place, (len(polynomial.free) > 1) + min(rank, 1) + 2 * awkward)
 
 
 def by_concavity(context: Context, claim: Term) -> Reductions:
@@ -172,7 +163,7 @@ def by_concavity(context: Context, claim: Term) -> Reductions:
     for variable in variables(polynomial):
         bounds = context.best_bounds(variable)
         pairs = [(low, high) for low in bounds for high in bounds if low.side > high.side]
-        if not pairs or not is_smooth(polynomial, variable) or _is_linear(polynomial, variable):
+        if not pairs or not is_smooth(polynomial, variable) or is_linear(polynomial, variable):
             continue
         for divisor in divisors(context, polynomial, variable)[:3]:
             slope = derivative(divided(polynomial, divisor), variable)

@@ -8,13 +8,21 @@ from qvi_engine.kernel import rules
 from qvi_engine.kernel.rules import Theorem
 from qvi_engine.kernel.terms import Term, exp, log, make
 from qvi_engine.provers import basics
-from qvi_engine.provers.inequalities.formulas.ring import coefficients, expanded, generators, monomials, ring_of
+from qvi_engine.provers.inequalities import laws
+from qvi_engine.provers.inequalities.formulas.ring import (
+    coefficients,
+    expanded,
+    generators,
+    is_linear,
+    monomials,
+    ring_of,
+)
 from qvi_engine.provers.inequalities.formulas.shapes import ZERO, Factors, multiplied, parts, total
 from qvi_engine.provers.inequalities.laws.equations import follows
 from qvi_engine.provers.inequalities.methods.common import attempt, cases, here, sign, size_of, times_divisor
 from qvi_engine.provers.inequalities.search.context import Context
 from qvi_engine.provers.inequalities.search.engine import Later, Reduction, Reductions
-from qvi_engine.provers.logic import detach, part
+from qvi_engine.provers.logic import detach, part, product
 
 Sides = tuple[Term, Term]  # two terms that add up to a polynomial
 
@@ -120,3 +128,29 @@ def by_exp(context: Context, claim: Term) -> Reductions:
     new = {multiplied(1, factors) for _, factors in monomials(rest) if any(f.free for f, _ in factors)}
     cost = 0 if rest is ZERO else 1 if algebraic or (not size.free and new <= exponents) else 3
     yield Later(cost, [Reduction(("Take exp.",), goals, build)])
+
+
+def by_common_tangent(context: Context, claim: Term) -> Reductions:
+    """As in Jensen's inequality: bound all logs that are taken away by their tangents at one that is added."""
+    polynomial = claim.args[1]
+    logs = [g for g in generators(polynomial) if g.op == "log" and g.free]
+    if len(logs) < 3 or claim.op == "lt" or not all(is_linear(polynomial, g) for g in logs):
+        return
+    weights = {g: coefficients(polynomial, g)[1] for g in logs}
+    added = [g for g in logs if not context.plausible(weights[g] <= 0)]
+    if len(added) != 1:
+        return
+    centre = added[0].args[0]
+    taken = [g for g in logs if g is not added[0]]
+    tangents = {g: log(centre) + g.args[0] / centre - 1 for g in taken}
+    rest = polynomial + total([weights[g] * (tangents[g] - g) for g in taken])
+
+    def build(main: Theorem, positive: Theorem, *known: Theorem) -> Theorem:
+        gaps = []
+        for g, argument, weight in zip(taken, known[::2], known[1::2], strict=True):
+            gaps.append(product(weight, part(detach(laws.log_below(g.args[0], centre), argument, positive), 0)))
+        return follows(claim, main, *gaps)
+
+    needs = [need for g in taken for need in (g.args[0] > 0, weights[g] <= 0)]
+    reason = ("Bound each log that is taken away by its tangent at", centre, ".")
+    yield Reduction(reason, here(context, rest >= 0, centre > 0, *needs), build)

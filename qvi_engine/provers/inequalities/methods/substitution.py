@@ -7,7 +7,7 @@ from itertools import combinations, islice
 from flint import arb
 
 from qvi_engine.kernel.calculus import derivative
-from qvi_engine.kernel.terms import Term, make, num, substitute
+from qvi_engine.kernel.terms import Term, exp, log, make, num, substitute
 from qvi_engine.provers.inequalities.formulas.ring import coefficients, factorisation, generators, monomials, ring_of
 from qvi_engine.provers.inequalities.formulas.shapes import (
     ONE,
@@ -16,6 +16,7 @@ from qvi_engine.provers.inequalities.formulas.shapes import (
     is_polynomial_in,
     multiplied,
     parts,
+    replaced,
     total,
     variables,
 )
@@ -173,3 +174,12 @@ def by_ordering(context: Context, claim: Term) -> Reductions:
         if not context.seeming_sign(x):
             yield Later(3, cases(context, claim, [x >= 0, x < 0]))
             return
+
+
+def by_sole_atom(context: Context, claim: Term) -> Reductions:
+    """If a variable occurs only in its log, and that inside a log, make the log the variable."""
+    for x in variables(claim):
+        name = context.new_variable("u", claim)
+        is_tied = any(x in fact.free and len(fact.free) > 1 for fact in context.facts)
+        if log(log(x)) in parts(claim) and x not in replaced(claim, {log(x): name}).free and not is_tied:
+            yield from _renamed(context, claim, name, log(x), x, exp(name))

@@ -75,6 +75,6 @@ def by_squares(context: Context, claim: Term) -> Reductions:
 
 def by_products(context: Context, claim: Term) -> Reductions:
     tied = any(len(fact.free) > 1 or fact.op == "eq" for fact in context.relations)
-    if tied and (claim is FALSE or len(gap(claim)) <= MAX_MONOMIALS):
+    if tied and (claim is FALSE or (claim.op in ("le", "lt") and len(gap(claim)) <= MAX_MONOMIALS)):
         theorem = algebra(claim, map(assume, context.relations), effort=3)
         yield Reduction(("This is a sum of products of the assumptions.",), [], lambda: theorem)

@@ -33,6 +33,8 @@ def middle(value: arb) -> Fraction:
 
 
 def _power(base: arb, exponent: arb) -> arb:
+    if exponent.contains(0) and not exponent.is_zero() and base.contains(0) and abs(base) < 1:
+        return arb(0.5, 0.5)  # 0**0 is 1, and any other power of 0 is 0
     if base > 0 or base < 0 or base.is_zero() or not base.is_finite():
         return base.sqrt() if exponent == _HALF else base**exponent
     if exponent > 0:  # the base may be 0

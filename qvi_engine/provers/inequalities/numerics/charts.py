@@ -1,6 +1,7 @@
 """Coordinates on the set where some claims hold, so that points can be drawn from it at every scale."""
 
 from collections.abc import Callable, Sequence
+from itertools import islice
 from math import inf, isinf
 from random import Random
 from typing import NamedTuple
@@ -13,6 +14,7 @@ from qvi_engine.provers.inequalities.formulas.ring import coefficients
 from qvi_engine.provers.inequalities.formulas.shapes import denominators, is_polynomial_in
 from qvi_engine.provers.inequalities.formulas.solving import solutions
 from qvi_engine.provers.inequalities.numerics.balls import Valuation
+from qvi_engine.provers.inequalities.numerics.zeros import zeros_along
 from qvi_engine.provers.limits import remembered
 from qvi_engine.provers.logic import RELATIONS, ProofNotFound, gap_term
 
@@ -22,7 +24,7 @@ NEAR_END = 30.0  # the coordinate that stands in for an end that cannot be reach
 class End(NamedTuple):
     value: arb
     closed: bool
-    formula: Term
+    formula: Term | None
 
 
 class Span(NamedTuple):
@@ -125,6 +127,17 @@ class Axis(NamedTuple):
     limits: tuple[_Limit, ...]
     checks: tuple[Term, ...]  # the claims that can be tested once the variable has its value
     whole: bool
+    unsolved: Term | None  # the gap of an equation that only a numerical search can solve for the variable
+
+    def spans(self, point: Valuation) -> list[Span]:
+        spans = [Span()]
+        for limit in self.limits:
+            spans = [both for new in limit.spans(point) for old in spans if (both := old.meet(new)) is not None]
+        if (gap := self.unsolved) is None:
+            return spans
+        known = {variable: point[variable] for variable in gap.free if variable is not self.variable}
+        zeros = (zeros_along(lambda x: Valuation(known | {self.variable: x})[gap], span.at) for span in spans)
+        return [Span(End(zero, True, None), End(zero, True, None)) for found in zeros for zero in islice(found, 1)]
 
 
 class Chart:
@@ -152,15 +165,16 @@ class Chart:
             limits = [limit for limit in limits if limit.slope is not None or limit.claim.op == "eq"]
         settled = [limit.claim for limit in limits if limit.slope is not None and not limit.slope.free]
         whole = any(claim.op == "integer" and claim.args[0] is variable for claim in own)
-        return Axis(variable, tuple(limits), tuple(claim for claim in own if whole or claim not in settled), whole)
+        checks = tuple(claim for claim in own if whole or claim not in settled)
+        equations = [claim for claim in own if claim.op == "eq"]
+        is_solved = whole or not equations or any(limit.claim.op == "eq" for limit in limits)
+        return Axis(variable, tuple(limits), checks, whole, None if is_solved else gap_term(equations[0]))
 
     def walk(self, choose: Callable[[int, Span], arb | None], point: Valuation) -> bool:
         """Give each variable the value that `choose` picks from its interval. False if the claims then fail."""
         checkpoint()
         for place, axis in enumerate(self.axes):
-            spans = [Span()]
-            for limit in axis.limits:
-                spans = [both for new in limit.spans(point) for old in spans if (both := old.meet(new)) is not None]
+            spans = axis.spans(point)
             value = choose(place, spans[self.branch % len(spans)]) if spans else None
             if value is None or not value.is_finite():
                 return False

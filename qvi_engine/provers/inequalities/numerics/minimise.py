@@ -1,6 +1,8 @@
 """A small Nelder-Mead search. SciPy's would take longer to import than most proofs take to find."""
 
 from collections.abc import Callable, Sequence
+from math import inf
+from operator import itemgetter
 
 Vector = list[float]
 
@@ -35,3 +37,14 @@ def minimise(
             simplex[1:] = [towards(best[1], corner, 0.5) for _, corner in simplex[1:]]
         simplex.sort()
     return simplex[0]
+
+
+def leap(function: Callable[[Vector], float], start: Sequence[float], sweeps: int) -> Vector:
+    """Move one coordinate at a time, by long strides or to an end, which crosses plateaus where a simplex stalls."""
+    least, place = function(list(start)), list(start)
+    for _ in range(sweeps):
+        for index, z in enumerate(place):
+            near = max(-12.0, min(12.0, z))
+            trials = [[*place[:index], other, *place[index + 1 :]] for other in (-inf, inf, near - 4, near + 4)]
+            least, place = min((least, place), *((function(trial), trial) for trial in trials), key=itemgetter(0))
+    return place

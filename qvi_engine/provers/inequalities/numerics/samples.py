@@ -1,13 +1,14 @@
 """Fixed points of a region, by which false subgoals are discarded."""
 
 from collections.abc import Sequence
+from functools import partial
 from math import inf, isinf
 from random import Random
 
 from flint import arb
 
 from qvi_engine.kernel.terms import Term
-from qvi_engine.provers.inequalities.formulas.shapes import variables as variables_of
+from qvi_engine.provers.inequalities.formulas.shapes import variables
 from qvi_engine.provers.inequalities.numerics.balls import Valuation
 from qvi_engine.provers.inequalities.numerics.charts import Chart, Span, coordinate
 from qvi_engine.provers.limits import remembered
@@ -72,25 +73,40 @@ def samples_of(claims: Sequence[Term]) -> list[Sample]:
 def _draw(claims: tuple[Term, ...]) -> tuple[list[Sample], list[Sample]]:
     """Moderate points, and extreme ones."""
     random = Random(repr(claims))
-    variables = list(dict.fromkeys(variable for claim in claims for variable in variables_of(claim)))
-    charts = [Chart(claims, variables, random) for _ in range(2 if len(variables) < 2 else 4)]
+    names = list(dict.fromkeys(variable for claim in claims for variable in variables(claim)))
+    charts = [Chart(claims, names, random) for _ in range(2 if len(names) < 2 else 4)]
     found: list[Sample] = []
     for attempt in range(7 * SAMPLES):
-        chart, moderate = random.choice(charts), attempt % 2 == 0
+        chart = random.choice(charts)
         chart.branch = random.randrange(6)
-        point = Sample(attempt, moderate, {})
-
-        def choose(_: int, span: Span, attempt: int = attempt, moderate: bool = moderate) -> arb:
-            z = coordinate(random, _MODERATE if moderate else _EXTREME)
-            if attempt < 4 or attempt % 6 < 2:  # corners
-                z = (-inf, inf)[attempt // 2] if attempt < 4 else random.choice((-inf, -inf, inf, z))
-            if moderate and isinf(z) and span.end(z) is None:
-                z = 0.0 if attempt < 4 or random.random() < 0.3 else random.gauss(0, 1)
-            return span.at(z)
-
-        if chart.walk(choose, point):
+        point = Sample(attempt, attempt % 2 == 0, {})
+        if chart.walk(partial(_drawn_from, random, attempt), point):
             found.append(point)
             charts.append(chart)
         if len(found) == SAMPLES or (not found and attempt > 3 * SAMPLES):
             break
     return [point for point in found if point.moderate], [point for point in found if not point.moderate]
+
+
+def _drawn_from(random: Random, attempt: int, _: int, span: Span) -> arb:
+    """The attempts take turns: a corner, a point where only the facts that tie variables are tight, and any point."""
+    moderate = attempt % 2 == 0
+    scales = _MODERATE if moderate else _EXTREME
+    z = coordinate(random, scales)
+    if attempt < 4:
+        z = -inf if attempt < 2 else inf
+    elif attempt % 6 < 2:
+        z = random.choice((-inf, -inf, inf, z))
+    elif attempt % 12 in (2, 3, 8):
+        tied = [
+            side
+            for side, end in zip((-1, 1), span, strict=True)
+            if end and end.formula is not None and end.formula.free
+        ]
+        z = random.gauss(0, random.choice(scales))
+        if tied and random.random() < 0.8:
+            side = random.choice(tied)
+            z = side * (6 if span.end(side * inf) is None else inf)
+    if moderate and isinf(z) and span.end(z) is None:
+        z = 0.0 if attempt < 4 or random.random() < 0.3 else random.gauss(0, 1)
+    return span.at(z)

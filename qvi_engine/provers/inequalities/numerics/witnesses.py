@@ -16,45 +16,18 @@ from qvi_engine.provers.inequalities.formulas.ring import tidied
 from qvi_engine.provers.inequalities.formulas.shapes import summands
 from qvi_engine.provers.inequalities.numerics.balls import PRECISION, Valuation, ball, middle
 from qvi_engine.provers.inequalities.numerics.charts import Chart, End, Span, coordinate
-from qvi_engine.provers.inequalities.numerics.minimise import Vector, minimise
+from qvi_engine.provers.inequalities.numerics.minimise import Vector, leap, minimise
 from qvi_engine.provers.inequalities.numerics.rounding import recognised, roundest, simplest
-from qvi_engine.provers.logic import RELATIONS, ProofNotFound
+from qvi_engine.provers.inequalities.numerics.zeros import zeros_along
+from qvi_engine.provers.logic import RELATIONS, ProofNotFound, gap_term
 
 Values = dict[Term, Term]
 
 FINE_PRECISION = 2048  # bits, for extreme scales and for telling a tie from a near miss
 TIE = 1e-13
 
-_SIMPLE = tuple(
-    map(
-        Fraction,
-        [
-            "1",
-            "0",
-            "2",
-            "1/2",
-            "-1",
-            "3",
-            "4",
-            "1/4",
-            "3/4",
-            "1/3",
-            "2/3",
-            "-2",
-            "-1/2",
-            "9",
-            "10",
-            "1/10",
-            "9/10",
-            "5",
-            "8",
-            "3/2",
-            "16",
-            "100",
-            "1/100",
-        ],
-    )
-)
+_SIMPLEST_FIRST = "1 0 2 1/2 -1 3 4 1/4 3/4 1/3 2/3 -2 -1/2 9 10 1/10 9/10 5 8 3/2 16 100 1/100"
+_SIMPLE = tuple(map(Fraction, _SIMPLEST_FIRST.split()))
 _ROUNDS = (  # the scales of the coordinates, and the precision
     ((0.5, 1.5, 4.0, 12.0), PRECISION),
     ((0.01, 1.0, 2.0, 8.0, 40.0), 2 * PRECISION),
@@ -117,10 +90,12 @@ class Hunt:
                 if values is False:
                     break
                 if isinstance(values, dict):
-                    waiting += [values] * self._is_new_and_likely(values)
+                    if self._is_new_and_likely(values):
+                        waiting.append(values)
                     continue
                 waiting.sort(key=_length)
-                patience -= bool(waiting)
+                if waiting:
+                    patience -= 1
                 if waiting and (patience <= 0 or _length(waiting[0]) <= 8 * len(self.variables)):
                     if any(value.op != "num" for value in waiting[0].values()):
                         yield from self._rational_near(waiting[0])
@@ -155,7 +130,10 @@ class Hunt:
         if self.target.op == "le":
             direct.append(self._chart(eq(*self.target.args)))
         plain = self._chart()
-        for attempt in range(40):
+        is_slow = any(axis.unsolved is not None for axis in plain.axes)
+        if is_slow:
+            yield from self._on_rays(turn)
+        for attempt in range(5 if is_slow else 40):
             for chart in (plain, *direct):
                 values = self._simple(chart, 2 + attempt // 2 + 4 * turn)
                 if values is not None and self._meets_target(values):
@@ -166,7 +144,7 @@ class Hunt:
                 if chart.place(start, Valuation()):
                     yield from self._near(chart, start, {})
                     break
-        if not self._pieces:
+        if not self._pieces or (is_slow and not turn):
             return
         objective = self._excess if turn % 3 < 2 else self._difference
         starts = self._starts(scales, 150)
@@ -176,10 +154,40 @@ class Hunt:
         clear = [entry for entry in ranked if entry[0] > 1e-4]  # not already in a corner where the claim is tight
         for _, start in (*ranked[:2], *clear[:2], *self.random.sample(ranked, min(2, len(ranked)))):
             yield from self._descend(plain, objective, start, {})
-        for _ in range(4 * (self.target.op != "lt" and len(self.variables) > 1)):  # ties that lie along a curve
+        if len(self.variables) > 3:
+            yield from self._leaps(objective)
+        if self.target.op == "lt" or len(self.variables) < 2:
+            return
+        for _ in range(4):  # ties that lie along a curve
             if (pins := self._simple(plain, 4 + 4 * turn)) is not None:
                 del pins[self.random.choice(self.variables)]
                 yield from self._descend(plain, objective, [self.random.gauss(0, 1) for _ in self.variables], pins)
+
+    def _leaps(self, objective: Callable[[Valuation], float]) -> Iterator[Values | None]:
+        """With many variables the best starts share one valley, so begin anywhere, and in several charts."""
+        for _ in range(12):
+            chart = self._chart()
+
+            def value(place: Vector, chart: Chart = chart) -> float:
+                return objective(point) if chart.place(place, point := Valuation()) else inf
+
+            place = leap(value, [self.random.gauss(0, 8) for _ in self.variables], 2)
+            if value(place) < 0:
+                yield from self._near(chart, place, {})
+            yield None
+
+    def _on_rays(self, turn: int) -> Iterator[Values | None]:
+        """An equation that is hard in each variable may be simple in their common scale."""
+        gap = next(gap_term(claim) for claim in (*self.claims, self.target) if claim.op == "eq")
+        for _ in range(20):
+            direction = {x: self.random.choice(_SIMPLE[: 8 + 8 * turn]) for x in self.variables}
+
+            def along(scale: arb, direction: dict[Term, Fraction] = direction) -> arb:
+                return Valuation({x: scale * ball(value) for x, value in direction.items()})[gap]
+
+            for scale in filter(None, map(recognised, zeros_along(along, Span().at))):
+                yield {x: num(scale * value) for x, value in direction.items()}
+        yield None
 
     def _descend(
         self, chart: Chart, objective: Callable[[Valuation], float], start: Vector, pins: Values
@@ -243,7 +251,7 @@ class Hunt:
     def _exactly(self, end: End, values: Values) -> Term | None:
         if (value := recognised(end.value)) is not None:
             return num(value)
-        return tidied(substitute(end.formula, values)) if self.formulas else None
+        return tidied(substitute(end.formula, values)) if self.formulas and end.formula is not None else None
 
     def _simple(self, chart: Chart, choices: int) -> Values | None:
         """A random point made of ends and of the simplest numbers."""

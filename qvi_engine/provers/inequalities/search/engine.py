@@ -19,6 +19,7 @@ ASIDE_BUDGETS = (8, 4, 2, 1)  # the most for a side condition, for one inside th
 ASIDE_VISITS = 300, 40  # near the top and further down; after that a side condition gets only the cheapest methods
 DOUBT_VISITS = 20  # for each variable; a subgoal that takes longer is searched for a counterexample
 MAX_NESTING = 70
+FIRST_PROGRAMS, VISITS_PER_PROGRAM = 12, 400
 
 Reason = tuple[str | Term, ...]  # words and formulas; empty for a step that a reader need not see
 Goal = tuple[Scope, Term]
@@ -126,7 +127,18 @@ class Solver:
         self.stated: set[Term] = set()  # claims whose terms are as a person wrote them
         self._contexts: dict[frozenset[Term], Context] = {}
         self._nodes: dict[tuple[Context, Term], _Node] = {}
-        self._asides = self._nesting = self._allowance = self._visits = 0
+        self._asides = self._nesting = self._allowance = self._visits = self._programs = 0
+
+    @property
+    def is_aside(self) -> bool:
+        """Whether a side condition is being shown, which is not worth a slow method."""
+        return self._asides > 0
+
+    def may_afford_program(self) -> bool:
+        """Semidefinite programs are slow, so they are rationed by the work that the other methods have done."""
+        affordable = self._programs < FIRST_PROGRAMS + self._visits // VISITS_PER_PROGRAM
+        self._programs += affordable
+        return affordable
 
     def context(self, facts: Iterable[Term]) -> Context:
         key = frozenset(facts)
