@@ -43,7 +43,7 @@ def by_naming_bases(context: Context, claim: Term) -> Reductions:
         values[context.new_variable("u", claim, *values)] = base
     general = replaced(claim, {base: name for name, base in values.items()})
     others = [ZERO, ONE, *(x for x in variables(general) if x not in values)]
-    orders = []
+    orders: list[Term] = []
     for name in values:
         for other in others:
             options = (other < name, other <= name, name < other, name <= other)

@@ -113,10 +113,7 @@ _ELIMINATING: Methods = (
     (0, sides.by_powers),
     (0, sides.by_common_tangent),
     (0, polynomial.by_completing_square),
-    (1, hypotheses.by_raising_fact),
-    (1, sides.by_logs),
-    (1, monotone.by_derivative),
-    (1, polynomial.by_atom_bound),
+    (0, sides.by_logs),
 )
 
 _PREPARING = (*(method for _, method in _IMMEDIATE), direct.assumed, piecewise.by_branches)
@@ -174,6 +171,6 @@ def _is_irreducible(context: Context, claim: Term) -> bool:
 def choose_eliminating(context: Context, claim: Term) -> Methods:
     """A third strategy, which only takes steps that remove a variable, a root or a fact, but takes any number."""
     methods = choose(context, claim)
-    if context.solver.is_aside or methods is not _SEVERAL_VARIABLES:
+    if context.solver.is_aside:
         return methods
-    return _ELIMINATING
+    return _ELIMINATING if methods is _SEVERAL_VARIABLES else [(cost, method) for cost, method in methods if cost < 2]

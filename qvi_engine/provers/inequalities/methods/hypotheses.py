@@ -173,7 +173,7 @@ def by_raising_fact(context: Context, claim: Term) -> Reductions:
         options = [*root_sides(fact.args[1]), *exp_sides(fact.args[1])] if fact.op != "eq" else []
         for cost, pair, degree in options[:1]:
             solved = any(bound.source is fact for x in variables(fact) for bound in context.bounds(x))
-            if degree is not None and not any(map(root_exponent, parts(claim))):
+            if degree is not None and not any(map(root_exponent, parts(claim))) and len(claim.free) > 1:
                 solved = False  # the bound would bring the root into the claim
             yield Later(cost + 2 * solved, _raised(context, claim, fact, pair, degree))
 

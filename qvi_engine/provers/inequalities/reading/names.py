@@ -41,6 +41,8 @@ class Reading:
         pairs = [pair for source in sources for pair in pairwise(source.tokens) if pair[0].kind == "word"]
         self._words = {word.text: word for word, _ in pairs if not _is_reserved(word.text)}
         self._unraised = {word.text for word, after in pairs if after.text != "**"}
+        givens = [source.tokens for source in sources[1:] if len(source.tokens) > 2]
+        self._defined = {tokens[0].text for tokens in givens if tokens[1].text == "==" and tokens[2].kind != "number"}
         self._raised = {word.text for word, after in pairs if after.text == "**"}
         self._alone = {spelled_out(text) for text, word in self._words.items() if _is_one_name(word)}
         for source in sources:
@@ -122,6 +124,8 @@ class Reading:
     def _may_be_product(self, word: Token) -> bool:
         if _is_one_name(word):
             return self._stand_alone(word.letters)
+        if word.text in self._defined:
+            return False
         others = [other for other in self._words.values() if other.text != word.text and not _is_one_name(other)]
         elsewhere = self._alone | {letter for other in others if len(other.letters) <= 3 for letter in other.letters}
         shared = sum(spelled_out(letter) in elsewhere for letter in word.letters)
