@@ -8,6 +8,8 @@ import math
 from itertools import product
 from typing import Any
 
+from sympy import Gt, Le
+
 from proofs.prelude import *
 from proofs.arguments.confidence import level_ratio
 from proofs.definitions.upper_bounds import lemma_7_constants, lemma_7_error, split_level, theorem_1_constants
@@ -72,29 +74,129 @@ def three_shares(proof: Proof) -> Facts:
     )
 
 
+@lemma("A geometric mean of four numbers", routine=True)
+def mean_of_four(proof: Proof) -> Facts:
+    """This is the inequality of the means, for $a/s^3$ and three copies of $sb$."""
+    proof.assume(a >= 0, b >= 0, s > 0)
+    one, others = a / s**3, s * b
+    proof.show((a * b**3) ** Rational(1, 4) <= (one + 3 * others) / 4)
+    difference = (one**2 + 14 * one * others + 81 * others**2) * square(proof, one - others)
+    return from_fourth_powers(proof, proof.goal, difference)
+
+
+def _decimal(value: float, places: int) -> Expr:
+    """The largest decimal with that many places that is not above the value, but at least one unit."""
+    return Rational(max(1, math.floor(value * 10**places)), 10**places)
+
+
+def _rounded_up(value: float) -> Expr:
+    """A decimal of three digits, a little above the value."""
+    return Rational(f"{1.006 * value:.2e}")
+
+
+def _crude_shares(first: Expr, other: Expr) -> Expr:
+    return sqrt(17 * first) + (216 * other**3) ** Rational(1, 4) + 5 * other
+
+
+def _crudely(proof: Proof, first: Expr, other: Expr, at_most_these: Sequence[Expr]) -> Fact:
+    """That the shares add up to at most 5/6, where there is room to spare. Two numbers bound `first` and `other`."""
+    one, two = at_most_these
+    _, below_one = proof.given(between(gamma, 0, 1))
+    radicand = 216 * (1 - gamma) * other**3
+    fourth_root = radicand ** Rational(1, 4)
+    smaller_radicand = proof.step(radicand <= 216 * two**3, by=by_intervals)
+    terms = (
+        proof.step(sqrt(17 * first) <= sqrt(17 * one), proof.step(first <= one, by=by_intervals)),
+        proof.step(fourth_root <= (216 * two**3) ** Rational(1, 4), smaller_radicand),
+        fourth_root * below_one,
+        proof.step(gamma * other <= two, by=by_intervals),
+    )
+    return proof.calc(
+        _all_shares(first, other),
+        at_most(_crude_shares(one, two), terms, by=by_adding),
+        at_most(Rational(5, 6)),
+        why=r"Both $\gamma$ and $1 - \gamma$ are below $1$, so",
+    )
+
+
+def _near_the_worst(proof: Proof, first: Expr, other: Expr) -> Fact:
+    """That the shares add up to at most 5/6, with little to spare: replace each root by its tangent at the worst gamma.
+
+    `first` and `other` are affine in the cube of 1 - gamma. Floats only choose the tangents.
+    """
+    ends = [[float(Evaluator(Instance({gamma: end}))(rate)) for end in (0, 1)] for rate in (first, other)]
+
+    def rates(discount: float) -> list[float]:
+        return [least + (most - least) * (1 - discount) ** 3 for most, least in ends]
+
+    def total(discount: float) -> float:
+        one, two = rates(discount)
+        return float((17 * one) ** 0.5 + discount * ((216 * (1 - discount) * two**3) ** 0.25 + 5 * two))
+
+    worst = max((step / 10**4 for step in range(7000, 10**4)), key=total)
+    one, two = rates(worst)
+    root, slope = _decimal((17 * one) ** 0.5, 4), _decimal((216 * (1 - worst) / two) ** 0.25, 3)
+    root_share, _, linear_share = _shares(first, other)
+    root_tangent = (root + 17 * first / root) / 2
+    tangents = proof.step(
+        _all_shares(first, other)
+        <= root_tangent + gamma * (216 * (1 - gamma) / slope**3 + 3 * slope * other) / 4 + linear_share,
+        proof.step(root_share <= root_tangent, square(proof, 17 * first - root**2), by=by_squares),
+        gamma * proof.use(mean_of_four, at={a: 216 * (1 - gamma), b: other, s: slope}),
+        why="A geometric mean is at most an arithmetic one, so",
+        by=by_adding,
+    )
+    peak = _decimal(worst, 4)
+    squares = [square(proof, gamma - peak + Rational(shift, 10**4)) for shift in (-3, 3)]
+    higher_powers = gamma * square(proof, gamma - peak), square(proof, (1 - gamma) * (gamma - peak))
+    return proof.step(
+        _all_shares(first, other) <= Rational(5, 6),
+        tangents,
+        squares,
+        higher_powers,
+        why=rf"The right side is a polynomial in $\gamma$, "
+        rf"which on $(0, 1)$ is largest near ${float(peak)}$. It shows that",
+        by=by_adding,
+    )
+
+
 @claim.derivation
 def derivation(proof: Proof, c: Expr, c0: Expr) -> Facts:
     r"""At this budget each term of (13) is a share of $\varepsilon$ that depends on $\gamma$ alone."""
     own = split_level(c0)
-    least = Rational(max(1, math.floor(1000 * math.log(max(float(c0), 1)))), 1000)  # just below log(c0)
-    left_of_c = c - (1 - gamma) ** 3 / least
-    cube = proof.step((1 - gamma) ** 3 <= 1, proof.step(1 - gamma <= 1), proof.step(1 - gamma > 0), by=by_intervals)
-    proof.note(proof.step(left_of_c > 0, cube))
-    _, below_one = proof.given(between(epsilon, 0, 1))
+    factor = c if c.is_Rational else _decimal(float(c), 7)
+    least = _decimal(math.log(max(float(c0), 1)), 3)
+    proof.note(proof.step(Gt(factor * least, 1)))
     large = proof.step(own >= least, why="As $L$ is positive,")
+    cube = (1 - gamma) ** 3
+    _, below_one = proof.given(between(epsilon, 0, 1))
     budget = proof.calc(
         epsilon**2 * n,
         at_least(c * beta**3 * own - epsilon**2, epsilon**2 * proof.given(n >= _unrounded(c, c0) - 1)),
         at_least(
-            left_of_c * beta**3 * own,
+            (factor - cube / least) * beta**3 * own,
             proof.step(epsilon**2 <= 1, epsilon * below_one),
             large,
+            beta**3 * own * proof.step(Le(factor, c)),
             why=rf"by {large}, as $\varepsilon$ is below $1$",
         ),
         why="So the budget gives",
     )
-    m = proof.let("m", "m", 1 / left_of_c)
-    rate = proof.step(beta**3 * own / n <= m * epsilon**2, m / n * budget, why=f"Then {budget} says that")
+
+    # The inverse of the factor just found is convex in the cube, so it lies below this chord.
+    excess = _rounded_up(1 / float(factor * (factor * least - 1)))
+    m = proof.let("m", "m", 1 / factor + excess * cube)
+    small_cube = proof.step(cube <= 1, (1 + (1 - gamma) + (1 - gamma) ** 2) * proof.step(gamma >= 0), by=by_adding)
+    inverse = proof.step(
+        m * (factor - cube / least) >= 1,
+        cube * small_cube,
+        proof.step(cube >= 0),
+        why=r"As $(1 - \gamma)^3$ lies in $[0, 1]$,",
+        by=by_adding,
+    )
+    rate = proof.step(
+        beta**3 * own / n <= m * epsilon**2, m / n * budget, beta**3 * own / n * inverse, why=f"So by {budget},"
+    )
     four, from_four = level_ratio(proof, 4, c0)
     twelve, from_twelve = level_ratio(proof, 12, c0)
 
@@ -106,10 +208,10 @@ def derivation(proof: Proof, c: Expr, c0: Expr) -> Facts:
         proof.use(three_shares, rates, at={a: first, b: other}),
         why=f"By {rate} and {three_shares},",
     )
-    enough = proof.step(
-        shares <= Rational(5, 6), why=r"For every $\gamma$ in $(0, 1)$, interval arithmetic shows that", by=by_prover
-    )
-    return terms, epsilon * enough
+    rates_at_most = [_rounded_up(float(ratio) * (1 / float(factor) + float(excess))) for ratio in (four, twelve)]
+    if holds_at(Instance(), _crude_shares(*rates_at_most) <= Rational(5, 6)):
+        return terms, epsilon * _crudely(proof, first, other, rates_at_most)
+    return terms, epsilon * _near_the_worst(proof, first, other)
 
 
 def _at_the_budget(c: Expr, c0: Expr, discount: Fraction, accuracy: Fraction, level: Fraction) -> Instance:
