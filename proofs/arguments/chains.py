@@ -114,7 +114,10 @@ def loop_value(proof: Proof) -> Facts:
             why="Bellman's equation at the loop is now",
         )
         solved = proof.step(Eq(q, closed_form), closed_form * linear, why="Its solution is")
-        both = proof.step(all_of(Eq(q, closed_form), Eq(here, closed_form)), solved, same)
+        (both,) = proof.say(
+            f"By {same}, this is the value of the loop's state too.",
+            proof.step(all_of(Eq(q, closed_form), Eq(here, closed_form)), solved, same),
+        )
     return proof.discharge(paying, both, here=True)
 
 

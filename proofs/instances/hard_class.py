@@ -3,17 +3,15 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import cache
 from math import ceil, sqrt
-from statistics import NormalDist
 from typing import Any
 
 from sympy import Rational
 
 from numeric.exact import hard_class
 from numeric.exact.algorithms import Batch, Batched, Run
-from proofs.definitions.hard_class import A, T, chain, entry, estimate, loop, onward, p
-from proofs.definitions.symbols import delta, epsilon, t
+from proofs.definitions.hard_class import A, chain, entry, estimate, loop, onward, p
+from proofs.definitions.symbols import epsilon, t
 from qvi_engine.evaluation.semantics import Evaluator, Instance
 from qvi_engine.evaluation.values import rational_ends
 from qvi_engine.statements.notation import Expr, Name, as_written
@@ -89,14 +87,6 @@ def halfway_test(low: Fraction, high: Fraction, draws: int, undecided: int = 0) 
     return Test(low, high, draws, most_low, most_low + 1 + undecided)
 
 
-@cache
-def reliable_test(low: Fraction, high: Fraction, error: Fraction) -> Test:
-    """Sized by the normal approximation, with a margin. Whoever uses it computes its errors exactly."""
-    spread = sum(sqrt(chance * (1 - chance)) for chance in (low, high))
-    normal = (NormalDist().inv_cdf(float(error)) * spread / (high - low)) ** 2
-    return halfway_test(low, high, ceil(1.03 * normal + 8 / (high - low)))
-
-
 def paper_models(discount: Fraction, accuracy: Fraction) -> tuple[Fraction, Fraction]:
     """The paper's p and p + alpha."""
     low = hard_class.paper_p(discount)
@@ -141,17 +131,6 @@ def counted(draw: Draw, some: Any, most: int = 200) -> Instance:
     exits = draw(some.counts(1, (count + 3) // 6))
     discount, _, values = any_two_models(draw, some, 1 - Fraction(exits, count))
     return listing_draws(discount, values | {t: count})
-
-
-def each_loop(discount: Fraction, accuracy: Fraction, chance: Fraction, test: Test, chains: int = 1) -> Instance:
-    """A class in which each loop gets the test, and the budget T that this takes."""
-    values = {epsilon: accuracy, delta: chance, T: chains * test.draws}
-    return on_class(discount, test.algorithm(discount, chains) | values, chains)
-
-
-def some_size(draw: Draw, some: Any) -> int:
-    """One loop, or now and then two: the hypercube has 8 models a loop."""
-    return 2 if draw(some.counts(0, 7)) == 5 else 1
 
 
 def budget_below(bound: Callable[..., Expr], chains: int, *numbers: Fraction | int, most: int = 200) -> int:

@@ -20,7 +20,7 @@ from qvi_engine.evaluation.semantics import Instance
 
 CREDIT = "The Lean development LeanMachineLearning/LMLExplore reports this flaw too."
 STORY = (
-    r"Take $N = 90$: one start state with $30$ actions, each with its chain. The loops stay with probability $2/3$ in "
+    r"One start state has $30$ actions, each with its own chain. The loops stay with probability $2/3$ in "
     r"$M_0$ and $4/5$ in $M_1$. Draw $250$ times from one loop. If at least $185$ draws stay, answer with the values "
     r"of $M_1$ at every pair, and otherwise with those of $M_0$. Each chance of an error is a binomial tail."
 )

@@ -79,7 +79,7 @@ def statement() -> Statement:
 @claim.refutation
 def again_if_they_agree() -> Witness:
     story = (
-        "Take $N = 6$. Draw once from each of the two loops, and from the first again if both stayed or both left. "
+        "There are two loops. Draw once from each, and from the first again if both stayed or both left. "
         "The rule is $h(k, T) = 3/4 + k/(12T)$: after one draw, the value in $M_1$ if it stayed and that in $M_0$ if "
         "not. Given one draw from each loop, exactly one stayed. So on either model each estimate errs with chance "
         "$1/2$, and never both."

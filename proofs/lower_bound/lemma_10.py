@@ -87,7 +87,9 @@ def two_models_need_draws(proof: Proof) -> Facts:
         )
     )
     up, down = d / p, -d / (1 - p)
-    stays = proof.step(p + d <= exp(up) * p, p * exp_tangent(proof, up), why="Since $e^u$ is at least $1 + u$, we have")
+    stays = proof.step(
+        p + d <= exp(up) * p, p * exp_tangent(proof, up), why="The exponential lies above its tangent at $0$, so"
+    )
     leaves = proof.step(1 - (p + d) <= exp(down) * (1 - p), (1 - p) * exp_tangent(proof, down), why="and")
     proof.step(
         Eq((p + d) * up + (1 - (p + d)) * down, d**2 / (p * (1 - p))),
@@ -121,7 +123,7 @@ def derivation(proof: Proof, c1_prime: Expr, c2_prime: Expr) -> Facts:
     """Otherwise the event that the estimate misses the value of $M_0$ would tell the two models apart."""
     note_probability(proof)
     theta = theta_for(c1_prime)
-    rare = theta / c2_prime
+    rare = proof.let("rho", r"\rho", theta / c2_prime)
     misses = error_at(p) > epsilon
     cost = _divergence(alpha)
     proof.note(proof.step(c1_prime * cost >= cost, cost * proof.step(Ge(c1_prime, 1))), proof.step(cost >= 0))
@@ -143,7 +145,7 @@ def derivation(proof: Proof, c1_prime: Expr, c2_prime: Expr) -> Facts:
         large = proof.calc(
             cost,
             greater_than(log(1 / (3 * rare)), needed, why=f"by {two_models_need_draws}"),
-            at_least(log(1 / theta), 1 / theta * enough),
+            at_least(log(1 / theta), 1 / theta * enough, why=r"as $3\rho$ is at most $\theta$"),
             why="while on $M_0$ the same event is rare by hypothesis. So",
         )
         value = proof.use(log_inverse, at={a: theta}), log_exp(proof, log_theta(c1_prime))

@@ -55,7 +55,9 @@ def values_lipschitz(proof: Proof) -> Facts:
     subsolution = proof.calc(
         q - shift,
         equals(indicator(loop) + gamma * expected(model(a), v) - shift, equation, why="by Bellman's equation"),
-        at_most(indicator(loop) + gamma * expected(model(b), v) + gamma * beta * d - shift, gamma * means),
+        at_most(
+            indicator(loop) + gamma * expected(model(b), v) + gamma * beta * d - shift, gamma * means, why=f"by {means}"
+        ),
         equals(indicator(loop) + gamma * expected(model(b), v - shift), why=r"as $\beta - 1$ is $\gamma\beta$"),
         why="Therefore",
     )
@@ -210,7 +212,7 @@ def derivation(proof: Proof) -> Facts:
     logs = proof.step(level <= log(N / (c_2 * delta)), 1 / (c_2 * delta) * proof.given(2 * c_2 <= N))
     fewer = proof.calc(
         t,
-        less_than(_enough(level) + 1, chosen, less_than_one_more),
+        less_than(_enough(level) + 1, chosen, less_than_one_more, why="by rounding"),
         at_most(2 * beta**4 * level / epsilon**2, proof.use(_pooled_draws, at={L: level}), why=f"by {_pooled_draws}"),
         at_most(
             N * beta**3 * level / (c_1 * epsilon**2),

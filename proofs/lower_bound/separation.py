@@ -133,7 +133,8 @@ def same_sign(proof: Proof, first: Expr, second: Expr, factored: Fact, rate: Exp
     with proof.suppose(second) as supposed:
         follows = proof.step(first, 1 / rate * supposed, 1 / rate * factored, by=by_adding)
     backwards = proof.discharge(supposed, follows)
-    return proof.say("The first factor is positive, so the left side has the sign of the second.", forwards, backwards)
+    words = "The right side is a positive multiple of the room in one condition, and the left is the room in the other."
+    return proof.say(f"{words} So each condition implies the other.", forwards, backwards)
 
 
 @least.control

@@ -10,7 +10,7 @@ from proofs.prelude import *
 from proofs.definitions.hard_class import *
 from proofs.definitions.two_models import *
 from proofs.instances import trials
-from proofs.instances.hard_class import Draw, counted
+from proofs.instances.hard_class import HALF, Draw, counted, listing_draws
 from proofs.lower_bound.stay_count import cantelli_for_stays, paper_level
 
 constant = Claim(
@@ -36,7 +36,7 @@ def constant_derivation(proof: Proof, c2_prime: Expr) -> Facts:
     r"""The largest $\theta$ is the worst."""
     small = 1 / c2_prime * proof.given(theta <= 1)
     return proof.step(
-        3 * theta / c2_prime <= Rational(1, 2), small, why="There and so everywhere, the two terms add to"
+        3 * theta / c2_prime <= Rational(1, 2), small, why="So the two terms that are subtracted add up to"
     )
 
 
@@ -74,7 +74,9 @@ claim = Claim(
     reading=r"With $\varphi$ in place of $\mathcal{E}_1$, the algorithm may be randomised. The cap at $1$ only records "
     r"that $\varphi$ is a chance. Here $c_1' = 1$ and $c_2' = 6$.",
     finding="The paper takes this from Lemma 9, which is false with these constants. Cantelli's inequality gives it.",
-    example=lambda: replace(trials.TRIAL.instance({accuracy_given_draws: lambda _: 1}), max_outcomes=500),
+    example=lambda: listing_draws(
+        HALF, {p: Fraction(2, 3), epsilon: Fraction(3, 80), t: 3, accuracy_given_draws: lambda _: 1}
+    ),
 )
 
 
