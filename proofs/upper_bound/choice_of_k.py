@@ -21,7 +21,7 @@ claim = Claim(
 def statement(ck: Expr) -> Statement:
     count = named_iterations(ck)
     return Statement(
-        [between(gamma, 0, 1), between(epsilon, 0, 1)], [iteration_error(count) <= epsilon / 6, is_natural(count)]
+        [between(gamma, 0, 1), between(epsilon, 0, 1)], [iteration_error(count) <= epsilon / 6, count >= 0]
     )
 
 

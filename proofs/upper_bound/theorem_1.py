@@ -54,7 +54,8 @@ claim = Claim(
     ),
     reading=r"The paper leaves out that $Q_0$ lies in $[0, \beta]$, which Lemma 1 needs, and that $T/N$ may not be "
     r"an integer; the audit takes $n = \lfloor T/N \rfloor$.",
-    finding="The theorem is true with $c = 68$ and $c_0 = 12$, by a route that avoids Lemmas 3 and 6.",
+    finding=r"It holds with $c = 68$ and $c_0 = 12$ if $Q_0$ lies in $[0, \beta]$, by a route that avoids Lemmas 3 "
+    r"and 6. Even $c = 9\pi/50$ and $c_0 = 2$ are enough, and $c = 1/4$ is not.",
     example=small_instance,
     search_budget=10,
 )
