@@ -43,7 +43,7 @@ def _not_low(radius: Expr) -> Expr:
 
 
 @shorthand(r"\widehat{P} \text{ is } #1\text{-typical}", title="Typical samples", parameters=lambda: [rho])
-def typical(radius: Expr) -> Expr:
+def is_typical(radius: Expr) -> Expr:
     return all_of(_not_high(radius), _not_low(radius))
 
 
@@ -52,7 +52,7 @@ def typical_is_likely(proof: Proof) -> Facts:
     r"""Share $\delta$ equally among the two tails of the $N$ pairs."""
     radius = level(2) / n
     proof.assume(*sampling())
-    proof.show(Pr(typical(radius)) >= 1 - delta)
+    proof.show(Pr(is_typical(radius)) >= 1 - delta)
 
     def likely_for(event: Expr, sign: int, why: str) -> Fact:
         each = tail_at_all_pairs(proof, self_consistent.claim, event, 2 * N / delta, {s: sign})
@@ -63,10 +63,10 @@ def typical_is_likely(proof: Proof) -> Facts:
         likely_for(_not_low(radius), -1, "and with the other sign,"),
     )
     with proof.suppose(_not_high(radius)) as not_high, proof.suppose(_not_low(radius)) as not_low:
-        both = proof.step(typical(radius), not_high, not_low)
+        both = proof.step(is_typical(radius), not_high, not_low)
     return proof.say(
         "A sample is typical where both events occur.",
-        likely(proof, draws, typical(radius), both, not_high, not_low),
+        likely(proof, draws, is_typical(radius), both, not_high, not_low),
         tails,
     )
 
@@ -75,7 +75,7 @@ def typical_is_likely(proof: Proof) -> Facts:
 def typical_not_high(proof: Proof) -> Facts:
     r"""$\widehat{Q}^*$ is nearly a subsolution of the policy's equation, in a model of the ball."""
     proof.assume(*mdp(), rho >= 0)
-    not_high, _ = proof.assume(typical(rho))
+    not_high, _ = proof.assume(is_typical(rho))
     greedy_enough = proof.assume(V_hat <= under(mu, Q_hat) + eta)
     proof.show(Q_hat <= Q_mu + ball_error(rho) + gamma * beta * eta)
 
@@ -108,7 +108,7 @@ def typical_not_high(proof: Proof) -> Facts:
 def typical_not_low(proof: Proof) -> Facts:
     r"""$\widehat{Q}^*$ is a supersolution of the optimal policy's equation, in a model of the ball."""
     proof.assume(*mdp(), rho >= 0)
-    _, not_low = proof.assume(typical(rho))
+    _, not_low = proof.assume(is_typical(rho))
     proof.show(Q_star <= Q_hat + ball_error(rho))
 
     model = proof.let("M", "M", extremal(P, -V_hat, rho), why="Take the model with the rows")
@@ -145,7 +145,7 @@ def likely_typical(proof: Proof) -> tuple[Expr, Fact]:
     radius = proof.let("radius", r"\rho", level(2) / n)
     proof.step(Eq(ball_error(radius), limit_error()), why="Then")
     return radius, proof.step(
-        Pr(typical(radius)) >= 1 - delta, proof.use(typical_is_likely), why=f"By {typical_is_likely},"
+        Pr(is_typical(radius)) >= 1 - delta, proof.use(typical_is_likely), why=f"By {typical_is_likely},"
     )
 
 
@@ -153,7 +153,7 @@ def likely_typical(proof: Proof) -> tuple[Expr, Fact]:
 def derivation(proof: Proof) -> Facts:
     """The sample is likely to be typical, and a typical sample errs little in either direction."""
     radius, often = likely_typical(proof)
-    with proof.suppose(typical(radius), why="So suppose that") as event:
+    with proof.suppose(is_typical(radius), why="So suppose that") as event:
         greedy_is_a_policy = proof.use(greedy_policy, at={Q: Q_hat})
         not_high = proof.calc(
             Q_hat,

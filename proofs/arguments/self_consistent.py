@@ -21,7 +21,7 @@ from proofs.theory.robust_row import (
     robust_iterate,
     robust_iterates_ignore_row,
     robust_iterates_settle,
-    signed,
+    sign_keeps_bound,
 )
 
 claim = Claim(
@@ -75,7 +75,7 @@ def bound_is_inherited(proof: Proof) -> Facts:
         proof.use(best_lipschitz, tables, at={f: Q, g: Q_hat, b: distance}),
         why="Then at every state",
     )
-    signed_values = proof.use(signed, values, at={a: gap, b: distance})
+    signed_values = proof.use(sign_keeps_bound, values, at={a: gap, b: distance})
     equation = bellman(proof, P_hat)
     robust_mean = largest_mean(s * best(Q), rho)
     switch = gamma * (s * robust_mean - P_hat(best(Q)))  # what the backup gains where it uses the robust row
@@ -96,7 +96,7 @@ def bound_is_inherited(proof: Proof) -> Facts:
     uses_robust_row = at(switch, z_0) * proof.apply(proof.axiom("indicator", Eq(z_0, z_0))[0])
     equations = proof.step(
         within(lead - gamma * (robust - sampled_mean), -b, b),
-        proof.use(signed, nearly_solves.at(z_0), uses_robust_row, at={a: residual}),
+        proof.use(sign_keeps_bound, nearly_solves.at(z_0), uses_robust_row, at={a: residual}),
         s * equation.at(z_0),
         gamma * robust * sign,
         why="The difference of the two tables' equations there, multiplied by $s$, is",
@@ -120,7 +120,10 @@ def bound_is_inherited(proof: Proof) -> Facts:
     with proof.suppose(excess <= 0) as harmless:
         inherited = proof.step(proof.goal, harmless, proof.step(beta * b / gamma >= 0))
     with proof.suppose(excess > 0) as fails:
-        unsigned = proof.use(signed, below, above, gamma * fails, at={a: lead, b: slack}), at(Q - Q_hat, z_0) * sign
+        unsigned = (
+            proof.use(sign_keeps_bound, below, above, gamma * fails, at={a: lead, b: slack}),
+            at(Q - Q_hat, z_0) * sign,
+        )
         at_z_0 = proof.step(within(at(Q - Q_hat, z_0), -slack, slack), unsigned)
         with proof.suppose(Eq(z, z_0), here=True) as same_pair:
             here = proof.step(within(Q - Q_hat, -slack, slack), at_z_0, rewritten(proof, z, Q - Q_hat, same_pair))

@@ -9,7 +9,7 @@ from mpmath import mp
 from numeric.exact.mdp import MDP
 from proofs.definitions.symbols import Q_0, a, b, delta, epsilon, theta
 from proofs.instances.measured import real
-from proofs.theory.large_deviations import lam, p
+from proofs.theory.large_deviations import lambda_, p
 from proofs.theory.other_rows import z_0
 from qvi_engine.evaluation.semantics import Evaluator, Instance
 from qvi_engine.evaluation.values import rational_ends
@@ -68,7 +68,7 @@ def _tuned(c: Fraction, c0: Fraction, accuracy: Fraction, failure: Fraction) -> 
     leaves_above = mp.exp(exponent(tilt + shift, high) - exponent(tilt, high))
     if leaves_below + leaves_above > 0.5 or exponent(tilt, high) <= mp.log(2 * real(failure)):
         return None
-    values = {epsilon: accuracy, delta: failure, p: STAY, a: low, b: high, theta: tilt, lam: shift}
+    values = {epsilon: accuracy, delta: failure, p: STAY, a: low, b: high, theta: tilt, lambda_: shift}
     return Instance({**values, z_0: 0, Q_0: (LOOP.beta, LOOP.beta)}, LOOP)
 
 

@@ -11,7 +11,7 @@ from proofs.prelude import *
 from numeric.exact.generative import all_empirical_models
 from numeric.exact.values import greedy as greedy_for
 from numeric.exact.values import optimal_q
-from proofs.arguments.error_limit import likely_typical, typical, typical_not_high, typical_not_low
+from proofs.arguments.error_limit import is_typical, likely_typical, typical_not_high, typical_not_low
 from proofs.definitions.entropy_balls import rho
 from proofs.definitions.policies import V_mu, each_loses_at_most, eta, mu, nearly_greedy
 from proofs.definitions.upper_bounds import policy_loss
@@ -48,7 +48,7 @@ def derivation(proof: Proof) -> Facts:
     of any nearly greedy policy."""
     radius, often = likely_typical(proof)
     error = ball_error(radius)
-    with proof.suppose(typical(radius), why="So suppose that") as event:
+    with proof.suppose(is_typical(radius), why="So suppose that") as event:
         with proof.suppose(nearly_greedy(Q_hat, eta), why=r"Take any $\mu$ such that") as chosen:
             _, greedy_enough = chosen
             not_low = proof.use(typical_not_low, event, at={rho: radius})

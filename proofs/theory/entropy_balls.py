@@ -11,11 +11,15 @@ A value is the sum over t of gamma^t times the mean reward t steps on, so we com
    Nothing else about the ball is used.
 2. t steps (`drift_on_scale`). Put H(a) = log(1 + (e^theta - 1) a), which is `tilted` below. As exp(H) is affine,
    log P exp(H(V)) = H(P V). So step 1 can be repeated, at a cost of rho each time: theta M^t r <= H(P^t r) + t rho.
-3. The best theta (`drift`). By Hoeffding's lemma H(a) <= theta a + theta^2/8, so M^t r - P^t r <= sqrt(t rho / 2).
+3. The best theta (`reward_drift`). By Hoeffding's lemma, H(a) <= theta a + theta^2/8. Hence
+   M^t r - P^t r <= sqrt(t rho / 2).
 4. The sum (`policy_gains_little`). The sum of gamma^t sqrt(t) is at most sqrt(pi gamma beta^3)/2, which gives e(rho).
 5. The other direction (`policy_loses_little`) is the same bound for the rewards 1 - r.
 
-As in the paper, a formula holds at every pair, and P(V) is the mean of V over the next state.
+The policy is mu, and M^t r is the mean reward t steps on. As in the paper, a formula holds at every state-action pair.
+In the code, P(V) is the mean of V over the next state; `fact.at(mu).averaged(M)` takes a fact at the next pair and
+averages it; `initially` and `one_more` unfold a sum or a power at 0 and at j + 1; and `at=` gives a cited lemma's
+variables their values.
 """
 
 from proofs.theory.vocabulary import *
@@ -59,7 +63,7 @@ def _is_a_chance(proof: Proof, steps: Expr) -> Fact:
 
 @lemma("The inequality of Donsker and Varadhan", source="the variational formula of Donsker and Varadhan")
 def donsker_varadhan(proof: Proof) -> Facts:
-    r"""For any laws $q$ and $p$, the mean $qV$ is at most $\log p e^V$ plus the divergence of $q$ from $p$."""
+    r"""For any laws $q$ and $p$, the mean $qV$ is at most $\log(p \exp(V))$ plus the divergence of $q$ from $p$."""
     proof.assume(rho >= 0)
     proof.show(M(V) <= log(P(exp(V))) + rho)
     return proof.apply(proof.axiom("extremal_is_near", P, function_of(x, W), function_of(x, V), rho))
@@ -113,7 +117,7 @@ def drift_on_scale(proof: Proof) -> Facts:
 
 
 @lemma("In the ball, the mean reward $t$ steps on rises like the root of $t$ at most")
-def drift(proof: Proof) -> Facts:
+def reward_drift(proof: Proof) -> Facts:
     r"""Leave the concave scale by Hoeffding's lemma, and choose $\theta$."""
     proof.assume(within(r, 0, 1), is_natural(t), rho >= 0)
     proof.show(reward_after(M, t) - reward_after(P, t) <= sqrt(rho / 2) * sqrt(t))
@@ -159,12 +163,14 @@ def policy_gains_little(proof: Proof) -> Facts:
     base = [initially(proof, partial) for partial in sums], unit * initially(proof, root_sum(j))
     with proof.suppose_inductively(compared) as known:
         longer = [one_more(proof, partial) for partial in sums], unit * one_more(proof, root_sum(j))
-        step = known, longer, gamma**j * proof.use(drift, at={t: j})
+        step = known, longer, gamma**j * proof.use(reward_drift, at={t: j})
     with proof.suppose(is_natural(t)) as natural:
         bound = proof.calc(
             value_in(M, mu) - Q_mu,
             at_most(first_terms(M, t) - first_terms(P, t) + gamma**t * beta, unroll(M), unroll(P)),
-            at_most(unit * root_sum(t) + gamma**t * beta, proof.induction(compared, t, base, step), why=f"by {drift}"),
+            at_most(
+                unit * root_sum(t) + gamma**t * beta, proof.induction(compared, t, base, step), why=f"by {reward_drift}"
+            ),
             at_most(
                 ball_error(rho) + gamma**t * beta,
                 unit * proof.use(root_sum_below),

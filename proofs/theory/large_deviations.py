@@ -11,7 +11,7 @@ from proofs.theory.other_rows import z_0
 from proofs.theory.scalars import exp_sum
 
 p = variable("p", means="a probability")
-lam = variable("lambda", r"\lambda", means="a real number")
+lambda_ = variable("lambda", r"\lambda", means="a real number")
 hit = variable("hit", "A", kind=PROP, on=STATE, means="a condition on the next state")
 
 
@@ -60,8 +60,8 @@ def frequency_moment(proof: Proof) -> Facts:
 
 def window_holds_half() -> Expr:
     """Under the tilt by theta, the frequency leaves the window [a, b] with probability at most 1/2."""
-    below = exp(n * (cumulant(theta - lam) - cumulant(theta) + lam * a))
-    above = exp(n * (cumulant(theta + lam) - cumulant(theta) - lam * b))
+    below = exp(n * (cumulant(theta - lambda_) - cumulant(theta) + lambda_ * a))
+    above = exp(n * (cumulant(theta + lambda_) - cumulant(theta) - lambda_ * b))
     return below + above <= Rational(1, 2)
 
 
@@ -74,20 +74,20 @@ def tail_lower_bound(proof: Proof) -> Facts:
     r"""Weight each sample by the likelihood ratio of the law tilted by $\theta$. The weights have the mean $1$, and at
     least half of that comes from frequencies between $a$ and $b$."""
     tossing = proof.assume(*_tossing())
-    proof.assume(theta > 0, lam > 0)
+    proof.assume(theta > 0, lambda_ > 0)
     window = proof.assume(window_holds_half())
     proof.show(Pr(_frequency() >= a) >= tail_at_least())
 
     frequency = proof.let("X", "X", _frequency())
     tilt = proof.let("Y", "Y", n * (theta * frequency - cumulant(theta)), why="and")
     peak = n * (theta * b - cumulant(theta))
-    low, high = tilt + n * lam * (a - frequency), tilt + n * lam * (frequency - b)
+    low, high = tilt + n * lambda_ * (a - frequency), tilt + n * lambda_ * (frequency - b)
     inside = indicator(frequency >= a)
     split = exp(tilt) <= exp(peak) * inside + exp(low) + exp(high)
     with proof.suppose(frequency < a) as small:
-        too_low = proof.step(split, proof.step(exp(tilt) <= exp(low), n * lam * small))
+        too_low = proof.step(split, proof.step(exp(tilt) <= exp(low), n * lambda_ * small))
     with proof.suppose(frequency > b) as large:
-        too_high = proof.step(split, proof.step(exp(tilt) <= exp(high), n * lam * large))
+        too_high = proof.step(split, proof.step(exp(tilt) <= exp(high), n * lambda_ * large))
     with proof.suppose(frequency >= a), proof.suppose(frequency <= b) as bounded:
         counted = exp(peak) * indicator_value(frequency >= a, holds=True)
         between_ends = proof.step(split, proof.step(exp(tilt) <= exp(peak), n * theta * bounded), counted)
@@ -102,7 +102,7 @@ def tail_lower_bound(proof: Proof) -> Facts:
     def moment(rate: Expr, offset: Expr) -> Fact:
         return proof.use(frequency_moment, tossing, at={s: rate, c: offset - n * cumulant(theta)})
 
-    moments = moment(theta, 0), moment(theta - lam, n * lam * a), moment(theta + lam, -n * lam * b)
+    moments = moment(theta, 0), moment(theta - lambda_, n * lambda_ * a), moment(theta + lambda_, -n * lambda_ * b)
     half = proof.step(
         exp(peak) * Pr(frequency >= a) + Rational(1, 2) >= 1,
         pointwise.averaged(draws),

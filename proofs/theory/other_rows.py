@@ -67,8 +67,8 @@ def largest_mean_lipschitz(proof: Proof) -> Facts:
 
 @lemma("Chernoff's bound, in terms of the divergence", source="the Cramér-Chernoff bound")
 def ball_chernoff(proof: Proof) -> Facts:
-    """The chance that a mean of $n$ draws reaches a level is at most $e^{-nK}$, where $K$ is the least divergence of a
-    law whose mean reaches that level. The function $V$ is fixed: it does not depend on the sample."""
+    r"""The chance that a mean of $n$ draws reaches a level is at most $\exp(-nK)$, where $K$ is the least divergence of
+    a law whose mean reaches that level. The function $V$ is fixed: it does not depend on the sample."""
     proof.assume(is_counting(n), L > 0)
     proof.show(Pr_row(in_ball(V, L / n)) >= 1 - exp(-L))
     return proof.apply(proof.axiom("chernoff_kl", function_of(z, P), n, z, function_of(x, V), L))

@@ -46,7 +46,7 @@ def robust_iterate(count: Expr, radius: Expr) -> Expr:
 
 
 @lemma("A sign keeps a two-sided bound", routine=True)
-def signed(proof: Proof) -> Facts:
+def sign_keeps_bound(proof: Proof) -> Facts:
     """The bound is symmetric."""
     sign = proof.assume(is_sign(s))
     bounds = proof.assume(within(a, -b, b))
@@ -67,13 +67,17 @@ def robust_backup_contracts(proof: Proof) -> Facts:
     robust_gap = largest_mean(s * best(f), rho) - largest_mean(s * best(g), rho)
     robust = proof.step(
         within(robust_gap, -b, b),
-        proof.use(largest_mean_lipschitz, proof.use(signed, values, at={a: gap}), at={V: s * best(f), W: s * best(g)}),
+        proof.use(
+            largest_mean_lipschitz,
+            proof.use(sign_keeps_bound, values, at={a: gap}),
+            at={V: s * best(f), W: s * best(g)},
+        ),
         why=f"By {largest_mean_lipschitz},",
     )
     proof.note(indicator_range(Eq(z, z_0)))
     return proof.say(
         f"Use {robust} at the pair $z_0$, and the empirical mean of {values} at the others.",
-        gamma * _is_z_0() * proof.use(signed, robust, at={a: robust_gap}),
+        gamma * _is_z_0() * proof.use(sign_keeps_bound, robust, at={a: robust_gap}),
         gamma * (1 - _is_z_0()) * values.averaged(P_hat),
     )
 

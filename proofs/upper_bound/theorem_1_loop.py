@@ -13,7 +13,7 @@ from functools import cache
 from proofs.prelude import *
 from proofs.definitions.theorem_1 import Pr_with, named_iterations, named_samples, qvi_setting, qvi_succeeds
 from proofs.instances.overestimated_loop import overestimated_loop
-from proofs.theory.large_deviations import hit, lam, p, tail_at_least, tail_lower_bound, window_holds_half
+from proofs.theory.large_deviations import hit, lambda_, p, tail_at_least, tail_lower_bound, window_holds_half
 from proofs.theory.other_rows import z_0
 from qvi_engine.statements.notation import substituted
 
@@ -120,7 +120,7 @@ def loop_iterates_above(proof: Proof) -> Facts:
 def _conditions() -> list[Expr]:
     """On the model and the start; then on the numbers, for n samples and k iterations."""
     overshoots = gamma**k * beta + _loop_value(a, k) - 1 / (1 - gamma * p) > epsilon
-    ranges = [within(p, 0, 1), between(a, 0, 1), theta > 0, lam > 0, is_counting(n), is_natural(k)]
+    ranges = [within(p, 0, 1), between(a, 0, 1), theta > 0, lambda_ > 0, is_counting(n), is_natural(k)]
     return [paying_loop(p), Eq(Q_0, beta), *ranges, overshoots, window_holds_half(), tail_at_least() > delta]
 
 

@@ -10,7 +10,7 @@ from proofs.definitions import symbols
 from proofs.definitions import upper_bounds as formulas
 from qvi_audit.bounds.enclosures import Formula, Values, upper_bound
 from qvi_audit.bounds.lower import LowerBound, best_lower_bound
-from qvi_audit.bounds.problem import ABOUT_Q_ONLY, Problem, read_problem, why_no_lower_bound
+from qvi_audit.bounds.scenario import ABOUT_Q_ONLY, Scenario, read_scenario, why_no_lower_bound
 from qvi_engine.kernel.intervals import Intervals
 
 _EXPONENT_TOLERANCE = 1e-7  # of the bisection for the lower bound, in decimal orders of magnitude
@@ -43,56 +43,56 @@ def accuracy(
     policy: bool = False,
 ) -> Accuracy:
     """The error in Q that `per_pair` samples guarantee with probability 1 - delta; with `policy`, the policy's loss."""
-    problem = read_problem(pairs, gamma, delta, reward_range)
+    scenario = read_scenario(pairs, gamma, delta, reward_range)
     draws = read_integer(per_pair, "the number of samples a pair", 1)
     if policy:
-        loss = policy_bound(problem, draws)
-        return Accuracy(None, loss, None, None, ABOUT_Q_ONLY, {"sharp": "policy-error"}, True, problem.trivial_bound)
+        loss = policy_bound(scenario, draws)
+        return Accuracy(None, loss, None, None, ABOUT_Q_ONLY, {"sharp": "policy-error"}, True, scenario.trivial_bound)
 
-    errors = error_bounds(problem, draws)
+    errors = error_bounds(scenario, draws)
     theorems = {"paper": "lemma-7", "sharp": "limit-error", "crude": "crude-bound"}
     lower, note = None, ""
-    if (found := _out_of_reach(problem, draws * problem.pairs)) is None:
-        note = why_no_lower_bound(problem, Fraction(0))
+    if (found := _out_of_reach(scenario, draws * scenario.pairs)) is None:
+        note = why_no_lower_bound(scenario, Fraction(0))
     else:
         target, bound = found
-        lower = problem.width * target
+        lower = scenario.width * target
         theorems["lower"] = bound.theorem
     return Accuracy(
-        errors["paper"], errors["sharp"], errors["crude"], lower, note, theorems, False, problem.trivial_bound
+        errors["paper"], errors["sharp"], errors["crude"], lower, note, theorems, False, scenario.trivial_bound
     )
 
 
-def error_bounds(problem: Problem, draws: int) -> dict[str, Fraction]:
+def error_bounds(scenario: Scenario, draws: int) -> dict[str, Fraction]:
     """The `paper`, `sharp` and `crude` bounds on the error of the empirical solution."""
-    level = partial(formulas.level, pairs=problem.pairs)
+    level = partial(formulas.level, pairs=scenario.pairs)
     bounds: dict[str, Formula] = {
         "paper": partial(formulas.lemma_7_error, **formulas.lemma_7_constants(), level=level),
-        "sharp": partial(formulas.limit_error, problem.pairs),
-        "crude": partial(formulas.crude_error, problem.pairs),
+        "sharp": partial(formulas.limit_error, scenario.pairs),
+        "crude": partial(formulas.crude_error, scenario.pairs),
     }
-    return {name: _evaluated(formula, problem, draws) for name, formula in bounds.items()}
+    return {name: _evaluated(formula, scenario, draws) for name, formula in bounds.items()}
 
 
-def policy_bound(problem: Problem, draws: int) -> Fraction:
+def policy_bound(scenario: Scenario, draws: int) -> Fraction:
     """The bound on the loss of a policy that is greedy for the empirical solution."""
-    return _evaluated(partial(formulas.policy_loss, problem.pairs), problem, draws)
+    return _evaluated(partial(formulas.policy_loss, scenario.pairs), scenario, draws)
 
 
-def _evaluated(formula: Formula, problem: Problem, draws: int) -> Fraction:
-    values: Values = {symbols.gamma: problem.gamma, symbols.n: draws, symbols.delta: problem.delta}
-    return problem.width * upper_bound(formula, values)
+def _evaluated(formula: Formula, scenario: Scenario, draws: int) -> Fraction:
+    values: Values = {symbols.gamma: scenario.gamma, symbols.n: draws, symbols.delta: scenario.delta}
+    return scenario.width * upper_bound(formula, values)
 
 
-def _out_of_reach(problem: Problem, total: int) -> tuple[Fraction, LowerBound] | None:
+def _out_of_reach(scenario: Scenario, total: int) -> tuple[Fraction, LowerBound] | None:
     """A scaled accuracy, near the largest, at which a lower bound exceeds this budget; and that bound."""
 
     def at(exponent: float) -> Fraction:
-        largest = problem.gamma * problem.horizon / 2
+        largest = scenario.gamma * scenario.horizon / 2
         return largest * Fraction(Intervals(28).down.power(10, Decimal.from_float(exponent)))
 
     def bound_at(exponent: float) -> LowerBound | None:
-        return best_lower_bound(problem.pairs, problem.gamma, at(exponent), problem.delta)
+        return best_lower_bound(scenario.pairs, scenario.gamma, at(exponent), scenario.delta)
 
     low, high = -4.0, 0.0
     while (best := bound_at(low)) is not None and best.total <= total:

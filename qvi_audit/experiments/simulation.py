@@ -12,7 +12,7 @@ from numeric.floating.model import Model
 from numeric.floating.sampling import MAX_SAMPLES
 from numeric.inputs import InputError, Number, read_integer, read_number, read_unit
 from numeric.readers.loading import ModelSource, load_model
-from qvi_audit.bounds.problem import Problem, read_problem
+from qvi_audit.bounds.scenario import Scenario, read_scenario
 from qvi_audit.experiments.solving import read_iterations
 from qvi_audit.experiments.trials import Progress, run_trials
 
@@ -66,7 +66,7 @@ class Simulation:
             return {}  # the theorems are stated for γ > 0
         from qvi_audit.bounds.accuracies import error_bounds
 
-        proved = error_bounds(self._problem, self.samples)
+        proved = error_bounds(self._scenario, self.samples)
         return {name: float(bound) + self._unfinished for name, bound in proved.items()}
 
     @cached_property
@@ -76,18 +76,18 @@ class Simulation:
             return None
         from qvi_audit.bounds.accuracies import policy_bound
 
-        return float(policy_bound(self._problem, self.samples)) + 2 * self._unfinished / float(1 - self.gamma)
+        return float(policy_bound(self._scenario, self.samples)) + 2 * self._unfinished / float(1 - self.gamma)
 
     @property
-    def _problem(self) -> Problem:
-        return read_problem(self.model.pairs, self.gamma, self.delta, reward_range(self.model))
+    def _scenario(self) -> Scenario:
+        return read_scenario(self.model.pairs, self.gamma, self.delta, reward_range(self.model))
 
     @property
     def _unfinished(self) -> float:
         """Lemma 1's bound on the distance of Q_k from the empirical solution."""
         if self.iterations is None:
             return 0.0
-        return Discount.of(self.gamma).power(self.iterations) * float(self._problem.trivial_bound)
+        return Discount.of(self.gamma).power(self.iterations) * float(self._scenario.trivial_bound)
 
 
 def simulate(

@@ -10,7 +10,7 @@ ABOUT_Q_ONLY = "the proved lower bounds are about estimating Q, not about findin
 
 
 @dataclass(frozen=True)
-class Problem:
+class Scenario:
     pairs: int
     gamma: Fraction
     delta: Fraction
@@ -27,7 +27,7 @@ class Problem:
         return self.width * self.horizon
 
 
-def read_problem(pairs: Number, gamma: Number, delta: Number, reward_range: tuple[Number, Number]) -> Problem:
+def read_scenario(pairs: Number, gamma: Number, delta: Number, reward_range: tuple[Number, Number]) -> Scenario:
     if isinstance(reward_range, str) or not isinstance(reward_range, Sized) or len(reward_range) != 2:
         raise InputError(f"the reward range must be two numbers, not {reward_range!r}")
     low, high = (read_number(end, "an end of the reward range") for end in reward_range)
@@ -35,15 +35,15 @@ def read_problem(pairs: Number, gamma: Number, delta: Number, reward_range: tupl
         raise InputError(f"the reward range must run from a smaller number to a larger one, not from {low} to {high}")
     width = high - low
     distance = max(width, abs(low), abs(high)) / width
-    return Problem(
+    return Scenario(
         read_integer(pairs, "pairs", 1), read_unit(gamma, "gamma"), read_unit(delta, "delta"), width, distance
     )
 
 
-def why_no_lower_bound(problem: Problem, target: Fraction) -> str:
+def why_no_lower_bound(scenario: Scenario, target: Fraction) -> str:
     """The reason, where none of the theorems gives one at this scaled accuracy."""
-    if problem.pairs < 2:
+    if scenario.pairs < 2:
         return "the hard class needs at least 2 pairs"
-    if 2 * target >= problem.gamma * problem.horizon * (1 - Fraction(1, 10**8)):
+    if 2 * target >= scenario.gamma * scenario.horizon * (1 - Fraction(1, 10**8)):
         return "epsilon must be below gamma/(2(1 - gamma)), times the width of the reward range"
     return "delta is too large for so few pairs"
