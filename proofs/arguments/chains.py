@@ -11,8 +11,8 @@ from qvi_engine.kernel.signature import law
 rival = variable("q_M", on=PAIR, means="each loop's probability of staying in a second model")
 event = variable("E", kind=PROP, on=RUN, means="an event of the run")
 score = variable("score", "h", on=RUN, means="a function of the run")
-_other_model = variable("P_other", "P'", kind=law(STATE), on=PAIR, means="a second model")
-_log_ratio = variable("log_ratio", r"\ell", on=[PAIR, STATE], means="a function of a pair and a next state")
+other_model = variable("P_other", "P'", kind=law(STATE), on=PAIR, means="a second model")
+log_ratio = variable("log_ratio", r"\ell", on=[PAIR, STATE], means="a function of a pair and a next state")
 _target = variable("y", kind=STATE, means="a state")
 
 
@@ -129,18 +129,23 @@ def _mass(rows: Expr) -> Expr:
     return row_chance(rows, Eq(x, _target))
 
 
+def dominates(ratio: Expr, rows: Expr, other_rows: Expr) -> Expr:
+    """`ratio` bounds the log-likelihood ratio of every draw."""
+    return for_all(_target, _mass(rows) <= exp(at(ratio, _target)) * _mass(other_rows))
+
+
 @lemma("Change of measure", source="Kaufmann, Cappé and Garivier, arXiv:1407.4443")
 def adaptive_change_of_measure(proof: Proof) -> Facts:
     r"""The algorithm's own choices have the same chances on both models. So the log-likelihood ratio of a run is the
     sum of those of its draws, each at most $\ell$, and its mean is at most the sum on the right. The claim follows
     from the inequality of Donsker and Varadhan, with $\log u \le u - 1$."""
-    here, there = interact(A, P), interact(A, _other_model)
-    dominated = proof.assume(for_all(_target, _mass(P) <= exp(at(_log_ratio, _target)) * _mass(_other_model)))
-    divergence = total(expected(here, visits(z)) * expected(P, _log_ratio))
+    here, there = interact(A, P), interact(A, other_model)
+    dominated = proof.assume(dominates(log_ratio, P, other_model))
+    divergence = total(expected(here, visits(z)) * expected(P, log_ratio))
     proof.show(expected(here, score) <= divergence + expected(there, exp(score)) - 1)
 
-    models = function_of(z, P), function_of(z, _other_model)
-    ratio = function_of(z, function_of(x, _log_ratio))
+    models = function_of(z, P), function_of(z, other_model)
+    ratio = function_of(z, function_of(x, log_ratio))
     return proof.apply(proof.axiom("change_of_measure", A, *models, ratio, function_of(omega, score)), dominated)
 
 
@@ -154,45 +159,49 @@ def _divergence() -> Expr:
     return total(indicator(loop) * (stay * f + (1 - stay) * g) * mean_visits(stay))
 
 
-@lemma("Change of measure on chains")
-def change_of_measure_on_chains(proof: Proof) -> Facts:
+def ratio_of_draw(of_stay: Expr, of_move: Expr) -> Expr:
+    stays = indicator(Eq(state_of(z), x))
+    return indicator(loop) * (stays * of_stay + (1 - stays) * of_move)
+
+
+@lemma("The likelihood ratio of one draw")
+def draw_is_dominated(proof: Proof) -> Facts:
     """A draw from a loop has a log-likelihood ratio of at most $f$ if it stays, and of at most $g$ if it moves on. A
     draw from any other pair has the same law on both models."""
     proof.assume(chained)
-    bounded = proof.assume(*_ratios_bounded())
-    proof.show(mean_on(stay, score) <= _divergence() + mean_on(rival, exp(score)) - 1)
+    *_, of_stay, of_move = proof.assume(*_ratios_bounded())
+    proof.show(dominates(ratio_of_draw(f, g), model(stay), model(rival)))
 
-    stays = indicator(Eq(state_of(z), x))
-    ratio = proof.let(
-        "ratio",
-        r"\ell",
-        indicator(loop) * (stays * f + (1 - stays) * g),
-        why="For a draw from $z$ that gives the state $x$, put",
-    )
     with proof.suppose(Eq(onward, _target), here=True) as reached:
         one_state = rewritten(proof, x, Eq(state_of(z), x), reached.reversed())
-    distinct = moves_on(proof), proof.discharge(reached, one_state, here=True)
-
-    hit, factor = indicator(Eq(x, _target)), exp(at(ratio, _target))
+    hit, factor = indicator(Eq(x, _target)), exp(at(ratio_of_draw(f, g), _target))
     written_out = proof.step(
         two_outcomes(stay, hit) <= factor * two_outcomes(rival, hit),
-        distinct,
-        bounded[2],
-        bounded[3],
+        moves_on(proof),
+        proof.discharge(reached, one_state, here=True),
+        of_stay,
+        of_move,
         proof.step(Eq(exp(0), 1)),
         by=by_indicators,
     )
-    dominated = proof.step(
-        _mass(model(stay)) <= factor * _mass(model(rival)),
-        written_out,
-        proof.use(row_mean, at={V: hit}),
-        factor * proof.use(row_mean, at={V: hit, stay: rival}),
-        why="By the hypotheses on $f$ and $g$, every pair and every state $y$ have",
-    )
+    means = proof.use(row_mean, at={V: hit}), factor * proof.use(row_mean, at={V: hit, stay: rival})
+    return proof.step(_mass(model(stay)) <= factor * _mass(model(rival)), written_out, means).for_every(_target)
 
+
+@lemma("Change of measure on chains")
+def change_of_measure_on_chains(proof: Proof) -> Facts:
+    """Bound the log-likelihood ratio of each draw, and take its mean."""
+    proof.assume(chained, *_ratios_bounded())
+    proof.show(mean_on(stay, score) <= _divergence() + mean_on(rival, exp(score)) - 1)
+
+    why = f"By {draw_is_dominated}, for a draw from $z$ that gives the state $x$ that ratio is at most"
+    ratio = proof.let("ratio", r"\ell", ratio_of_draw(f, g), why=why)
     per_draw = indicator(loop) * (stay * f + (1 - stay) * g)
     two_terms = proof.step(
-        Eq(two_outcomes(stay, ratio), per_draw), distinct[0], proof.axiom("reflexive", state_of(z)), by=by_indicators
+        Eq(two_outcomes(stay, ratio), per_draw),
+        moves_on(proof),
+        proof.axiom("reflexive", state_of(z)),
+        by=by_indicators,
     )
     average = proof.step(
         Eq(expected(model(stay), ratio), per_draw),
@@ -202,8 +211,8 @@ def change_of_measure_on_chains(proof: Proof) -> Facts:
     )
     drawn = mean_visits(stay)
     weighted = proof.step(drawn * expected(model(stay), ratio) <= per_draw * drawn, drawn * average)
-    where = {P: model(stay), _other_model: model(rival), _log_ratio: ratio}
-    bound = proof.use(adaptive_change_of_measure, dominated.for_every(_target), at=where)
+    where = {P: model(stay), other_model: model(rival), log_ratio: ratio}
+    bound = proof.use(adaptive_change_of_measure, proof.use(draw_is_dominated), at=where)
     return proof.say(f"Put this into {adaptive_change_of_measure}.", bound, weighted.summed_over(z))
 
 

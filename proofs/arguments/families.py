@@ -16,9 +16,10 @@ from typing import Any
 from sympy import Ge
 
 from proofs.prelude import *
-from proofs.arguments import theorem_2_general, theorem_2_tight
+from proofs.arguments import theorem_2_general
+from proofs.arguments.grid_constants import GRID_C1, GRID_C2, grid_constants
 from proofs.arguments.misses import *
-from proofs.arguments.places import hardness_between, worst_discount
+from proofs.arguments.places import worst_discount
 from proofs.definitions.hard_class import *
 from proofs.definitions.lower_bounds import *
 from proofs.instances.estimators import Estimator, on_cube, on_grid
@@ -69,11 +70,8 @@ class Family(ABC):
     epsilon_0: Fraction
 
     @abstractmethod
-    def correct(self) -> Expr:
-        """That the algorithm is correct on the class."""
-
-    @abstractmethod
-    def delta_0(self) -> Expr: ...
+    def conditions(self) -> list[Expr]:
+        """The ranges of the numbers, and that the algorithm is correct on the class."""
 
     @abstractmethod
     def estimator(self, discount: Fraction, accuracy: Fraction) -> Estimator: ...
@@ -82,13 +80,9 @@ class Family(ABC):
     def derive(self, proof: Proof, c1: Expr, c2: Expr) -> Fact:
         """The derivation of `statement`."""
 
-    def ranges(self) -> list[Expr]:
-        return [gamma >= GAMMA_0, between(epsilon, 0, Rational(self.epsilon_0)), between(delta, 0, self.delta_0())]
-
     def statement(self, c1: Expr, c2: Expr) -> Statement:
         """Theorem 2 on the paper's chains."""
-        bound = ceiling(lower_bound(N, gamma, epsilon, delta, c1, c2))
-        return Statement([*hard_class(), *self.ranges(), is_natural(T), self.correct()], [T >= bound])
+        return Statement([*hard_class(), *self.conditions()], [enough_draws(N, c1, c2)])
 
     def correct_point(self, digits: int = 4, shared_sink: bool = False) -> Instance:
         """One loop, and an algorithm that errs with a chance of about 10^-digits."""
@@ -126,12 +120,8 @@ class Cube(Family):
     place: Fraction
     width: Fraction
 
-    def correct(self) -> Expr:
-        place, width = Rational(self.place), Rational(self.width)
-        return correct_on_cube(staying_below(place, width), staying_at(place))
-
-    def delta_0(self) -> Expr:
-        return 1 / N
+    def conditions(self) -> list[Expr]:
+        return cube_conditions(Rational(self.place), Rational(self.width))
 
     def estimator(self, discount: Fraction, accuracy: Fraction) -> Estimator:
         return on_cube(discount, accuracy, self.place, self.width)
@@ -181,23 +171,10 @@ WIDE = Cube(Fraction(1, 6), Fraction(3, 4), Fraction(1, 4))
 NARROW = Cube(Fraction(1, 150), Fraction(5, 8), Fraction(1, 100))
 
 
-fine_step = define(
-    "fine_step",
-    r"h_\varepsilon",
-    lambda: Rational(1001, 1000) * epsilon / (gamma * beta),
-    r"the step of a grid on which a loop's values are just over $\varepsilon$ apart",
-)
-
-
 @dataclass(frozen=True)
 class Grid(Family):
-    """80 places from 3/5 on, near where a draw tells least when gamma = 0.4."""
-
-    def correct(self) -> Expr:
-        return correct_on_grid(Rational(3, 5), fine_step, 80)
-
-    def delta_0(self) -> Expr:
-        return Rational(1, 1000)
+    def conditions(self) -> list[Expr]:
+        return grid_conditions()
 
     def estimator(self, discount: Fraction, accuracy: Fraction) -> Estimator:
         return on_grid(discount, accuracy, Fraction(3, 5), accuracy * (1 - discount) / discount * 1001 / 1000, 80)
@@ -220,117 +197,3 @@ class Grid(Family):
 
 
 GRID = Grid(Fraction(1, 4000))
-GRID_C1, GRID_C2 = Fraction(331, 15), 24  # with the number of loops for N; three times these are 66.2 and 72
-
-
-@lemma("The hardness near its peak")
-def _hardness_near_peak(proof: Proof) -> Facts:
-    """Bound it at both ends of the range of places."""
-    least, start, end = Rational(2704, 10**5), Rational(3, 5), Rational(63, 100)
-    proof.assume(gamma >= GAMMA_0, gamma < 1, h > 0, within(y, start, end))
-    short = proof.assume(h <= Rational(1, 2500))
-    proof.show(hardness(y, h) >= least)
-
-    ends = []
-    for place, slope, word in (
-        (start, Rational(42, 125), "At the one end,"),
-        (end, Rational(213, 625), "At the other,"),
-    ):
-        steep = proof.use(worst_discount, at={y: place, c: slope})
-        proof.note(proof.step(1 - place - h > 0, short))
-        squared = (1 - place - h) * (gamma * denominator(place) + slope) * steep
-        ends.append(
-            proof.calc(
-                hardness(place, h),
-                at_least(place * (1 - place - h) * slope**2, squared, why=f"by {worst_discount}"),
-                at_least(least, short, why=f"by {short}"),
-                why=word,
-            )
-        )
-    return proof.say(
-        f"Now apply {hardness_between}.", proof.use(hardness_between, ends, at={a: start, b: end, c: least})
-    )
-
-
-@lemma("The bound on a grid, for $\\gamma \\ge 0.4$")
-def grid_constants(proof: Proof) -> Facts:
-    """Bound the hardness from below, and the square in the general bound by one of its tangents."""
-    proof.assume(*chains(), loop_count > 0)
-    large, (_, small), (_, rare) = proof.assume(*GRID.ranges())
-    proof.assume(GRID.correct())
-    proof.show(T >= lower_bound(loop_count, gamma, epsilon, delta, Rational(GRID_C1), GRID_C2))
-
-    start, least = Rational(3, 5), Rational(27039, 10**6)
-    several = proof.use(at_least_one, at={marked: loop})
-    short = proof.step(
-        fine_step <= Rational(1, 2600),
-        epsilon / gamma * large,
-        small,
-        why=r"Since $\gamma\beta \ge 2/3$, the step is",
-    )
-    where = {y_0: start, h: fine_step, G: Integer(80)}
-    places = start, start + 78 * fine_step
-    ends = [proof.use(_hardness_near_peak, short, proof.step(fine_step > 0), at={y: p, h: fine_step}) for p in places]
-    first, last = (hardness(place, fine_step) for place in places)
-    lesser = proof.let("lesser", "F", Min(first, last), why="Write")
-    hard = proof.step(
-        lesser > least,
-        proof.use(theorem_2_tight.least_above, ends, at={a: first, b: last, c: least}),
-        why=f"So by {_hardness_near_peak},",
-    )
-
-    inner = Rational(39, 40) * loop_count
-    odds = (1 - delta) * inner / delta
-    level_ = proof.let("L", "L", log(loop_count / (24 * delta)), why="Put")
-    needed = proof.let("needed", r"\ell", (1 - delta) * log(odds), why="and")
-    proof.note(proof.step(delta < 1, rare))
-    proof.note(
-        proof.step(
-            level_ >= 0, _log_nonnegative(proof, loop_count / (24 * delta), 1 / delta * several, 1 / delta * rare)
-        )
-    )
-    factor = Rational(23376, 1000)
-    larger = proof.step(log(factor * (loop_count / (24 * delta))) <= log(odds), loop_count / delta * rare)
-    split = log_product(proof, factor, loop_count / (24 * delta))
-    offset = Rational(3151, 1000)
-    ample = proof.step(
-        log(odds) >= level_ + offset, larger, split, proof.step(log(factor) >= offset), why=r"As $\delta < 1/1000$,"
-    )
-    enough = proof.step(
-        needed >= Rational(999, 1000) * (level_ + offset), (1 - delta) * ample, (level_ + offset) * rare
-    )
-    proof.note(proof.step(needed >= 0, enough, proof.step(level_ >= 0)))
-    root = sqrt(2 * needed + 1)
-    slope, weight = Rational(1372, 10**4), Rational(17238, 10**4)
-    squared = proof.calc(
-        (root - 1) ** 2,
-        equals(2 * needed + 2 - 2 * root),
-        at_least(
-            2 * needed + 2 - slope * (2 * needed + 1) - 1 / slope,
-            square(proof, slope * root - 1),
-            proof.step(Eq(root**2, 2 * needed + 1)),
-            why="as a square is not negative",
-        ),
-        at_least(weight * level_, enough, proof.step(level_ >= 0), why=f"by {ample}"),
-        why="Therefore",
-    )
-
-    scale = inner * beta**3 / (Rational(1001, 1000) * epsilon) ** 2
-    many = proof.step(delta < (1 - delta) * inner, (1 - delta) * several, rare)
-    general = proof.use(theorem_2_tight.claim, short, many, at=where)
-    return proof.calc(
-        T,
-        at_least(scale * lesser * (root - 1) ** 2, general, why=f"by {theorem_2_tight.claim}"),
-        at_least(
-            scale * least * weight * level_,
-            scale * (root - 1) ** 2 * hard,
-            scale * squared,
-            why=f"by {hard} and {squared}",
-        ),
-        at_least(proof.goal.rhs, proof.step(scale * level_ >= 0)),
-        why="In all,",
-    )
-
-
-def _log_nonnegative(proof: Proof, value: Expr, *facts: Facts) -> Facts:
-    return proof.step(log(1) <= log(value), facts), proof.step(Eq(log(1), 0))

@@ -1,190 +1,24 @@
 """The nearly tight lower bound: each loop takes one of G probabilities, whose values are just over epsilon apart.
 
-On a cube a loop's two values must be 2 epsilon apart, which loses a factor 4. On a grid a loop has a rival on each
-side, only epsilon away, and whichever way the estimate leans, it misses the rival on the other side.
+On a cube a loop's two values must be 2 epsilon apart, which loses a factor 4. On a grid they need only be epsilon
+apart, since a loop at neither end has a rival on each side.
 
-1. For one event and one rival, the likelihood ratio prices the event on the rival (`evidence_on_event`). Its logarithm
-   is bounded by a cost that is the same for both rivals, and Wald's identity gives the mean of that cost.
-2. Split "the estimate is accurate" by the side on which it falls, and add the two bounds (`between_two_rivals`).
-3. Draw the levels uniformly. A step along the grid keeps their law, so the chances on the rivals become the chance
+1. At such a loop, a correct algorithm either draws often, or gives the rivals a fair chance of an only miss: an
+   estimate that is wrong at that loop and right at all others (`inner_loop`, from rivals.py).
+2. Draw the levels uniformly. A step along the grid keeps their law, so the chances on the rivals become the chance
    of an only miss on the model itself (`one_loop_on_average`).
-4. Those chances add up to at most delta over the loops, and the draws to at most T (`all_loops_on_average`).
-5. Choose the two free numbers (`grid_bound`).
+3. Those chances add up to at most delta over the loops, and the draws to at most T (`all_loops_on_average`).
+4. Choose the two free numbers, the score a and the scale t (`grid_bound`).
 """
 
 from proofs.prelude import *
-from proofs.arguments.chains import event, rival
 from proofs.arguments.levels import *
-from proofs.arguments.likelihood import likelihood_at_one_loop, log_likelihood, surplus, surplus_variance
 from proofs.arguments.misses import *
 from proofs.arguments.places import place_on_scale
+from proofs.arguments.rivals import *
 from proofs.definitions.hard_class import *
 from proofs.definitions.lower_bounds import *
-from proofs.theory.divergence import J, close_bound_is_positive, close_divergence, close_odds, kl, log_odds
-
-below = variable("p_below", "p^-", on=PAIR, means="each loop's probability of staying in the rival below")
-above = variable("p_above", "p^+", on=PAIR, means="each loop's probability of staying in the rival above")
-
-
-@shorthand(
-    r"C_{#2}(#1)",
-    means="a bound on the log-likelihood ratio of the run to any $J$-close rival at the loop #2",
-    parameters=lambda: [p, i],
-)
-def cost(staying: Expr, pair: Expr) -> Expr:
-    return J / 2 * visits(pair) + t / 2 + J * surplus(staying, pair) ** 2 / (2 * t * staying * (1 - staying))
-
-
-@shorthand(r"#2 \text{ alone is too high on } #1", title="The only miss, from above", parameters=lambda: [stay, z])
-def too_high(staying: Expr, pair: Expr) -> Expr:
-    return all_of(only_miss(staying, pair), at(estimate, pair) > worth(at(staying, pair)))
-
-
-@shorthand(r"#2 \text{ alone is too low on } #1", title="The only miss, from below", parameters=lambda: [stay, z])
-def too_low(staying: Expr, pair: Expr) -> Expr:
-    return all_of(only_miss(staying, pair), at(estimate, pair) <= worth(at(staying, pair)))
-
-
-def _gain() -> Expr:
-    return (a + 1) * (1 - delta) - t / 2
-
-
-def _price() -> Expr:
-    return J / 2 * (1 + 1 / t)
-
-
-@lemma("The evidence that an event needs")
-def evidence_on_event(proof: Proof) -> Facts:
-    """The exponential lies above its tangent, and the log-likelihood ratio is at most the cost."""
-    chance, other = at(stay, i), at(rival, i)
-    odds, spread = log_odds(chance, other), chance * (1 - chance)
-    proof.assume(chained, between(stay, 0, 1), between(rival, 0, 1), is_loop(i), same_except_at(stay, rival, i), t > 0)
-    cheap = proof.assume(kl(chance, other) <= J / 2)
-    steady = proof.assume(spread * odds**2 <= J)
-    paid = mean_on(stay, indicator(event) * cost(chance, i))
-    proof.show((a + 1) * chance_on(stay, event) <= paid + exp(a) * chance_on(rival, event))
-
-    proof.note(proof.given(between(stay, 0, 1)).at(i), proof.axiom("visit_count", omega, i))
-    ratio, extra = log_likelihood(chance, other, i), surplus(chance, i)
-    bounded = proof.calc(
-        ratio,
-        at_most(
-            J / 2 * visits(i) + t / 2 + (odds * extra) ** 2 / (2 * t),
-            visits(i) * cheap,
-            1 / t * square(proof, odds * extra - t),
-            why=f"by {cheap}, as a square is not negative",
-        ),
-        at_most(cost(chance, i), extra**2 / (t * spread) * steady, why=f"by {steady}"),
-        why="On every run,",
-    )
-    tangent = proof.step(
-        a + 1 <= cost(chance, i) + exp(a) * exp(-ratio),
-        bounded,
-        exp_tangent(proof, a - ratio),
-        exp_sum(proof, a, -ratio),
-        why=r"Since $1 + u \le e^u$, at $u$ equal to $a$ less that ratio, this gives",
-    )
-    weight = indicator(event)
-    on_event = proof.step((a + 1) * weight <= weight * (cost(chance, i) + exp(a) * exp(-ratio)), weight * tangent)
-    return proof.say(
-        f"Take the mean over the runs in $E$, and apply {likelihood_at_one_loop}.",
-        on_event.averaged(runs(stay)),
-        exp(a) * proof.use(likelihood_at_one_loop),
-    )
-
-
-def _flanked() -> list[Expr]:
-    """Three models that differ at the loop i alone, where `stay` lies between the two others."""
-    chances = [between(staying, 0, 1) for staying in (stay, below, above)]
-    same = [same_except_at(stay, other, i) for other in (below, above)]
-    steps = [apart(at(low, i), at(high, i), epsilon, J) for low, high in ((below, stay), (stay, above))]
-    return [*chances, *same, *steps]
-
-
-def _high_chance(staying: Expr) -> Expr:
-    return chance_on(staying, too_high(staying, i))
-
-
-def _low_chance(staying: Expr) -> Expr:
-    return chance_on(staying, too_low(staying, i))
-
-
-@lemma("A loop between two rivals")
-def between_two_rivals(proof: Proof) -> Facts:
-    """An accurate estimate at or above the loop's value is too high for the rival below. One below it is too low for
-    the rival above."""
-    proof.assume(*chains(), is_loop(i))
-    *_, step_below, step_above = proof.assume(*_flanked())
-    positive_accuracy = proof.assume(epsilon > 0)
-    proof.assume(a >= 0, t > 0)
-    rarely_errs = proof.assume(error_chance(stay) <= delta)
-    drawn = mean_on(stay, visits(i))
-    proof.show(_gain() <= _price() * drawn + exp(a) * (_high_chance(below) + _low_chance(above)))
-
-    chance = at(stay, i)
-    coins = {a: at(below, i), b: chance}, {a: chance, b: at(above, i)}
-    close_facts = [
-        proof.use(fact, step_below, step_above, at=pair) for fact in (close_divergence, close_odds) for pair in coins
-    ]
-    proof.note(proof.use(close_bound_is_positive, step_below, at=coins[0]))
-    proof.note(proof.given(between(stay, 0, 1)).at(i), proof.axiom("visit_count", omega, i))
-
-    def against(other: Expr, side: Expr, wrong_side: Expr, missed: Expr, step: Fact, which: str) -> tuple[Expr, Fact]:
-        happens = all_of(accurate(stay), side)
-        with proof.suppose(happens) as supposed:
-            with proof.suppose(hit(other, i)) as hits:
-                never = proof.discharge(hits, proof.absurd(hits, supposed, step))
-            beyond = proof.step(wrong_side, supposed, step, positive_accuracy)
-        only = proof.use(only_miss_next_door, at={rival: other})
-        shown = proof.discharge(supposed, never, beyond)
-        leak = chance_grows(
-            proof, other, happens, missed, shown, only, why=f"By {only_miss_next_door}, on the rival {which}"
-        )
-        bound = proof.step(
-            (a + 1) * chance_on(stay, happens)
-            <= mean_on(stay, indicator(happens) * cost(chance, i)) + exp(a) * chance_on(other, missed),
-            proof.use(evidence_on_event, close_facts, at={rival: other, event: happens}),
-            exp(a) * leak,
-            why=f"So {evidence_on_event}, whose hypotheses hold by {close_divergence} and {close_odds}, gives",
-        )
-        return happens, bound
-
-    guess = at(estimate, i)
-    high, from_below = against(
-        below, guess >= worth(chance), guess > worth(at(below, i)), too_high(below, i), step_below, "below"
-    )
-    low, from_above = against(
-        above, guess < worth(chance), guess <= worth(at(above, i)), too_low(above, i), step_above, "above"
-    )
-
-    halves = indicator(high) + indicator(low)
-    split = proof.step(Eq(halves, indicator(accurate(stay))), by=by_indicators).averaged(runs(stay))
-    usually = proof.step(
-        chance_on(stay, high) + chance_on(stay, low) >= 1 - delta,
-        split,
-        proof.use(accurate_or_not),
-        rarely_errs,
-        why="The two events are disjoint and make up the event of being accurate, so",
-    )
-    terms = [
-        proof.step(term >= 0) for term in (J * visits(i), J * surplus(chance, i) ** 2 / (t * chance * (1 - chance)))
-    ]
-    costly = proof.step(cost(chance, i) >= 0, terms)
-    at_most_all = proof.step(halves * cost(chance, i) <= cost(chance, i), costly, by=by_indicators)
-    paid = proof.calc(
-        mean_on(stay, halves * cost(chance, i)),
-        at_most(mean_on(stay, cost(chance, i)), at_most_all.averaged(runs(stay))),
-        equals(
-            _price() * drawn + t / 2,
-            J / (t * chance * (1 - chance)) * proof.use(surplus_variance),
-            why=f"by {surplus_variance}",
-        ),
-        why="The cost is not negative, so",
-    )
-    return proof.say(f"Now add {from_below} and {from_above}.", from_below, from_above, (a + 1) * usually, paid)
-
-
-# The grid
+from proofs.theory.divergence import J
 
 fine_grid = define(
     "fine_grid",
@@ -223,8 +57,8 @@ def inner_loop(proof: Proof) -> Facts:
     placed = proof.assume(on_grid())
     inner = proof.assume(can_fall(), can_rise())
     proof.assume(error_chance(_here()) <= delta)
-    leaks = _high_chance(_lowered()) + _low_chance(_raised())
-    proof.show(_gain() <= _price() * mean_on(_here(), visits(i)) + exp(a) * leaks)
+    leaks = high_chance(_lowered()) + low_chance(_raised())
+    proof.show(net_gain() <= price_of_draw() * mean_on(_here(), visits(i)) + exp(a) * leaks)
 
     with proof.suppose(Eq(z, i), here=True) as is_i:
         also = proof.apply(rewritten(proof, z, all_of(level >= 1, level <= G - 2), is_i.reversed()), inner)
@@ -260,18 +94,22 @@ def one_loop_on_average(proof: Proof) -> Facts:
     proof.assume(*_setting(), is_loop(i), a >= 0, t > 0, J > 0)
     correct = proof.assume(correct_on_grid(y_0, h, G))
     drawn = mean_on(_here(), visits(i))
-    proof.show((1 - 2 / G) * _gain() <= _price() * grid_mean(drawn) + exp(a) * grid_mean(miss_chance(_here(), i)))
+    proof.show(
+        (1 - 2 / G) * net_gain() <= price_of_draw() * grid_mean(drawn) + exp(a) * grid_mean(miss_chance(_here(), i))
+    )
 
     falls, rises = indicator(can_fall()), indicator(can_rise())
-    on_lower, on_upper = _high_chance(_lowered()), _low_chance(_raised())
-    each = (falls + rises - 1) * _gain() <= _price() * drawn + exp(a) * (falls * on_lower + rises * on_upper)
+    on_lower, on_upper = high_chance(_lowered()), low_chance(_raised())
+    each = (falls + rises - 1) * net_gain() <= price_of_draw() * drawn + exp(a) * (falls * on_lower + rises * on_upper)
     with proof.suppose(_at_a_correct_point()) as supposed:
         with proof.suppose(all_of(can_fall(), can_rise())) as inner:
             bound = proof.discharge(inner, proof.use(inner_loop, supposed))
         with proof.suppose(at(level, i) < 1) as lowest:
             one_way = proof.discharge(lowest, proof.step(can_rise(), lowest, proof.given(G >= 3)))
         signs = [
-            proof.step(_price() * drawn >= 0, _price() * proof.use(draws_add_up, at={stay: _here()})[0].at(i)),
+            proof.step(
+                price_of_draw() * drawn >= 0, price_of_draw() * proof.use(draws_add_up, at={stay: _here()})[0].at(i)
+            ),
             proof.step(exp(a) * on_lower >= 0, exp(a) * chance_nonnegative(_lowered(), too_high(_lowered(), i))),
             proof.step(exp(a) * on_upper >= 0, exp(a) * chance_nonnegative(_raised(), too_low(_raised(), i))),
         ]
@@ -286,7 +124,7 @@ def one_loop_on_average(proof: Proof) -> Facts:
         )
     averaged = averaged_over_grid(proof, correct, supposed, pointwise, each)
 
-    too_high_here, too_low_here = _high_chance(_here()), _low_chance(_here())
+    too_high_here, too_low_here = high_chance(_here()), low_chance(_here())
     _, may_fall = proof.use(step_on_grid)
     share = proof.step(
         Eq(grid_mean(falls + rises - 1), 1 - 2 / G),
@@ -312,7 +150,7 @@ def one_loop_on_average(proof: Proof) -> Facts:
         at_most(grid_mean(miss_chance(_here(), i)), dropped.averaged(prior()), why="as a miss has one side"),
         why="and on the right",
     )
-    return averaged, _gain() * share, exp(a) * leaks
+    return averaged, net_gain() * share, exp(a) * leaks
 
 
 @lemma("All loops, averaged over the grid")
@@ -321,34 +159,34 @@ def all_loops_on_average(proof: Proof) -> Facts:
     $\delta$."""
     proof.assume(*_setting(), a >= 0, t > 0, J > 0)
     correct = proof.assume(correct_on_grid(y_0, h, G))
-    proof.show(inner_loops * _gain() <= _price() * T + exp(a) * delta)
+    proof.show(inner_loops * net_gain() <= price_of_draw() * T + exp(a) * delta)
 
-    spent = _price() * mean_on(_here(), visits(i)) + exp(a) * miss_chance(_here(), i)
+    spent = price_of_draw() * mean_on(_here(), visits(i)) + exp(a) * miss_chance(_here(), i)
     not_negative, add_up = proof.use(draws_add_up, at={stay: _here()})
-    signs = _price() * not_negative.at(i), exp(a) * chance_nonnegative(_here(), only_miss(_here(), i))
+    signs = price_of_draw() * not_negative.at(i), exp(a) * chance_nonnegative(_here(), only_miss(_here(), i))
     with proof.suppose(is_loop(i)) as paying:
         one_loop = proof.discharge(paying, proof.use(one_loop_on_average))
     each = proof.step(
-        indicator(is_loop(i)) * (1 - 2 / G) * _gain() <= grid_mean(spent),
+        indicator(is_loop(i)) * (1 - 2 / G) * net_gain() <= grid_mean(spent),
         one_loop,
         proof.step(spent >= 0, signs).averaged(prior()),
         by=by_indicators,
     )
-    in_all = total_over(i, spent) <= _price() * T + exp(a) * delta
+    in_all = total_over(i, spent) <= price_of_draw() * T + exp(a) * delta
     with proof.suppose(_at_a_correct_point()) as supposed:
         placed, (within_budget, rarely_errs) = supposed
         rare = proof.use(only_misses_are_rare, _is_model(proof, level, placed), at={stay: _here()})
         bounded = proof.step(
             in_all,
-            _price() * add_up,
-            _price() * within_budget,
+            price_of_draw() * add_up,
+            price_of_draw() * within_budget,
             exp(a) * rare,
             exp(a) * rarely_errs,
             why=f"That is, by {only_misses_are_rare}, every $u$ on the grid has",
         )
     exchange = proof.axiom("mean_of_total", prior(), function_of(levels, function_of(i, spent)))
     return proof.calc(
-        inner_loops * _gain(),
+        inner_loops * net_gain(),
         at_most(grid_mean(in_all.lhs), each.summed_over(i), exchange),
         at_most(in_all.rhs, averaged_over_grid(proof, correct, supposed, bounded, in_all), why=f"by {bounded}"),
         why=f"Adding {one_loop_on_average} over the loops gives",

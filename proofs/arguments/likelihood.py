@@ -6,16 +6,11 @@ needs and the argument on a cube does not.
 """
 
 from proofs.prelude import *
-from proofs.arguments.chains import event, moves_on, rival, row_mean, two_outcomes
+from proofs.arguments.chains import *
 from proofs.arguments.misses import *
 from proofs.definitions.hard_class import *
 from proofs.definitions.lower_bounds import *
 from proofs.theory.divergence import exp_log_ratio, kl, log_odds
-from qvi_engine.kernel.signature import law
-
-_other_model = variable("P_other", "P'", kind=law(STATE), on=PAIR, means="a second model")
-_log_ratio = variable("log_ratio", r"\lambda", on=[PAIR, STATE], means="a function of a pair and a next state")
-_target = variable("y", "x'", kind=STATE, means="a state")
 
 
 @shorthand(
@@ -36,21 +31,28 @@ def log_likelihood(staying: Expr, other: Expr, pair: Expr) -> Expr:
     return kl(staying, other) * visits(pair) + log_odds(staying, other) * surplus(staying, pair)
 
 
-def _stays(pair: Expr) -> Expr:
-    """Whether the next state x is the pair's own."""
-    return indicator(Eq(x, state_of(pair)))
+def _stays() -> Expr:
+    """Whether the next state x is the loop's own."""
+    return indicator(Eq(state_of(i), x))
 
 
-def _summed_over_draws(proof: Proof, extra: Expr, each: Expr) -> Facts:
-    """Over the draws from i, the sum of `each`, with `extra` more for a stay."""
-    stays = proof.axiom("single_term", function_of(x, transitions(i, x)), state_of(i))
-    return extra * stays, each * proof.axiom("transition_count", omega, i)
+@lemma("A sum over the draws from a pair", routine=True)
+def _sum_over_draws(proof: Proof) -> Facts:
+    """Each draw adds $b$, and each stay $a$ more."""
+    drawn = transitions(i, x)
+    proof.show(Eq(total_over(x, drawn * (a * _stays() + b)), a * transitions(i, state_of(i)) + b * visits(i)))
 
-
-def _symmetric(proof: Proof, first: Expr, second: Expr) -> Fact:
-    """first = second implies second = first."""
-    with proof.suppose(Eq(first, second), here=True) as equal:
-        return proof.discharge(equal, equal.reversed(), here=True)
+    either_way = []
+    for first, second in ((x, state_of(i)), (state_of(i), x)):
+        with proof.suppose(Eq(first, second), here=True) as equal:
+            either_way.append(proof.discharge(equal, equal.reversed(), here=True))
+    ours, theirs = drawn * _stays(), drawn * indicator(Eq(x, state_of(i)))
+    orders = [
+        proof.step(order, either_way, by=by_indicators).summed_over(x) for order in (ours <= theirs, ours >= theirs)
+    ]
+    one_term = proof.axiom("single_term", function_of(x, drawn), state_of(i))
+    stays = proof.step(Eq(total_over(x, ours), transitions(i, state_of(i))), orders, one_term)
+    return a * stays, b * proof.axiom("transition_count", omega, i)
 
 
 @lemma("Wald's second identity", source="Wald's identity for the variance of a stopped sum")
@@ -73,8 +75,8 @@ def surplus_variance(proof: Proof) -> Facts:
     drawn = mean_on(stay, visits(i))
     proof.show(Eq(mean_on(stay, surplus(chance, i) ** 2), chance * (1 - chance) * drawn))
 
-    term = proof.let("term", "V", _stays(i) - chance, why="A draw that gives the state $x$ adds")
-    two_states = paying, moves_on(proof).at(i), _symmetric(proof, at(onward, i), state_of(i))
+    term = proof.let("term", "V", _stays() - chance, why="A draw that gives the state $x$ adds")
+    two_states = paying, moves_on(proof).at(i)
 
     def moment(value: Expr, result: Expr, why: str) -> Fact:
         same = proof.axiom("reflexive", state_of(i))
@@ -85,7 +87,7 @@ def surplus_variance(proof: Proof) -> Facts:
     centred = moment(term, Integer(0), "Its mean is")
     spread = moment(term**2, chance * (1 - chance), "and its mean square is")
     summed = total_over(x, transitions(i, x) * term)
-    same = proof.step(Eq(summed, surplus(chance, i)), _summed_over_draws(proof, 1, chance))
+    same = proof.step(Eq(summed, surplus(chance, i)), proof.use(_sum_over_draws, at={a: 1, b: -chance}))
     return proof.say(
         f"Now apply {wald_identity}.",
         proof.use(wald_identity, centred, at={P: model(stay), V: term}),
@@ -94,23 +96,18 @@ def surplus_variance(proof: Proof) -> Facts:
     )
 
 
-def _mass(rows: Expr) -> Expr:
-    """The probability that a draw gives the state x'."""
-    return row_chance(rows, Eq(x, _target))
-
-
 @lemma("The likelihood ratio of a run", source="the product rule for probabilities")
 def likelihood_of_run(proof: Proof) -> Facts:
     r"""A run's probability is the product of those of the algorithm's own choices, which are the same on both models,
     and of those of its draws. So on the first model it is at most that on the second, times the exponential of the sum
-    of $\lambda$ over its draws."""
-    dominated = proof.assume(for_all(_target, _mass(P) <= exp(at(_log_ratio, _target)) * _mass(_other_model)))
-    summed = total(total_over(x, transitions(z, x) * _log_ratio))
-    here, there = interact(A, P), interact(A, _other_model)
+    of $\ell$ over its draws."""
+    dominated = proof.assume(dominates(log_ratio, P, other_model))
+    summed = total(total_over(x, transitions(z, x) * log_ratio))
+    here, there = interact(A, P), interact(A, other_model)
     proof.show(expected(here, exp(-summed) * indicator(event)) <= row_chance(there, event))
 
-    models = function_of(z, P), function_of(z, _other_model)
-    ratio = function_of(z, function_of(x, _log_ratio))
+    models = function_of(z, P), function_of(z, other_model)
+    ratio = function_of(z, function_of(x, log_ratio))
     rule = proof.axiom("likelihood_ratio", A, *models, ratio, function_of(omega, indicator(event)))
     return proof.apply(rule, dominated, indicator_range(event)[0].for_every(omega))
 
@@ -124,53 +121,36 @@ def likelihood_at_one_loop(proof: Proof) -> Facts:
     ratio_of_run = log_likelihood(at(stay, i), at(rival, i), i)
     proof.show(mean_on(stay, exp(-ratio_of_run) * indicator(event)) <= chance_on(rival, event))
 
+    only_i = indicator(Eq(z, i))
     of_stay, of_move = log(stay) - log(rival), log(1 - stay) - log(1 - rival)
-    of_draw = _stays(z) * of_stay + (1 - _stays(z)) * of_move
-    ratio = proof.let(
-        "ratio", r"\lambda", indicator(Eq(z, i)) * of_draw, why="For a draw from $z$ that gives the state $x$, put"
-    )
-    reached, factor = indicator(Eq(x, _target)), exp(at(ratio, _target))
-    written_out = proof.step(
-        two_outcomes(stay, reached) <= factor * two_outcomes(rival, reached),
-        _equal_states_and_pairs(proof, paying),
-        same,
+    stay_ratio = proof.let("f", "f", only_i * of_stay, why="The log-likelihood ratio of a stay at the loop $z$ is")
+    move_ratio = proof.let("g", "g", only_i * of_move, why="and that of a move is")
+    exact = proof.step(
+        all_of(stay <= exp(stay_ratio) * rival, 1 - stay <= exp(move_ratio) * (1 - rival)),
         [proof.use(exp_log_ratio, at=coins) for coins in ({a: stay, b: rival}, {a: 1 - stay, b: 1 - rival})],
+        same,
         proof.step(Eq(exp(0), 1)),
         by=by_indicators,
     )
-    dominated = proof.step(
-        _mass(model(stay)) <= factor * _mass(model(rival)),
-        written_out,
-        proof.use(row_mean, at={V: reached}),
-        factor * proof.use(row_mean, at={V: reached, stay: rival}),
-        why="This is the log-likelihood ratio of the draw, so every pair and every state $x'$ have",
-    )
+    ratio = ratio_of_draw(stay_ratio, move_ratio)
+    dominated = proof.use(draw_is_dominated, exact, at={f: stay_ratio, g: move_ratio})
 
-    summed = total(total_over(x, transitions(z, x) * ratio))
-    whole = proof.step(
-        Eq(summed, ratio_of_run),
-        only_term(proof, total_over(x, transitions(z, x) * of_draw), i),
-        _summed_over_draws(proof, at(of_stay - of_move, i), at(of_move, i)),
-        why="Counting the stays and the moves at $i$, we find",
+    counted = proof.use(_sum_over_draws, at={a: at(of_stay - of_move, i), b: at(of_move, i)})
+    weight = indicator(is_loop(i))
+    whole = proof.calc(
+        total(total_over(x, transitions(z, x) * ratio)),
+        equals(
+            transitions(i, state_of(i)) * at(of_stay, i) + (visits(i) - transitions(i, state_of(i))) * at(of_move, i),
+            only_term(proof, total_over(x, transitions(z, x) * ratio_of_draw(of_stay, of_move)), i),
+            weight * counted,
+            ratio_of_run * proof.step(Eq(weight, 1), paying, by=by_indicators),
+        ),
+        equals(ratio_of_run),
+        why="Over the draws of a run, these add up to",
     )
-    where = {P: model(stay), _other_model: model(rival), _log_ratio: ratio}
+    where = {P: model(stay), other_model: model(rival), log_ratio: ratio}
     return proof.say(
-        f"Now apply {likelihood_of_run}.",
-        proof.use(likelihood_of_run, dominated.for_every(_target), at=where),
+        f"Now apply {likelihood_of_run}, whose hypothesis holds by {draw_is_dominated}.",
+        proof.use(likelihood_of_run, dominated, at=where),
         rewritten(proof, s, exp(-s) * indicator(event), whole).averaged(runs(stay)),
-    )
-
-
-def _equal_states_and_pairs(proof: Proof, paying: Fact) -> Facts:
-    """What equality gives: z is a loop if it is i, and x' is at most one of a loop's two next states."""
-    with proof.suppose(Eq(z, i), here=True) as is_i:
-        is_paying = proof.apply(rewritten(proof, z, loop, is_i.reversed()), paying)
-    with proof.suppose(Eq(onward, _target), here=True) as reached:
-        one_state = rewritten(proof, x, Eq(state_of(z), x), reached.reversed())
-    return (
-        proof.discharge(is_i, is_paying, here=True),
-        proof.discharge(reached, one_state, here=True),
-        moves_on(proof),
-        _symmetric(proof, state_of(z), _target),
-        _symmetric(proof, _target, state_of(z)),
     )

@@ -11,6 +11,7 @@ from proofs.definitions.hard_class import *
 from proofs.definitions.lower_bounds import *
 from proofs.theory.divergence import J, close
 
+value_gap = variable("value_gap", r"\Delta", means="a gap between two values of a loop")
 _other = variable("w", "z'", kind=PAIR, means="a pair")
 
 
@@ -22,7 +23,7 @@ def worth(staying: Expr) -> Expr:
 @shorthand(
     r"#1 \text{ and } #2 \text{ are } #4\text{-close but } #3\text{-separated}",
     title="Close coins with distant values",
-    parameters=lambda: [p_0, p_1, d, J],
+    parameters=lambda: [p_0, p_1, value_gap, J],
 )
 def apart(low: Expr, high: Expr, gap: Expr, bound: Expr) -> Expr:
     return all_of(close(low, high, bound), worth(high) - worth(low) > gap)

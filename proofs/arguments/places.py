@@ -51,8 +51,8 @@ def centred_apart(proof: Proof) -> Facts:
     """The higher probability has the smaller variance, so it is enough that the coins are close there."""
     proof.assume(between(gamma, 0, 1), p_0 < p_1, p_1 < 1, p_0 + p_1 >= 1, J > 0)
     at_higher = proof.assume((p_1 - p_0) ** 2 <= J * p_1 * (1 - p_1))
-    wide = proof.assume(gamma * (p_1 - p_0) > d * (1 - gamma * p_0) * (1 - gamma * p_1))
-    proof.show(apart(p_0, p_1, d, J))
+    wide = proof.assume(gamma * (p_1 - p_0) > value_gap * (1 - gamma * p_0) * (1 - gamma * p_1))
+    proof.show(apart(p_0, p_1, value_gap, J))
 
     proof.note(proof.step(p_0 > 0, proof.given(p_0 + p_1 >= 1, p_1 < 1)))
     proof.note(proof.step(gamma * coin < 1, gamma * proof.step(coin < 1)) for coin in (p_0, p_1))
@@ -61,7 +61,7 @@ def centred_apart(proof: Proof) -> Facts:
     separated = proof.calc(
         worth(p_1) - worth(p_0),
         equals(gamma * (p_1 - p_0) / both),
-        greater_than(d, 1 / both * wide, why=f"by {wide}"),
+        greater_than(value_gap, 1 / both * wide, why=f"by {wide}"),
         why="The values differ by",
     )
     return at_higher, J * smaller, separated
@@ -121,7 +121,7 @@ def cube_step(proof: Proof) -> Facts:
     )
     facts = proof.step(gap > 0), inside, centred, wide, narrow
     return proof.say(
-        f"Now apply {centred_apart}.", proof.use(centred_apart, facts, at={p_0: low, p_1: high, d: 2 * epsilon})
+        f"Now apply {centred_apart}.", proof.use(centred_apart, facts, at={p_0: low, p_1: high, value_gap: 2 * epsilon})
     )
 
 

@@ -50,7 +50,7 @@ def derivation(proof: Proof) -> Facts:
         proof.note(proof.step(all_of(place > 0, 1 - place - h > 0), inside, rising, proof.given(y_0 > 0)))
         proof.note(proof.step(gamma * place > 0))
     at_ends = {a: hardness(y_0, h), b: hardness(last, h)}
-    proof.note(proof.use(least_above, at={**at_ends, c: 0}))
+    proof.note(proof.use(min_above, at={**at_ends, c: 0}))
 
     price = proof.let("price", "J", value_step**2 / (beta**3 * least_hardness))
     with proof.suppose(within(y, y_0, last), why="A step of the grid starts at a place") as placed:
@@ -70,18 +70,6 @@ def derivation(proof: Proof) -> Facts:
     return proof.say(
         f"Now apply {grid_bound}, and divide by $J$.", proof.step(proof.goal, 1 / price * bound, by=by_adding)
     )
-
-
-@lemma("The lesser of two numbers is above what both are above", routine=True)
-def least_above(proof: Proof) -> Facts:
-    """Take each order of $a$ and $b$ in turn."""
-    both = proof.assume(c < a, c < b)
-    proof.show(c < Min(a, b))
-    outcomes = []
-    for order, largest in zip((a >= b, a < b), proof.axiom("maximum", a, b), strict=True):
-        with proof.suppose(order):
-            outcomes.append(proof.step(proof.goal, both, proof.axiom("minimum", a, b), proof.apply(largest)))
-    return proof.cases(proof.goal, *outcomes)
 
 
 def _point(

@@ -4,10 +4,10 @@ In every class here each loop has its own probability of staying, which the pape
 loop takes one of two probabilities; on a grid, one of G.
 """
 
-from sympy import Eq, Min, Rational, log, sqrt
+from sympy import Eq, Min, Rational, ceiling, log, sqrt
 
-from proofs.definitions.hard_class import T, all_draws, chance_on, error, loop, loop_count, mean_on, stay
-from proofs.definitions.symbols import beta, between, delta, epsilon, gamma, x, z
+from proofs.definitions.hard_class import GAMMA_0, T, all_draws, chance_on, error, loop, loop_count, mean_on, stay
+from proofs.definitions.symbols import N, beta, between, delta, epsilon, gamma, is_natural, x, z
 from qvi_engine.kernel.axioms.interaction import toggled
 from qvi_engine.kernel.signature import PAIR, PROP, RUN, TABLE, fn
 from qvi_engine.kernel.terms import Term, lam, make
@@ -214,3 +214,32 @@ def tight_range() -> list[Expr]:
 def tight_bound() -> Expr:
     """The bound of `theorem-2-tight`."""
     return inner_loops * beta**3 * least_hardness / value_step**2 * (sqrt(2 * needed_evidence + 1) - 1) ** 2
+
+
+# Theorem 2 in the paper's form, for gamma >= 0.4
+
+fine_step = define(
+    "fine_step",
+    r"h_\varepsilon",
+    lambda: Rational(1001, 1000) * epsilon / (gamma * beta),
+    r"the step of a grid on which a loop's values are just over $\varepsilon$ apart",
+)
+
+
+def _conditions(epsilon_0: Expr, delta_0: Expr, correct: Expr) -> list[Expr]:
+    return [gamma >= GAMMA_0, between(epsilon, 0, epsilon_0), between(delta, 0, delta_0), is_natural(T), correct]
+
+
+def cube_conditions(place: Expr, width: Expr) -> list[Expr]:
+    """Epsilon is below e0 gamma beta at its least, which is 2 e0/3."""
+    epsilon_0 = Rational(2 * width.p, 3 * width.q)
+    return _conditions(epsilon_0, 1 / N, correct_on_cube(staying_below(place, width), staying_at(place)))
+
+
+def grid_conditions() -> list[Expr]:
+    """80 places from 3/5 on, near where a draw tells least when gamma = 0.4."""
+    return _conditions(Rational(1, 4000), Rational(1, 1000), correct_on_grid(Rational(3, 5), fine_step, 80))
+
+
+def enough_draws(pairs: Expr, c1: Expr, c2: Expr) -> Expr:
+    return T >= ceiling(lower_bound(pairs, gamma, epsilon, delta, c1, c2))

@@ -83,7 +83,7 @@ def _paper_pair(proof: Proof) -> Facts:
         less_than(gamma * gap, proof.step(gamma * (1 - gamma) * gap > 0)),
         why="The gap is wide enough for the values, as",
     )
-    where = {p_0: low, p_1: high, d: 2 * epsilon, J: _price()}
+    where = {p_0: low, p_1: high, value_gap: 2 * epsilon, J: _price()}
     return proof.say(f"Now apply {centred_apart}.", proof.use(centred_apart, centred, cheap, wide, at=where))
 
 

@@ -5,8 +5,8 @@ from dataclasses import replace
 from proofs.prelude import *
 from proofs.arguments.families import GRID, NARROW, WIDE, fewer_draws_suffice
 from proofs.arguments.theorem_2_general import ALGORITHMS
-from proofs.definitions.hard_class import T, chains, loop_count
-from proofs.definitions.lower_bounds import lower_bound
+from proofs.definitions.hard_class import chains, loop_count
+from proofs.definitions.lower_bounds import enough_draws, grid_conditions
 from proofs.instances.estimators import computed_in_papers_form, computed_on_cube, on_grid
 from proofs.instances.hard_class import LEAST_GAMMA
 
@@ -111,8 +111,7 @@ with_sink = _sharper(
 
 @with_sink.statement
 def statement(c1: Expr, c2: Expr) -> Statement:
-    given = [*chains(), Eq(loop_count, N - 1), N >= 2, *GRID.ranges(), is_natural(T), GRID.correct()]
-    return Statement(given, [T >= ceiling(lower_bound(N - 1, gamma, epsilon, delta, c1, c2))])
+    return Statement([*chains(), Eq(loop_count, N - 1), N >= 2, *grid_conditions()], [enough_draws(N - 1, c1, c2)])
 
 
 @with_sink.derivation

@@ -170,8 +170,8 @@ def evidence(rivals: Expr, hit: Expr, miss: Expr) -> Expr:
     return rivals * ((1 - delta) * hit + delta * miss + 1 - exp(miss)) - delta * (exp(hit) - exp(miss))
 
 
-def best_scores(rivals: Expr, error: Expr = delta) -> tuple[Expr, Expr]:
-    return log(rivals / error), log(error)
+def best_scores(rivals: Expr) -> tuple[Expr, Expr]:
+    return log(rivals / delta), log(delta)
 
 
 def even_scores(rivals: Expr) -> tuple[Expr, Expr]:
@@ -196,7 +196,7 @@ def small_error(proof: Proof) -> Facts:
     spread = proof.calc(
         hit - miss,
         at_most(3 * log(1 / (3 * delta)) + 2 * log(3), split, few, tripled, inverted, why=f"by {rare}"),
-        at_most(1 / delta - 3 + 2 * log(3), log_tangent(proof, 1 / (3 * delta)), why=r"as $\log u \le u - 1$"),
+        at_most(1 / delta - 3 + 2 * log(3), log_tangent(proof, 1 / (3 * delta)), why="by the tangent at $1$"),
         why="The two scores are in order, and differ by",
     )
     loss = proof.step(

@@ -107,6 +107,18 @@ def min_below(proof: Proof) -> Facts:
     return proof.cases(proof.goal, first, second)
 
 
+@lemma("A minimum is above what its arguments are above", routine=True)
+def min_above(proof: Proof) -> Facts:
+    """Take each order of $a$ and $b$ in turn."""
+    both = proof.assume(c < a, c < b)
+    proof.show(c < Min(a, b))
+    outcomes = []
+    for order, largest in zip((a >= b, a < b), proof.axiom("maximum", a, b), strict=True):
+        with proof.suppose(order):
+            outcomes.append(proof.step(proof.goal, both, proof.axiom("minimum", a, b), proof.apply(largest)))
+    return proof.cases(proof.goal, *outcomes)
+
+
 @lemma("The root is subadditive", routine=True)
 def root_of_sum(proof: Proof) -> Facts:
     """Square both sides: the right one gains a cross term that is not negative."""
