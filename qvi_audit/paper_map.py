@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 
 from qvi_audit.render.documents import terminal
-from qvi_audit.render.documents.exposition import Account
 from qvi_audit.render.documents.prose import KINDS
 from qvi_audit.results.auditing import audit
 from qvi_audit.verdicts.verdict import Verdict
+from qvi_engine.typeset import Typesetter
 
 _OPENING = """\
 # Map of the paper
@@ -35,9 +35,9 @@ def _section(kind: str, verdicts: list[Verdict]) -> Iterator[str]:
     )
     for verdict in verdicts:
         if (claim := verdict.claim).kind == kind:
-            setter = Account(verdict).told.setter
+            setter = Typesetter(verdict.checked.then)
             conclusions = "<br>".join(
-                "`" + setter.text(part).replace("|", r"\|") + "`" for part in verdict.checked.then
+                "`" + setter.formula(part).text().replace("|", r"\|") + "`" for part in verdict.checked.then
             )
             causes = ", ".join(f"`{step.id}`" for step in verdict.failed_steps)
             printed = f"{verdict.printed_proof}: {causes}" if causes else verdict.printed_proof

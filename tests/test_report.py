@@ -16,7 +16,7 @@ from hypothesis import strategies as st
 import qvi_audit
 from proofs.definitions.symbols import t
 from qvi_audit.cli import main
-from qvi_audit.render.documents.exposition import status
+from qvi_audit.render.exposition.accounts import status
 from qvi_audit.reporting import figures, report
 from qvi_audit.reporting.graph import edges
 from qvi_audit.reporting.layout import arrange

@@ -5,9 +5,8 @@ from collections.abc import Callable, Sequence
 from qvi_engine.kernel.terms import Term
 from qvi_engine.provers.inequalities.explain import OutlineLine, sentence
 from qvi_engine.provers.inequalities.reading.symbolic import expression
-from qvi_engine.typeset.formulas import Typesetter
-from qvi_engine.typeset.plain import unicode
-from qvi_engine.typeset.spelling import verbatim
+from qvi_engine.typeset import Formula, Typesetter
+from qvi_engine.typeset.writers.tex import verbatim
 
 
 def _typesetter(lines: Sequence[OutlineLine]) -> Callable[[Term], str]:
@@ -29,7 +28,10 @@ def as_text(verdict: str, summary: Sequence[OutlineLine], steps: Sequence[Outlin
     formula = _typesetter([*summary, *steps])
 
     def shown(lines: Sequence[OutlineLine]) -> list[str]:
-        return ["  " * (line.depth + 1) + sentence(line.words, lambda term: unicode(formula(term))) for line in lines]
+        return [
+            "  " * (line.depth + 1) + sentence(line.words, lambda term: Formula.of(formula(term)).text())
+            for line in lines
+        ]
 
     return "\n".join([verdict, *shown(summary), *(["Proof.", *shown(steps)] if steps else [])])
 

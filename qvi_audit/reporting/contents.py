@@ -7,8 +7,6 @@ from functools import cached_property
 from qvi_audit.render.documents.blocks import (
     Block,
     Bullets,
-    Display,
-    Entry,
     Figure,
     Heading,
     Paragraph,
@@ -16,28 +14,16 @@ from qvi_audit.render.documents.blocks import (
     Table,
 )
 from qvi_audit.render.documents.constants import constants_table
-from qvi_audit.render.documents.exposition import (
-    CHAINS,
-    Account,
-    Exposition,
-    chain_conditions,
-    lemma_entry,
-    replacements,
-    status,
-)
-from qvi_audit.render.documents.glossary import MEANINGS
 from qvi_audit.render.documents.overview import verdict_table
 from qvi_audit.render.documents.prose import KINDS, links, listed, printed_name, sentence
+from qvi_audit.render.exposition.accounts import Account, replacements, status
+from qvi_audit.render.exposition.articles import Article, with_foundations
 from qvi_audit.reporting.figures import Plot
 from qvi_audit.reporting.sources import LEAN, PAPER, bibliography, cited
 from qvi_audit.results.auditing import Audit
 from qvi_audit.verdicts.constant_table import Constant
 from qvi_audit.verdicts.verdict import Verdict
-from qvi_engine.claims.claim import Claim
 from qvi_engine.kernel.axioms.registry import FACTS
-from qvi_engine.tactics.lemma import Lemma
-from qvi_engine.tactics.record import Derivation
-from qvi_engine.typeset import Typesetter
 
 TITLE = "An audit of Azar, Munos and Kappen’s sample-complexity bounds"
 THEOREMS = ("theorem-1", "theorem-2")
@@ -48,12 +34,6 @@ _SCOPE = (
     "journal version. Where the text is uncertain, a claim says which reading is taken."
 )
 _LEAN_NAME = "LeanMachineLearning/LMLExplore"
-_CONVENTIONS = (
-    "Functions of the pair $z$ and of the state $x$ are written without their arguments, and a relation between them "
-    "holds at every pair and state. A statement is about every finite MDP and all values of its variables. "
-    "Logarithms are natural. A proof shows the main lines of a derivation; the kernel also checks the algebra between "
-    "them. Indented lines hold under the supposition above them."
-)
 _TRUSTED = (
     "A claim is **proved** when a small kernel accepts a derivation of it from the textbook facts "
     "below, and an example shows that its hypotheses can hold. The provers that find the derivations are not trusted. "
@@ -69,21 +49,6 @@ def _erratum(verdict: Verdict) -> str:
     place = "" if printed_name(claim.id) else f" ({claim.place})"
     finding = claim.finding.replace(_LEAN_NAME, f"`{_LEAN_NAME}` {LEAN}")
     return f"[[{claim.id}]]{place}. {finding} {replacements(verdict)}"
-
-
-def _general_lemmas(derivations: Iterable[Derivation]) -> list[Lemma]:
-    """Each comes after those that it uses."""
-    found: dict[Lemma, None] = {}
-
-    def visit(derivation: Derivation) -> None:
-        for lemma in derivation.uses:
-            if not isinstance(lemma, Claim) and lemma not in found:
-                visit(lemma.derived())
-                found[lemma] = None
-
-    for derivation in derivations:
-        visit(derivation)
-    return list(found)
 
 
 class Contents:
@@ -114,10 +79,11 @@ class Contents:
         errata = {verdict.id: verdict for verdict in found if verdict.id not in THEOREMS}
         sharper = [verdict for verdict in self._of_kind("sharper") if verdict.id not in errata]
         shown = [*self.theorems, *errata.values(), *sharper]
-        told = [self.accounts[verdict.id].told for verdict in shown]
+        self._article = Article([self.accounts[verdict.id].general for verdict in shown], complete=True)
         return [
             *self._findings(),
-            *self._notation(told),
+            Heading("Notation", "notation"),
+            *self._article.notation(),
             Paragraph("The kernel also proves the general facts that proofs name. The web page states each of them."),
             Heading("The paper's theorems", "theorems"),
             *self._entries(self.theorems),
@@ -134,7 +100,9 @@ class Contents:
         ]
 
     def page(self) -> list[Block]:
-        told = [*(account.told for account in self.accounts.values()), *(told for _, told in self._facts.values())]
+        results = with_foundations(account.general for account in self.accounts.values())
+        facts = [result for result in results if result.id not in self.accounts]
+        self._article = Article(results, complete=True)
         graphs = [
             block
             for half, title in HALVES.items()
@@ -158,26 +126,22 @@ class Contents:
             *self._constants(),
             Heading("Every verdict", "verdicts"),
             verdict_table(self.verdicts.values()),
-            *self._notation(told),
+            Heading("Notation", "notation"),
+            *self._article.notation(),
             *(b for kind, title in KINDS.items() for b in (Heading(title, kind), *self._entries(self._of_kind(kind)))),
             *self._trust(),
             Heading("General facts", "facts"),
             Paragraph("The kernel proves these from the axioms, and the proofs above cite them."),
-            *(entry for entry, _ in self._facts.values()),
+            *(block for fact in facts for block in self._article.entry(fact)),
             self._references(),
         ]
-
-    @cached_property
-    def _facts(self) -> dict[Lemma, tuple[Entry, Exposition]]:
-        derivations = (verdict.derivation for verdict in self.verdicts.values() if verdict.derivation)
-        return {lemma: lemma_entry(lemma) for lemma in _general_lemmas(derivations)}
 
     def _repairs(self, verdict: Verdict) -> list[Verdict]:
         return [self.verdicts[other] for other in verdict.replacements if self.verdicts[other].claim.kind == "repair"]
 
     def _entries(self, verdicts: Iterable[Verdict]) -> Iterator[Block]:
         for verdict in verdicts:
-            yield self.accounts[verdict.id].entry(brief=True)
+            yield from self._article.entry(self.accounts[verdict.id].general)
             yield from self._figures(verdict.id)
 
     def _figures(self, subject: str | None) -> list[Figure]:
@@ -208,20 +172,6 @@ class Contents:
             if written := list(items):
                 blocks += [Paragraph(f"**{title}**"), Bullets(written)]
         return blocks
-
-    def _notation(self, told: list[Exposition]) -> list[Block]:
-        meanings = {key: meaning for exposition in told for key, meaning in exposition.glossary.meanings.items()}
-        listing = "; ".join(meanings[key] for key in MEANINGS if key in meanings)
-        return [
-            Heading("Notation", "notation"),
-            Paragraph(_CONVENTIONS),
-            Paragraph(f"Throughout, {listing}."),
-            Paragraph(
-                f"To say that {CHAINS} is to say that a loop is its state's only action, and that it "
-                "moves on to an absorbing state:"
-            ),
-            Display(chain_conditions(), Typesetter(chain_conditions())),
-        ]
 
     def _constants(self) -> list[Block]:
         return [Heading("The constants", "constants"), self._table, *self._figures("constants")]

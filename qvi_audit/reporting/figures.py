@@ -19,8 +19,8 @@ from proofs.definitions.upper_bounds import lemma_3_remainder
 from qvi_audit.experiments.scaling import measure_scaling
 from qvi_audit.experiments.scaling_figure import scaling_figure
 from qvi_audit.output.images import Axes, Figure, Line2D, image, own_style
-from qvi_audit.render.documents.exposition import constant_name
 from qvi_audit.render.documents.prose import printed_name
+from qvi_audit.render.exposition.citations import constant_name
 from qvi_audit.results.auditing import Audit
 from qvi_audit.verdicts import registry
 from qvi_audit.verdicts.constant_table import Constant, constants

@@ -6,9 +6,9 @@ from itertools import pairwise
 from textwrap import wrap
 
 from qvi_audit.render.documents import terminal
-from qvi_audit.render.documents.exposition import status
 from qvi_audit.render.documents.prose import printed_name
 from qvi_audit.render.documents.web import tag
+from qvi_audit.render.exposition.accounts import status
 from qvi_audit.reporting.layout import Edge, Point, arrange
 from qvi_audit.verdicts.verdict import Verdict
 

@@ -1,12 +1,13 @@
 """The works that the report cites."""
 
-from qvi_audit.render.documents.blocks import SOURCE
+from qvi_audit.render.documents import prose
+from qvi_audit.render.documents.prose import SOURCE
+from qvi_audit.render.documents.sources import REFERENCE
 
-PAPER, LEAN = f"[[{SOURCE}paper]]", f"[[{SOURCE}lean]]"
+PAPER, LEAN = f"[[{prose.PAPER}]]", f"[[{SOURCE}lean]]"
 
 _CITED = {
-    "paper": "M. G. Azar, R. Munos and H. J. Kappen. On the sample complexity of reinforcement learning with a "
-    "generative model. ICML 2012. arXiv:1206.6461.",
+    prose.PAPER.removeprefix(SOURCE): REFERENCE,
     "lean": "LMLExplore contributors. A lower bound for planning with a generative model. In the Lean development "
     "`LeanMachineLearning/LMLExplore`, on GitHub.",
 }

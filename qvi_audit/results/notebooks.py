@@ -51,6 +51,8 @@ class ShownVerdict(Verdict, Rendered):
 
     def document(self, evidence: bool = True) -> "Document":
         from qvi_audit.render.documents.document import Document
-        from qvi_audit.render.documents.exposition import Account
+        from qvi_audit.render.exposition.accounts import Account
+        from qvi_audit.render.exposition.articles import Article
 
-        return Document([Account(self).entry(evidence)])
+        account = Account(self)
+        return Document(Article([account.whole if evidence else account.stated]).blocks())

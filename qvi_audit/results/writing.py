@@ -1,16 +1,18 @@
 """Claims written out for a reader: `show` and `latex`."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Any
 
 from sympy import Rational
 
 from numeric.inputs import InputError, Number, read_integer, read_number
-from qvi_audit.render.documents import terminal, tex
-from qvi_audit.render.documents.blocks import Block, Entry, Paragraph
+from qvi_audit.render.documents import tex
+from qvi_audit.render.documents.blocks import Aside, Block, References
 from qvi_audit.render.documents.document import Document
-from qvi_audit.render.documents.exposition import Account
-from qvi_audit.render.documents.special_cases import parameters, special_case
+from qvi_audit.render.documents.prose import PAPER, SOURCE
+from qvi_audit.render.documents.sources import REFERENCE
+from qvi_audit.render.exposition.accounts import Account
+from qvi_audit.render.exposition.articles import Article, with_foundations, with_quotations
+from qvi_audit.render.exposition.special_cases import parameters, special_case
 from qvi_audit.results.auditing import audit
 from qvi_audit.verdicts import registry
 from qvi_audit.verdicts.settings import read_constants
@@ -21,6 +23,8 @@ from qvi_engine.statements.notation import Expr
 CONSTANTS = "constants"  # in place of an id, the table of constants
 PARTS = ("statement", "formula", "evidence")
 WIDTHS = range(20, 61)  # ems
+
+_BIBLIOGRAPHY = "`qvi-audit latex --bibtex` prints the entry that this cites."
 
 Decide = Callable[[Claim, dict[str, Expr]], Verdict]
 
@@ -56,79 +60,93 @@ def _account(result: Verdict, numbers: dict[str, Expr]) -> Account:
     return Account(result, special_case(result.checked, values) if values else None)
 
 
-def show(identifier: registry.Subject, /, **values: Number) -> Document:
-    """One claim: its statement, its verdicts, its derivation or counterexample, and its repairs."""
-    return shown(accounts([identifier], values)[0])
+def show(subject: registry.Subject, /, self_contained: bool = False, **values: Number) -> Document:
+    """A claim, a general fact or a file of claims: each statement, its verdicts, its evidence, and its repairs."""
+    return shown(accounts([subject], values), self_contained)
 
 
-def shown(account: Account) -> Document:
-    false = account.verdict.statement == "refuted" and account.verdict.as_expected
-    repairs = (registry.claim(other) for other in account.verdict.replacements)
-    following = [Account(verdict(claim)).entry(evidence=False) for claim in repairs if false or claim.kind == "repair"]
-    return Document([account.entry(), *following])
+def shown(chosen: Sequence[Account], self_contained: bool) -> Document:
+    if self_contained:
+        return Document(_self_contained(chosen))
+    repairs = [Account(verdict(claim)).stated for account in chosen for claim in _repairs(account.verdict)]
+    return Document(Article([*(account.whole for account in chosen), *repairs]).blocks())
 
 
-def described(account: Account) -> dict[str, Any]:
-    """What `show --json` adds to the audit's keys."""
-    told = account.told
+def _repairs(result: Verdict) -> list[Claim]:
+    false = result.statement == "refuted" and result.as_expected
+    others = map(registry.claim, result.replacements if result.claim.in_library else ())
+    return [claim for claim in others if false or claim.kind == "repair"]
 
-    def written(expression: Expr, setter: Any = told.setter) -> dict[str, str]:
-        return {"text": setter.text(expression), "latex": setter.latex(expression)}
 
-    return {
-        "parameters": {name.name: str(value) for name, value in account.case.values.items()} if account.case else {},
-        "proved_as_shown": not account.warning,
-        "given": [written(hypothesis) for hypothesis in told.statement.given],
-        "then": [written(conclusion) for conclusion in told.statement.then],
-        "where": [written(definition) for definition in told.where],
-        "steps": [
-            {"kind": line.opening.lower() or "step", "depth": line.depth, "reason": terminal.prose(line.reason)}
-            | written(line.formula, account.general.setter)
-            for line in account.general.lines
-        ],
-        "reading": terminal.prose(account.verdict.claim.reading) or None,
-        "finding": terminal.prose(account.verdict.claim.finding) or None,
-    }
+def _self_contained(chosen: Sequence[Account]) -> list[Block]:
+    results = with_foundations(result for account in chosen for result in account.in_full())
+    return Article(results, complete=True).blocks()
 
 
 def latex(
     *ids: registry.Subject,
     only: str | None = None,
     standalone: bool = False,
+    self_contained: bool = False,
     width: Number = tex.ROOM,
     **values: Number,
 ) -> str:
     """LaTeX for the claims named, or for all and the table of constants. Keywords set constants or parameters."""
-    return latex_of(ids, values, only, standalone, width)
+    return latex_of(ids, values, only, standalone, self_contained, width)
 
 
 def latex_of(
-    ids: Sequence[registry.Subject], values: Mapping[str, Number], only: str | None, standalone: bool, width: Number
+    ids: Sequence[registry.Subject],
+    values: Mapping[str, Number],
+    only: str | None,
+    standalone: bool,
+    self_contained: bool,
+    width: Number,
 ) -> str:
     room = read_integer(width, "the width", WIDTHS.start)
     if room not in WIDTHS:
         raise InputError(f"the width must be at most {WIDTHS[-1]} ems, not {width}")
     if only not in (None, *PARTS):
         raise InputError(f"the part must be one of {', '.join(PARTS)}, not {only!r}")
+    if only and self_contained:
+        raise InputError("a self-contained text has every part, so it cannot be limited to one")
     claims = [identifier for identifier in ids if str(identifier).lower() != CONSTANTS]
-    blocks: list[Block] = []
-    if claims or not ids:
-        blocks += [_part(account, only) for account in accounts(claims, values, judge)]
-    elif values:
+    if values and ids and not claims:
         raise InputError("the table of constants has nothing to set")
+    chosen = accounts(claims, values, judge) if claims or not ids else []
+    blocks = _self_contained(chosen) if self_contained and chosen else _parts(chosen, only)
     if len(claims) < len(ids) or not (ids or values or only):
         from qvi_audit.render.documents.constants import constants_table
         from qvi_audit.verdicts.constant_table import constants
 
         blocks.append(constants_table(constants()))
-    body = tex.Writer(blocks, room).render()
-    return tex.standalone(body, room) if standalone else body
+    own = {account.verdict.id for account in chosen}
+
+    def label(identifier: str) -> str:
+        """Two fragments may quote one result, and be pasted into one paper."""
+        return identifier if self_contained or identifier in own else f"{chosen[0].verdict.id}:{identifier}"
+
+    def written(*more: Block) -> str:
+        return tex.Writer(more, room, elsewhere=_titled, label=label).render()
+
+    body = written(*blocks)
+    cites = f"{{{PAPER.removeprefix(SOURCE)}}}" in body
+    if standalone:
+        return tex.standalone(f"{body}\n\n{written(References({PAPER: REFERENCE}))}" if cites else body, room)
+    return f"{written(Aside(_BIBLIOGRAPHY))}\n{body}" if cites else body
 
 
-def _part(account: Account, only: str | None) -> Entry:
+def _parts(chosen: Sequence[Account], only: str | None) -> list[Block]:
     if only == "formula":
-        return account.framed(account.formulas())
+        return [block for account in chosen for block in account.formulas()]
     if only == "evidence":
-        general = [Paragraph("This concerns the general statement.")] if account.case else []
-        return account.framed([*general, *account.evidence()])
-    return account.entry(evidence=only is None)
+        return [block for account in chosen for block in account.evidence()]
+    if only == "statement":
+        return Article([account.stated for account in chosen]).blocks()
+    return Article(with_quotations([account.whole for account in chosen])).blocks()
+
+
+def _titled(identifier: str) -> str:
+    """How a paper can name a result that it does not state."""
+    claim = registry.citable().get(identifier)
+    return f"“{claim.title}”" if claim else f"`{identifier}`"

@@ -1,7 +1,6 @@
 """The LaTeX of symbols and numbers."""
 
 import re
-import unicodedata
 from collections.abc import Iterable, Iterator
 from decimal import Decimal
 from itertools import count
@@ -9,29 +8,14 @@ from itertools import count
 import sympy
 
 from qvi_engine.statements.notation import Expr, Name, to_term
+from qvi_engine.typeset.glyphs import GREEK, TYPED
+from qvi_engine.typeset.writers.tex import verbatim
 
 PLACEHOLDER = "placeholder"  # the name of an argument in a definition, whose letter is free again after it
 CIRCLE = r"\boldsymbol{\pi}"  # the number, where a policy is called pi too
 
-_GREEK = (
-    "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau upsilon phi chi psi "
-    "omega Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega"
-)
-_LETTERS = {name: "\\" + name for name in _GREEK.split()} | {"epsilon": r"\varepsilon"}
-_LETTERS |= {
-    unicodedata.lookup(f"GREEK {'SMALL' if name.islower() else 'CAPITAL'} LETTER {name.replace('mbd', 'md')}"): command
-    for name, command in _LETTERS.items()
-}
-
-
-def verbatim(words: str) -> str:
-    """Any text, as mathematics in which it stays text."""
-
-    def escaped(match: re.Match[str]) -> str:
-        code = ord(match[0])
-        return rf"\char{code} " if 32 <= code < 127 else f"U+{code:04X}"
-
-    return r"\texttt{" + re.sub("[^A-Za-z0-9]", escaped, words) + "}"
+_LETTERS = {name: "\\" + name for name in GREEK} | {"epsilon": r"\varepsilon"}
+_LETTERS |= {letter: glyph.latex for letter, glyph in TYPED.items() if glyph.latex[1:] in GREEK}
 
 
 def _letter(name: str) -> str | None:
@@ -52,10 +36,6 @@ def usual(symbol: Expr) -> str:
     return "{}_{{{}}}".format(*letters) if len(letters) == 2 else str(letters[0])
 
 
-def is_word(latex: str) -> bool:
-    return latex.startswith((r"\mathrm", r"\texttt"))
-
-
 def _candidates(symbol: Expr) -> Iterator[str]:
     yield (first := usual(symbol))
     if symbol is sympy.pi:
@@ -67,7 +47,7 @@ def _candidates(symbol: Expr) -> Iterator[str]:
 
 def appearance(latex: str) -> str:
     """Equal for two ways of typing one symbol."""
-    return re.sub(r"[{}\s]|\\mathrm|wide", "", latex)
+    return re.sub(r"[{}\s]|\\mathrm|wide|\\[bB]igg?[lr]", "", latex)
 
 
 def spellings(symbols: Iterable[Expr]) -> dict[Expr, str]:

@@ -3,22 +3,23 @@
 import argparse
 import json
 
-from qvi_audit.results.auditing import Audit
-from qvi_audit.results.writing import accounts, described, shown
+from qvi_audit.results.describing import described
+from qvi_audit.results.writing import accounts, shown
 from qvi_audit.verdicts.settings import read_assignments
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("id", metavar="ID", help="a claim, such as lemma-3")
+    parser.add_argument("id", metavar="ID", help="a claim such as lemma-3, a general fact, or FILE.py")
     parser.add_argument("--set", action="append", default=[], metavar="NAME=VALUE", help="a constant or a parameter")
+    parser.add_argument("--self-contained", action="store_true", help="after all that it rests on, with every proof")
     parser.add_argument("--json", action="store_true", help="print one JSON object")
 
 
 def run(arguments: argparse.Namespace) -> int:
-    (account,) = accounts([arguments.id], read_assignments(arguments.set))
+    chosen = accounts([arguments.id], read_assignments(arguments.set))
     if arguments.json:
-        (verdicts,) = Audit([account.verdict], {}).as_dict()["claims"]
-        print(json.dumps(verdicts | described(account), indent=2))
+        first, *others = descriptions = [described(account) for account in chosen]
+        print(json.dumps({"claims": descriptions} if others else first, indent=2))
     else:
-        print(shown(account))
+        print(shown(chosen, arguments.self_contained))
     return 0

@@ -2,13 +2,11 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import TypeAlias
+from typing import Literal, TypeAlias
 
-from qvi_engine.statements.notation import Expr
-from qvi_engine.typeset import Typesetter
+from qvi_engine.typeset import Formula
 
-SOURCE = "source-"
-FACT = "fact-"  # starts the id of a general lemma
+Noun: TypeAlias = Literal["Definition", "Fact", "Claim"]
 
 
 @dataclass(frozen=True)
@@ -21,8 +19,17 @@ class Heading:
 
 @dataclass(frozen=True)
 class Paragraph:
+    """After a display, it carries on the paragraph that the display is in."""
+
     prose: str
     minor: bool = False
+
+
+@dataclass(frozen=True)
+class Aside:
+    """For whoever runs the audit, and not for the readers of a paper: a LaTeX fragment has it as a comment."""
+
+    prose: str
 
 
 @dataclass(frozen=True)
@@ -37,30 +44,37 @@ class Verbatim:
 
 @dataclass(frozen=True)
 class Display:
-    """Formulas, one under another."""
+    """Formulas, one after another."""
 
-    formulas: Sequence[Expr]
-    setter: Typesetter
+    formulas: Sequence[Formula]
     ending: str = "."
+    number: str = ""  # with its brackets
 
-    def punctuated(self) -> Iterator[tuple[Expr, str]]:
+    def punctuated(self) -> Iterator[tuple[Formula, str]]:
         return zip(self.formulas, [*"," * (len(self.formulas) - 1), self.ending], strict=True)
 
 
 @dataclass(frozen=True)
-class Line:
-    opening: str  # "Let", "Suppose" or nothing
-    formula: Expr
+class Continuation:
+    formula: Formula  # a relation sign and a right side
     reason: str
-    depth: int
 
 
 @dataclass(frozen=True)
-class Chain:
-    """The lines of a derivation."""
+class Alignment:
+    """A chain of (in)equalities."""
 
-    lines: Sequence[Line]
-    setter: Typesetter
+    start: Formula
+    rows: Sequence[Continuation]
+    ending: str = "."
+    number: str = ""
+
+
+@dataclass(frozen=True)
+class Indented:
+    """The part of a proof over which a supposition is in force."""
+
+    body: Sequence["Block"]
 
 
 @dataclass(frozen=True)
@@ -82,23 +96,25 @@ class Figure:
 
 @dataclass(frozen=True)
 class Assertion:
-    """The statement of a claim or of a general lemma."""
+    """A definition, or the statement of a claim or of a general fact. All three share one numbering."""
 
-    id: str
+    noun: Noun
+    id: str  # by which prose links to it; a definition has none
     title: str
-    warning: str  # why it must not be taken as proved; empty if it is proved
     body: Sequence["Block"]
+    origin: str = ""  # where the paper or a textbook has it
+    warning: str = ""  # why it must not be taken as proved
 
 
 @dataclass(frozen=True)
-class Evidence:
-    name: str  # "Proof" or "Counterexample"
+class Justification:
+    name: Literal["Proof", "Counterexample"]
     body: Sequence["Block"]
 
 
 @dataclass(frozen=True)
 class Entry:
-    """Everything about one claim."""
+    """Everything about one result."""
 
     id: str
     status: str
@@ -107,22 +123,20 @@ class Entry:
 
 @dataclass(frozen=True)
 class References:
-    sources: dict[str, str]  # by the key with which prose links to them; each key starts with SOURCE
+    sources: dict[str, str]  # by the key with which prose links to them
 
 
 Block: TypeAlias = (
-    Heading | Paragraph | Bullets | Verbatim | Display | Chain | Table | Figure | Assertion | Evidence | Entry
-) | References
+    Heading | Paragraph | Aside | Bullets | Verbatim | Display | Alignment | Indented | Table | Figure
+) | (Assertion | Justification | Entry | References)
 
 
-def targets(blocks: Iterable[Block]) -> set[str]:
-    """What prose in this document can refer to."""
-    found = set()
+def assertions(blocks: Iterable[Block]) -> dict[str, Assertion]:
+    """The results that prose in this document can link to."""
+    found = {}
     for block in blocks:
         if isinstance(block, Entry):
-            found |= targets(block.body)
-        elif isinstance(block, Assertion):
-            found.add(block.id)
-        elif isinstance(block, References):
-            found |= block.sources.keys()
+            found |= assertions(block.body)
+        elif isinstance(block, Assertion) and block.id:
+            found[block.id] = block
     return found

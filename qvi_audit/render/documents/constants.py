@@ -5,7 +5,6 @@ from fractions import Fraction
 from sympy import Rational
 
 from qvi_audit.render.documents.blocks import Table
-from qvi_audit.render.documents.exposition import constant_name
 from qvi_audit.verdicts.constant_table import Constant
 from qvi_engine.typeset import latex
 from qvi_engine.typeset.spelling import exact_decimal
@@ -19,7 +18,7 @@ _CAPTION = (
 def constants_table(constants: list[Constant]) -> Table:
     rows = [
         [
-            constant_name(row.name),
+            f"`{row.name}`",
             f"[[{row.claim}]]",
             f"${latex(row.printed, False)}$",
             row.note if row.needed is None else " to ".join(map(_end, row.needed)),

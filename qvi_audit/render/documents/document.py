@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from qvi_audit.render.documents import terminal, tex, web
-from qvi_audit.render.documents.blocks import Assertion, Block, Entry, Evidence, Paragraph
+from qvi_audit.render.documents.blocks import Assertion, Block, Entry, Justification, Paragraph
 
 
 @dataclass(frozen=True, repr=False)
@@ -19,13 +19,14 @@ class Document:
 
     def _repr_latex_(self) -> str:
         """For a notebook's export to PDF, whose preamble has no theorem environments."""
-        return tex.Writer(list(_unwrapped(self.blocks))).render()
+        return tex.Writer(list(_unwrapped(self.blocks)), cites=False).render()
 
 
 def _unwrapped(blocks: Iterable[Block]) -> Iterator[Block]:
     for block in blocks:
         if isinstance(block, Assertion):
-            yield Paragraph(f"`{block.id}`: {block.title}{block.warning and f' (**{block.warning}**)'}.")
-        elif isinstance(block, Evidence):
+            name = f"`{block.id}`" if block.id else f"**{block.noun}**"
+            yield Paragraph(f"{name}: {block.title}{block.warning and f' (**{block.warning}**)'}.")
+        elif isinstance(block, Justification):
             yield Paragraph(f"**{block.name}.**")
-        yield from _unwrapped(block.body) if isinstance(block, Assertion | Evidence | Entry) else [block]
+        yield from _unwrapped(block.body) if isinstance(block, Assertion | Justification | Entry) else [block]

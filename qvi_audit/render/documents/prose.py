@@ -1,14 +1,21 @@
-"""Prose: text with $mathematics$, `code`, **emphasis**, and links [[id]] or [[id|words]]. The rest is only text."""
+"""Prose: text with $mathematics$, `code`, **emphasis**, and links [[id]] or [[id|words]]. The rest is only text.
+
+A link to a work has a target that starts with SOURCE, and its words are a place in that work. An id may be followed by
+VARIANT and more, which names the same result in another form, as with other constants.
+"""
 
 import re
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 KINDS = {"printed": "In the paper", "repair": "Repairs", "sharper": "Sharper theorems"}
+SOURCE = "source-"
+PAPER = SOURCE + "azar2012sample"
+VARIANT = "::"
 
 _MARKED = re.compile(
     r"\$(?P<mathematics>[^$]+)\$|`(?P<code>[^`]+)`|\*\*(?P<strong>[\w ,.]+)\*\*"
-    r"|\[\[(?P<target>[\w.-]+)(?:\|(?P<words>.+?))?\]\](?!\])"
+    r"|\[\[(?P<target>[\w.:-]+)(?:\|(?P<words>.+?))?\]\](?!\])"
 )
 
 
@@ -26,12 +33,19 @@ class Style(NamedTuple):
         for match in _MARKED.finditer(prose):
             output += self.words(prose[done : match.start()])
             if match["target"]:
-                words = match["words"] or printed_name(match["target"])
-                output += self.link(match["target"], words and self(words))
+                output += self.link(match["target"], match["words"] and self(match["words"]))
             else:
                 output += getattr(self, str(match.lastgroup))(match[str(match.lastgroup)])
             done = match.end()
         return output + self.words(prose[done:])
+
+
+def formulas_in(prose: str) -> list[str]:
+    return [match["mathematics"] for match in _MARKED.finditer(prose) if match["mathematics"]]
+
+
+def bare_id(target: str) -> str:
+    return target.partition(VARIANT)[0]
 
 
 def printed_name(identifier: str) -> str | None:
@@ -50,4 +64,4 @@ def links(identifiers: Iterable[str]) -> str:
 
 
 def sentence(prose: str) -> str:
-    return prose[:1].upper() + prose[1:] + "." * (not prose.endswith((".", "?")))
+    return prose and prose[0].upper() + prose[1:] + ("" if prose.endswith((".", "?")) else ".")

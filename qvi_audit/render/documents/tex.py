@@ -1,40 +1,53 @@
 """Documents as LaTeX. A fragment needs only amsmath, amssymb, amsthm and booktabs."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from math import inf
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache
+from textwrap import fill
 
-from pylatexenc.latexencode import unicode_to_latex
-
+from numeric.inputs import printable
 from qvi_audit.render.documents import blocks as kinds
-from qvi_audit.render.documents.blocks import SOURCE, Block, targets
-from qvi_audit.render.documents.prose import Style, printed_name
-from qvi_engine.typeset.lines import INDENT, sized, width
+from qvi_audit.render.documents import terminal, tex_displays
+from qvi_audit.render.documents.blocks import Block, assertions
+from qvi_audit.render.documents.prose import PAPER, SOURCE, Style, bare_id, printed_name
+from qvi_audit.render.documents.tex_displays import environment
+from qvi_engine.typeset import Formula
+from qvi_engine.typeset.layout import text_width, width
 
 ROOM = 33  # ems in a line of the article class, at any of its sizes
 
-_DECLARATION = r"\ifdefined\qviclaim\else\newtheorem{qviclaim}{Claim}\fi" + "\n"
+_MARGIN = 1.2  # ems by which a supposition indents its lines
 _SMALL = 0.85  # the width of a reason, against that of normal text
+_NUMBERING = r"\ifdefined\theqviresult\else\newcounter{qviresult}\renewcommand{\theqviresult}{A\arabic{qviresult}}\fi"
 
 
+@cache
 def escaped(words: str) -> str:
-    quoted = re.sub(r'"([^"]*)"', r"“\1”", words)
+    if re.fullmatch(r"[A-Za-z0-9 .,;:'()/+=?-]*", words):
+        return words
+    from pylatexenc.latexencode import unicode_to_latex
+
+    quoted = re.sub(r'"([^"]*)"', r"“\1”", re.sub(r"[\s\x00-\x1f\x7f]+", " ", words))
     return str(unicode_to_latex(quoted, unknown_char_policy="unihex", unknown_char_warning=False))
 
 
 def _code(words: str) -> str:
     """From the typewriter font, which has every ASCII character in its place."""
-    symbols = re.sub(r"[^\w ./=,:-]", lambda match: rf"\symbol{{{ord(match[0])}}}", words)
-    return r"\texttt{" + symbols.replace("_", r"\_") + "}"
+
+    def symbol(match: re.Match[str]) -> str:
+        return rf"\symbol{{{ord(match[0])}}}" if " " < match[0] <= "~" else f"U+{ord(match[0]):04X}"
+
+    return r"\texttt{" + re.sub(r"[^A-Za-z0-9_ ./=,:-]", symbol, words).replace("_", r"\_") + "}"
+
+
+def _comment(prose: str) -> str:
+    text = " ".join(terminal.prose(prose).split()).replace("^^", "^ ^")  # TeX reads ^^M as the end of a line
+    return fill(printable(text), 120, initial_indent="% ", subsequent_indent="% ", break_on_hyphens=False)
 
 
 def _wrapping(cell: str) -> str:
     """A cell of a table, in which an id may break at its hyphens."""
     return r"\raggedright " + re.sub(r"\\texttt\{[^{}]*", lambda code: code[0].replace("-", r"-\allowbreak "), cell)
-
-
-def _environment(name: str, body: str, options: str = "") -> str:
-    return f"\\begin{{{name}}}{options}\n{body}\n\\end{{{name}}}"
 
 
 def standalone(body: str, room: float) -> str:
@@ -43,18 +56,39 @@ def standalone(body: str, room: float) -> str:
         r"\usepackage{amsmath,amssymb,amsthm,booktabs}",
         rf"\setlength{{\textwidth}}{{{room:g}em}}",
         r"\setlength{\oddsidemargin}{\dimexpr(\paperwidth-\textwidth)/2-1in\relax}",
+        r"\addtolength{\topmargin}{-0.6in}\addtolength{\textheight}{1.2in}",
     ]
-    return "\n".join([*preamble, _environment("document", body)])
+    return "\n".join([*preamble, environment("document", body)])
+
+
+def _declarations(body: str) -> list[str]:
+    """Of the environments that it uses, unless the document into which it is pasted has its own."""
+    nouns = [noun for noun in ("Definition", "Fact", "Claim") if rf"\begin{{qvi{noun.lower()}}}" in body]
+    declared = [rf"\ifdefined\qvi{n.lower()}\else\newtheorem{{qvi{n.lower()}}}[qviresult]{{{n}}}\fi" for n in nouns]
+    return [_NUMBERING, *declared] if nouns else []
 
 
 class Writer:
-    """Writes one document, and refers by label only to what that holds. A `note` may use more packages."""
+    """Writes one document, and refers by label only to what that holds.
 
-    def __init__(self, blocks: Sequence[Block], room: float = ROOM, note: bool = False) -> None:
-        self.blocks, self.room, self.note, self.targets = blocks, room, note, targets(blocks)
+    `elsewhere` gives prose for any other claim, and `label` turns an id into its label. A `note` may use more packages,
+    and prints its asides. Only a document with a bibliography `cites`.
+    """
+
+    def __init__(
+        self,
+        blocks: Sequence[Block],
+        room: float = ROOM,
+        note: bool = False,
+        elsewhere: Callable[[str], str] = "`{}`".format,
+        label: Callable[[str], str] = str,
+        cites: bool = True,
+    ) -> None:
+        self.blocks, self.room, self.note, self._cites = blocks, room, note, cites
+        self._results, self._elsewhere, self._label = assertions(blocks), elsewhere, label
         self.prose = Style(
             escaped,
-            lambda latex: f"${sized(latex, display=False)}$",
+            lambda latex: tex_displays.running(latex, self.room, escaped),
             _code,
             lambda words: rf"\textbf{{{escaped(words)}}}",
             self._link,
@@ -62,100 +96,107 @@ class Writer:
 
     def render(self) -> str:
         body = self._joined(self.blocks)
-        return _DECLARATION + body if r"\begin{qviclaim}" in body else body
+        return "\n".join([*_declarations(body), body])
+
+    def _reference(self, identifier: str) -> str:
+        return "qvi:" + re.sub(r"[^A-Za-z0-9.:-]", lambda odd: f"+{ord(odd[0])}", self._label(identifier))
 
     def _link(self, target: str, words: str | None) -> str:
-        if target not in self.targets:
-            return words or _code(target)
+        if target.startswith(SOURCE) and not self._cites:
+            return words or "the paper"
         if target.startswith(SOURCE):
-            return rf"\cite{{{target}}}"
+            return rf"{{\cite[{{{words}}}]{{{_key(target)}}}}}" if words else rf"\cite{{{_key(target)}}}"
+        if target not in self._results:
+            return words or self.prose(self._outside(target))
+        label = self._reference(target)
         if words is None:
-            return rf"Claim~\ref{{qvi:{target}}}"
-        return rf"\hyperref[qvi:{target}]{{{words}}}" if self.note else words
+            return rf"{self._results[target].noun}~\ref{{{label}}}"
+        return rf"\hyperref[{label}]{{{words}}}" if self.note else words
+
+    def _outside(self, target: str) -> str:
+        name = printed_name(bare_id(target))
+        return f"[[{PAPER}|{name}]]" if name else self._elsewhere(bare_id(target))
 
     def _joined(self, blocks: Iterable[Block]) -> str:
-        """A sentence runs on through its displays."""
+        """A sentence runs on through its displays, and a comment leaves no gap."""
         output, running = "", False
         for block in blocks:
-            displayed = isinstance(block, kinds.Display | kinds.Chain)
-            output += ("\n" if running or displayed else "\n\n") + self._block(block)
-            running = displayed
+            comment = isinstance(block, kinds.Aside) and not self.note
+            attached = comment or isinstance(block, kinds.Display | kinds.Alignment)
+            starts_anew = isinstance(block, kinds.Paragraph) and block.prose.startswith("**")
+            output += ("\n" if attached or (running and not starts_anew) else "\n\n") + self._block(block)
+            running = isinstance(block, kinds.Display | kinds.Alignment | kinds.Indented | kinds.Table)
         return output.lstrip("\n")
 
     def _block(self, block: Block) -> str:
         match block:
             case kinds.Entry():
-                return _environment("sloppypar", self._joined(block.body))
+                return environment("sloppypar", self._joined(block.body))
             case kinds.Assertion():
-                name, warning = printed_name(block.id), block.warning and rf"; \textbf{{{block.warning}}}"
-                head = f"[{{{name + ': ' if name else ''}{self.prose(block.title)}{warning}}}]\\label{{qvi:{block.id}}}"
-                return _environment("qviclaim", self._joined(block.body), head)
-            case kinds.Evidence():
-                return _environment("proof", self._joined(block.body), rf"[{block.name}]\allowdisplaybreaks")
+                return self._assertion(block)
+            case kinds.Justification():
+                return self._justification(block)
+            case kinds.Indented():
+                self.room -= _MARGIN
+                body = self._joined(block.body)
+                self.room += _MARGIN
+                return environment("list", rf"\item\relax {body}", rf"{{}}{{\leftmargin={_MARGIN}em \topsep=2pt}}")
             case kinds.Heading():
-                command = "\\clearpage\\appendix\n" * block.appendix + rf"\{'sub' * (block.level - 1)}section"
+                command = (
+                    "\\clearpage\\appendix\n" if block.appendix else ""
+                ) + rf"\{'sub' * (block.level - 1)}section"
                 return rf"{command}{{{self.prose(block.title)}}}\label{{qvi:{block.label}}}"
-            case kinds.Paragraph(minor=True):
+            case kinds.Aside() if not self.note:
+                return _comment(block.prose)
+            case kinds.Aside() | kinds.Paragraph(minor=True):
                 return rf"{{\footnotesize\raggedright\noindent {self.prose(block.prose)}\par}}"
             case kinds.Paragraph():
                 return self.prose(block.prose)
             case kinds.Bullets():
-                return _environment(
-                    "itemize",
-                    "\n".join(rf"\item\relax {self.prose(item)}" for item in block.items),
-                    r"\setlength{\parskip}{0pt}",
-                )
+                items = "\n".join(rf"\item\relax {self.prose(item)}" for item in block.items)
+                return environment("itemize", items, r"\raggedright\setlength{\parskip}{0pt}\setlength{\itemsep}{1pt}")
             case kinds.Verbatim():
-                return rf"{{\footnotesize\raggedright\noindent {escaped(block.text.splitlines()[0])}\par}}"
+                return _comment(block.text)
             case kinds.Display():
-                return self._display(block)
-            case kinds.Chain():
-                return _environment("align*", " \\\\\n".join(self._rows(block)))
+                return tex_displays.display(block, self.room)
+            case kinds.Alignment():
+                return tex_displays.alignment(block, self.room, self._reason)
             case kinds.Table():
                 return self._table(block)
             case kinds.Figure():
                 picture = rf"\centering\includegraphics[width=\linewidth]{{{block.name}.pdf}}"
-                return _environment("figure", f"{picture}\n{self._caption(block.caption, block.name)}", "[H]")
+                return environment("figure", f"{picture}\n{self._caption(block.caption, block.name)}", "[H]")
             case kinds.References():
-                items = (rf"\bibitem{{{key}}} {self.prose(source)}" for key, source in block.sources.items())
-                return _environment("thebibliography", "\n".join([r"\raggedright", *items]), "{9}")
+                works = (rf"\bibitem{{{_key(key)}}} {self.prose(source)}" for key, source in block.sources.items())
+                return environment("thebibliography", "\n".join([r"\raggedright", *works]), "{9}")
+
+    def _assertion(self, block: kinds.Assertion) -> str:
+        parts = [part for part in (block.warning and f"**{block.warning}**", block.title, block.origin) if part]
+        heading, body = self.prose("; ".join(parts)), self._joined(block.body)
+        label = rf"\label{{{self._reference(block.id)}}}" if block.id else ""
+        return environment(f"qvi{block.noun.lower()}", body, f"[{{{heading}}}]{label}")
+
+    def _justification(self, block: kinds.Justification) -> str:
+        *most, last = block.body
+        body = self._joined(block.body)
+        if isinstance(last, kinds.Display) and not last.number:
+            body = self._joined(most) + "\n" + tex_displays.display(last, self.room - 1, r" \qedhere")
+        return environment("proof", body, rf"[{block.name}]\allowdisplaybreaks")
+
+    def _reason(self, prose: str) -> str:
+        room = self.room - 6
+        measured = Style(str, lambda latex: "n" * round(2 * width(Formula.of(latex).slashed)), str, str, self._spelled)
+        written = rf"\footnotesize {self.prose(prose)}"
+        if _SMALL * text_width(measured(prose)) > room:
+            return rf"\parbox[t]{{{room:g}em}}{{\raggedleft{written}\strut}}"
+        return f"{{{written}}}"
+
+    def _spelled(self, target: str, words: str | None) -> str:
+        """About as long as the link will be."""
+        return words or ("Claim A10" if target in self._results else self._outside(target))
 
     def _caption(self, caption: str, label: str) -> str:
         return rf"\caption{{{self.prose(caption)}}}\label{{qvi:{label}}}"
-
-    def _display(self, display: kinds.Display) -> str:
-        formulas: list[str] = []
-        used = inf  # of the last row, which short formulas share
-        for formula, ending in display.punctuated():
-            first, *rest = display.setter.lines(formula, self.room - 0.5)
-            whole = "\\\\\n&\\qquad ".join([first, *rest]) + ending
-            size = inf if rest else width(whole)
-            if used + INDENT + size < self.room:
-                formulas[-1] += rf" \qquad {whole}"
-                used += INDENT + size
-            else:
-                formulas.append(_environment("aligned", f"&{whole}") if rest else whole)
-                used = size
-        return _environment("gather*", " \\\\\n".join(formulas)) if len(formulas) > 1 else f"\\[\n{formulas[0]}\n\\]"
-
-    def _rows(self, chain: kinds.Chain) -> Iterator[str]:
-        """A reason stands at the right of its line if there is room, and else under it."""
-        for line in chain.lines:
-            margin = r"\quad " * line.depth
-            opening = rf"\text{{{line.opening.lower()} }}" if line.opening else ""
-            room = self.room - line.depth - 1
-            first, *rest = chain.setter.lines(line.formula, room - width(opening))
-            first = re.sub("^-", "{-}", first)
-            rows = [f"&{margin}{opening}{first}", *(rf"&{margin}\qquad {more}" for more in rest)]
-            if line.reason:
-                used = width(rest[-1]) + INDENT if rest else width(opening + first)
-                reason, size = rf"\footnotesize {self.prose(line.reason)}", _SMALL * _prose_width(line.reason)
-                if size > room - INDENT:
-                    rows.append(rf"&{margin}\qquad\parbox{{{room - 3:g}em}}{{\raggedright{reason}}}")
-                else:
-                    rows += ["&"] * (used + size + INDENT > room)
-                    rows[-1] += rf" \tag*{{{reason}}}"
-            yield " \\\\*\n".join(rows)
 
     def _table(self, table: kinds.Table) -> str:
         shares = table.shares or [0] * len(table.header)
@@ -171,15 +212,15 @@ class Writer:
         caption = self._caption(table.caption, table.label)
         if table.caption and self.note:
             lines = [caption + r" \\", *head, r"\endfirsthead", *head, r"\endhead", *rows]
-            return "{\\small\n" + _environment("longtable", "\n".join(lines), columns) + "}"
-        tabular = _environment("tabular", "\n".join([*head, *rows]), columns)
+            return "{\\small\n" + environment("longtable", "\n".join(lines), columns) + "}"
+        tabular = environment("tabular", "\n".join([*head, *rows]), columns)
         if table.caption:
-            return _environment(
+            return environment(
                 "table",
                 f"\\centering\n{caption}\n\\smallskip\\footnotesize\\setlength{{\\tabcolsep}}{{3pt}}\n{tabular}",
             )
-        return _environment("center", f"\\small\n{tabular}")
+        return environment("center", f"\\small\n{tabular}")
 
 
-def _prose_width(prose: str) -> float:
-    return sum(width(piece) if place % 2 else 0.5 * len(piece) for place, piece in enumerate(prose.split("$")))
+def _key(target: str) -> str:
+    return target.removeprefix(SOURCE)

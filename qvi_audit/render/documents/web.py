@@ -1,16 +1,18 @@
 """Documents as HTML, with their mathematics in MathML."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
 from html import escape
 from importlib.resources import files
 
 from qvi_audit.render.documents import blocks as kinds
-from qvi_audit.render.documents.blocks import FACT, SOURCE, Block, targets
-from qvi_audit.render.documents.prose import Style, printed_name
-from qvi_engine.statements.notation import Expr
-from qvi_engine.typeset import Typesetter
-from qvi_engine.typeset.lines import broken
-from qvi_engine.typeset.markup import mathml
+from qvi_audit.render.documents.blocks import Block, assertions
+from qvi_audit.render.documents.prose import PAPER, SOURCE, Style, bare_id, printed_name
+from qvi_engine.typeset import Formula
+from qvi_engine.typeset.layout import broken, sized
+from qvi_engine.typeset.parsing import parse
+from qvi_engine.typeset.tree import EMPTY
+from qvi_engine.typeset.writers import mathml
 
 WIDEST = 44  # ems in a line of a wide window
 PIECE = 19  # ems. A formula is cut into pieces that fit a phone; a wider window sets them side by side.
@@ -27,13 +29,20 @@ def tag(name: str, content: str, **attributes: str) -> str:
     return f"{void(name, **attributes)}{content}</{name}>"
 
 
-def formula(expression: Expr, setter: Typesetter, ending: str = "") -> str:
-    *most, last = setter.lines(expression, WIDEST)
+def displayed(formula: Formula, ending: str = "") -> str:
+    *most, last = formula.lines(WIDEST)
     lines = []
-    for row, line in enumerate([*most, last + ending]):
-        pieces = enumerate(broken(line, PIECE, indent=0))
-        lines.append("<wbr>".join(mathml("{}" * bool(row + place) + piece, display=True) for place, piece in pieces))
+    for number, line in enumerate([*most, last + parse(ending)]):
+        first, *rest = broken(line, PIECE, indent=0)
+        pieces = [(EMPTY, *first) if number else first, *((EMPTY, *piece) for piece in rest)]
+        lines.append("<wbr>".join(mathml.write(piece, display=True) for piece in pieces))
     return "<br>".join(lines)
+
+
+@cache
+def running(latex: str) -> str:
+    first, *rest = broken(sized(parse(latex), display=False), PIECE, indent=0)
+    return "<wbr>".join(map(mathml.write, [first, *((EMPTY, *piece) for piece in rest)]))
 
 
 def resource(name: str, package: str = "qvi_audit.render.documents") -> str:
@@ -49,11 +58,11 @@ class Writer:
     """Writes one page, and links only to what that holds. `pictures` has the HTML of each figure."""
 
     def __init__(self, blocks: Sequence[Block], pictures: Mapping[str, str] | None = None) -> None:
-        self.blocks, self.pictures, self.targets = blocks, pictures or {}, targets(blocks)
+        self.blocks, self.pictures, self.results = blocks, pictures or {}, assertions(blocks)
         self.sources = [key for block in blocks if isinstance(block, kinds.References) for key in block.sources]
         self.prose = Style(
             escape,
-            mathml,
+            running,
             lambda words: tag("code", escape(words)),
             lambda words: tag("strong", escape(words), class_="is-" + words.lower().split()[0]),
             self._link,
@@ -63,8 +72,13 @@ class Writer:
         return self._joined(self.blocks)
 
     def _link(self, target: str, words: str | None) -> str:
-        shown = f"[{self.sources.index(target) + 1}]" if target.startswith(SOURCE) else words or tag("code", target)
-        return tag("a", shown, href=f"#{target}") if target in self.targets else shown
+        if target.startswith(SOURCE):
+            if target not in self.sources:
+                return f"the paper’s {words}" if words and target == PAPER else words or ""
+            place = f", {words}" if words else ""
+            return tag("a", f"[{self.sources.index(target) + 1}{place}]", href=f"#{target}")
+        shown = words or printed_name(bare_id(target)) or tag("code", escape(bare_id(target)))
+        return tag("a", shown, href=f"#{target}") if target in self.results else shown
 
     def _joined(self, blocks: Iterable[Block]) -> str:
         return "\n".join(map(self._block, blocks))
@@ -74,11 +88,12 @@ class Writer:
             case kinds.Entry():
                 return tag("section", self._joined(block.body), id=block.id, class_=f"entry {block.status}")
             case kinds.Assertion():
-                name = "" if block.id.startswith(FACT) else f"{printed_name(block.id) or tag('code', block.id)}: "
+                name = printed_name(block.id) or (tag("code", escape(bare_id(block.id))) if block.id else block.noun)
                 warning = block.warning and " " + tag("span", block.warning, class_="warning")
-                heading = tag("h4", name + self.prose(block.title) + warning)
+                origin = block.origin and " " + tag("span", f"({self.prose(block.origin)})", class_="minor")
+                heading = tag("h4", f"{name}: {self.prose(block.title)}{warning}{origin}")
                 return heading + tag("div", self._joined(block.body), class_="statement")
-            case kinds.Evidence():
+            case kinds.Justification():
                 opened = {} if block.name == "Proof" else {"open": ""}
                 return tag("details", tag("summary", block.name) + self._joined(block.body), **opened)
             case kinds.Heading():
@@ -89,11 +104,17 @@ class Writer:
                 return tag("ul", "\n".join(tag("li", self.prose(item)) for item in block.items))
             case kinds.Verbatim():
                 return tag("pre", escape(block.text))
+            case kinds.Aside():
+                return tag("p", self.prose(block.prose), class_="minor")
+            case kinds.Indented():
+                return tag("div", self._joined(block.body), class_="supposed")
             case kinds.Display():
-                formulas = (formula(expression, block.setter, ending) for expression, ending in block.punctuated())
-                return "\n".join(tag("div", written, class_="display") for written in formulas)
-            case kinds.Chain():
-                return tag("ol", "\n".join(self._line(line, block.setter) for line in block.lines), class_="chain")
+                number = block.number and tag("span", block.number, class_="number")
+                return tag(
+                    "div", number + "<br>".join(displayed(*pair) for pair in block.punctuated()), class_="display"
+                )
+            case kinds.Alignment():
+                return self._alignment(block)
             case kinds.Table():
                 rows = [self._row(block.header, "th"), *(self._row(row, "td") for row in block.rows)]
                 caption = block.caption and tag("p", self.prose(block.caption), class_="minor")
@@ -105,10 +126,17 @@ class Writer:
                 items = (tag("li", self.prose(source), id=key) for key, source in block.sources.items())
                 return tag("h2", "References", id="references") + tag("ol", "\n".join(items))
 
-    def _line(self, line: kinds.Line, setter: Typesetter) -> str:
-        step = tag("div", f"{line.opening.lower()} {formula(line.formula, setter)}", class_="step")
-        reason = tag("div", self.prose(line.reason), class_="reason") if line.reason else ""
-        return tag("li", step + reason, style=f"margin-left:{line.depth * 0.8:g}em")
+    def _alignment(self, chain: kinds.Alignment) -> str:
+        items = [self._step(displayed(chain.start), chain.number)]
+        for place, row in enumerate(chain.rows, start=1):
+            items.append(
+                self._step(displayed(row.formula, chain.ending if place == len(chain.rows) else ""), row.reason)
+            )
+        return tag("ol", "\n".join(items), class_="chain")
+
+    def _step(self, formula: str, reason: str) -> str:
+        beside = reason and tag("div", self.prose(reason), class_="reason")
+        return tag("li", tag("div", formula, class_="step") + beside)
 
     def _row(self, cells: Sequence[str], kind: str) -> str:
         return tag("tr", "".join(tag(kind, self.prose(cell)) for cell in cells))

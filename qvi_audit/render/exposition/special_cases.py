@@ -1,5 +1,6 @@
 """A statement at given values of its parameters, such as gamma = 0.99 or N = 256."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from math import prod
@@ -7,7 +8,7 @@ from math import prod
 import sympy
 
 from proofs.definitions.symbols import N, beta
-from qvi_audit.render.documents.glossary import Glossary, is_standard, walk
+from qvi_audit.render.exposition.glossary import is_standard
 from qvi_engine.evaluation.semantics import Evaluator, Instance
 from qvi_engine.evaluation.values import Undecided
 from qvi_engine.kernel.calculus import subterms
@@ -15,6 +16,7 @@ from qvi_engine.kernel.signature import PROP, REAL
 from qvi_engine.statements.notation import Expr, Name, as_written, define, to_term
 from qvi_engine.statements.operators import indicator, total
 from qvi_engine.statements.statement import Statement
+from qvi_engine.tactics.reading_back import parts_of
 
 _LONGEST = 10**15  # a numerator or denominator that is worth working out
 
@@ -26,12 +28,12 @@ class SpecialCase:
     values: dict[Name, Expr]
     statement: Statement
     violated: list[Expr]
+    cautions: Sequence[str] = ()
 
 
 def parameters(statement: Statement) -> dict[str, Name]:
     """The numbers over which a statement ranges."""
-    written = [*statement.given, *statement.then]
-    names = [part for part in walk([*written, *Glossary(written).definitions(written)]) if isinstance(part, Name)]
+    names = [part for part in parts_of([*statement.given, *statement.then]) if isinstance(part, Name)]
     numbers = {variable for variable in statement.term.free if variable.type == REAL}
     return {name.name: name for name in names if name is N or name.variable in numbers}
 
@@ -66,7 +68,7 @@ def _miscounts(hypothesis: Expr) -> bool:
     if not (isinstance(hypothesis, sympy.Eq) and hypothesis.rhs.is_Rational and hypothesis.lhs.is_Mul):
         return False
     factor, *counted = hypothesis.lhs.args
-    is_count = [part.func for part in walk(counted)][:2] == [total, indicator] and len(counted) == 1
+    is_count = [part.func for part in parts_of(counted)][:2] == [total, indicator] and len(counted) == 1
     return bool(is_count and factor.is_Integer and to_term(hypothesis.rhs).data % factor.p)
 
 

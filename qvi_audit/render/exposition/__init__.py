@@ -1,0 +1,1 @@
+"""Statements, derivations and counterexamples, told as a paper tells them. The results are blocks."""

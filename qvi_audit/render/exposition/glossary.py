@@ -1,0 +1,221 @@
+"""The symbols that a text must introduce, each with what its declaration says that it means."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property
+from itertools import chain, count
+
+import sympy
+
+from proofs.definitions import hard_class, symbols
+from qvi_audit.render.documents.prose import formulas_in, listed
+from qvi_engine.kernel.signature import MODEL, PAIR, PROP, REAL, RUN, STATE, TABLE, Type, fn, law
+from qvi_engine.kernel.terms import Term
+from qvi_engine.statements import operators
+from qvi_engine.statements.notation import OPERATORS, Expr, Name, as_written, define, to_term, unfolded_once
+from qvi_engine.typeset import Typesetter, latex
+from qvi_engine.typeset.spelling import PLACEHOLDER, appearance
+from qvi_engine.typeset.typesetter import defined_as, law_of, stands_for
+
+_DECLARED = [value for module in (symbols, hard_class, operators) for value in vars(module).values()]
+_STANDARD = {value for value in _DECLARED if isinstance(value, Name | sympy.FunctionClass)}
+_ANY_NUMBER = "a real number"  # what a letter is unless the text says more
+_NOUNS: dict[Type, str] = {
+    REAL: "a number",
+    PROP: "a condition",
+    PAIR: "a pair",
+    STATE: "a state",
+    TABLE: "a function of the pair",
+    fn(PAIR, PROP): "a set of pairs",
+    law(STATE): "a law of the state",
+    law(MODEL): r"a law of $\widehat{P}$",
+    law(RUN): "a law of the run",
+    law(TABLE): "a law of a function of the pair",
+}
+_POINTS: dict[Type, str] = {PAIR: "the pair", STATE: "the state", MODEL: r"$\widehat{P}$", RUN: "the run", TABLE: "$u$"}
+
+
+@dataclass(frozen=True, eq=False)
+class Sign:
+    """A variable, an abbreviation, or an operator at its parameters."""
+
+    use: Expr
+    means: str  # words that follow "<use> is"
+    title: str
+    expansion: Expr | None  # as far as the text shows it
+
+    @cached_property
+    def look(self) -> str:
+        return appearance(latex(self.use))
+
+    @property
+    def is_standard(self) -> bool:
+        return is_standard(self.use)
+
+    @property
+    def is_condition(self) -> bool:
+        return to_term(self.use).type == PROP
+
+    def equation(self) -> Expr:
+        with as_written():
+            if isinstance(self.use, Name) and self.use.latex.isdigit():  # a law, named by its subscript
+                return law_of(self.use, self.expansion)
+            return (stands_for if self.is_condition else defined_as)(self.use, self.expansion)
+
+    def words(self, setter: Typesetter) -> str:
+        """`means`, with the parameters in the places of #1, #2 and so on."""
+
+        def filled(text: str, template: str) -> str:
+            return re.sub(r"#(\d)", lambda slot: template.format(setter(self.use.args[int(slot[1]) - 1])), text)
+
+        pieces = self.means.split("$")
+        return "$".join(filled(piece, " {} " if place % 2 else "${}$") for place, piece in enumerate(pieces))
+
+
+class Glossary:
+    """The signs of one document. Unless it is `complete`, the standard notions are explained in words alone."""
+
+    def __init__(self, results: Iterable[Sequence[Expr]], complete: bool) -> None:
+        """For each result, all the formulas that it shows."""
+        self.complete = complete
+        self._by_head: dict[object, Sign | None] = {}
+        self._by_meaning: dict[tuple[str, Term], Sign] = {}
+        self._ingredients: dict[Sign, list[Sign]] = {}
+        uses = Counter(sign for formulas in results for sign in self.needed(formulas))
+        lasting = [sign for sign, results in uses.items() if _lasts(sign, results)]
+        self.shared = {needed for sign in lasting for needed in (*self.ingredients(sign), sign)}
+        self.signs = list(uses)
+        self.has_policy_pi = any(getattr(part, "latex", "") == r"\pi" for part in walk(sign.use for sign in uses))
+
+    def needed(self, expressions: Iterable[Expr]) -> list[Sign]:
+        """The signs in these expressions, each after those that explain it."""
+        found: dict[Sign, None] = {}
+        for part in walk(expressions):
+            if (sign := self.sign(part)) is not None and sign not in found:
+                found |= dict.fromkeys([*self.ingredients(sign), sign])
+        return list(found)
+
+    def ingredients(self, sign: Sign) -> list[Sign]:
+        if sign not in self._ingredients:
+            self._ingredients[sign] = []  # the words for two signs may mention each other
+            own = {self.sign(argument) for argument in sign.use.args if not _is_model(argument)}
+            mentioned = mentioned_in(sign.means, variables=True) if sign.is_standard else []
+            parts = [*sign.use.args, *mentioned, sign.expansion]
+            self._ingredients[sign] = [other for other in self.needed(parts) if other not in (sign, *own)]
+        return self._ingredients[sign]
+
+    def sign(self, part: Expr) -> Sign | None:
+        """None if it needs no introduction."""
+        head = part if isinstance(part, Name) else part.func
+        if head not in self._by_head:
+            sign = self._named(part) if isinstance(part, Name) else self._applied(part)
+            self._by_head[head] = sign and self._by_meaning.setdefault((sign.look, to_term(sign.use)), sign)
+        return self._by_head[head]
+
+    def _named(self, name: Name) -> Sign | None:
+        if name.variable is not None:
+            means = name.means or _sort(name)
+            return None if means == _ANY_NUMBER else Sign(name, means, "", None)
+        if name.name == PLACEHOLDER or _is_spelled_out(name):
+            return None
+        return Sign(name, name.means, name.title, self._expansion(name, name.means and not name.title))
+
+    def _applied(self, use: Expr) -> Sign | None:
+        operator = OPERATORS.get(use.func.__name__)
+        if operator is None or not (operator.means or operator.title or _needs_definition(use)):
+            return None
+        with as_written():
+            general = use.func(*operator.parameters()) if operator.parameters else _typical(use)
+        expansion = operator.shorthand_for and self._expansion(general, operator.means and not operator.title)
+        return Sign(general, operator.means, operator.title, expansion)
+
+    def _expansion(self, use: Expr, explained: object) -> Expr | None:
+        expansion = unfolded_once(use)
+        if explained and is_standard(use) and (not self.complete or use.func in vars(operators).values()):
+            while expansion.is_Function and (deeper := unfolded_once(expansion)) is not expansion:
+                expansion = deeper
+            if expansion.is_Function:
+                return None
+        return expansion if isinstance(expansion, sympy.Basic) else sympy.Rational(expansion)
+
+
+def walk(expressions: Iterable[Expr]) -> Iterator[Expr]:
+    """Every subexpression, in the order of writing."""
+    for expression in expressions:
+        if isinstance(expression, sympy.Basic):
+            yield expression
+            spelled_out = isinstance(expression, Name) and _is_spelled_out(expression)
+            yield from walk([expression.definition] if spelled_out else expression.args)
+
+
+def is_standard(part: Expr) -> bool:
+    """It belongs to the paper's notation, which a document introduces at its start."""
+    return (part if isinstance(part, Name) else part.func) in _STANDARD
+
+
+def mentioned_in(prose: str, variables: bool = False) -> list[Name]:
+    """The standard abbreviations that some words name. A variable's letter may stand for something else there."""
+    names = (_standard_looks().get(appearance(formula)) for formula in formulas_in(prose))
+    return [name for name in names if name and (name.variable is None or (variables and _is_model(name)))]
+
+
+@cache
+def _standard_looks() -> dict[str, Name]:
+    return {appearance(name.latex): name for name in reversed(_DECLARED) if isinstance(name, Name)}
+
+
+def _is_model(name: Expr) -> bool:
+    """It is part of the MDP or its sample, and so never just a parameter of a definition."""
+    return name in (symbols.P, symbols.P_hat, symbols.gamma, symbols.r, symbols.n, symbols.Q_0)
+
+
+def _lasts(sign: Sign, results: int) -> bool:
+    """It is introduced once, for all the results that follow."""
+    declared = sign.use.means if isinstance(sign.use, Name) else sign.means
+    return bool(sign.title or (declared and (sign.is_standard or results > 1)))
+
+
+@cache
+def _is_spelled_out(name: Name) -> bool:
+    """An abbreviation that prints as what it stands for, or a number that prints as its digits."""
+    if name.variable is not None or name.name == PLACEHOLDER:
+        return False
+    if name.latex[0].isdigit() and to_term(name).op == "num":
+        return True
+    return not name.title and appearance(latex(name.definition, display=False)) == appearance(name.latex)
+
+
+def _needs_definition(use: Expr) -> bool:
+    """A shorthand does, unless its template is itself a formula, such as a ≤ x ≤ b."""
+    operator = OPERATORS[use.func.__name__]
+    is_formula = re.match(r"[^{]*(=|<|\\le\b|\\in\b)", operator.latex) and r"\text" not in operator.latex
+    return operator.shorthand_for is not None and not is_formula and use.func is not symbols.difference
+
+
+def _typical(use: Expr) -> Expr:
+    """A use of an operator whose arguments stand for any: this one, or else one with letters in their places."""
+    letters = chain("ywms", (f"w_{{{index}}}" for index in count(1)))
+    general = use.func(*(_placeholder(letter, value) for value, letter in zip(use.args, letters, strict=False)))
+    variables = {name for name in use.args if isinstance(name, Name) and name.variable is not None}
+    implicit = set(walk([unfolded_once(general)]))
+    return use if len(variables - implicit) == len(use.args) else general
+
+
+def _placeholder(letter: str, typical: Expr) -> Name:
+    """It has the type of the value that it stands for."""
+    return define(PLACEHOLDER, letter, lambda: typical)
+
+
+def _sort(name: Name) -> str:
+    """What a variable is, by its type alone."""
+    term = to_term(name)
+    noun = _NOUNS.get(term.type, "a function")
+    points: list[str] = []
+    while term.op == "app":
+        term, point = term.args
+        points.insert(0, _POINTS[point.type])
+    if not points:
+        return _ANY_NUMBER if term.type == REAL else noun
+    return f"a function of {listed(points)}" if noun == "a number" else f"{noun} that depends on {listed(points)}"

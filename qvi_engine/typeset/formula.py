@@ -1,0 +1,74 @@
+"""A formula that is ready to be written in any medium."""
+
+from collections.abc import Callable
+from functools import cache, cached_property
+
+from qvi_engine.typeset import layout
+from qvi_engine.typeset.glyphs import Strength
+from qvi_engine.typeset.parsing import parse
+from qvi_engine.typeset.tree import Row, Words, strength
+from qvi_engine.typeset.writers import plain, tex
+
+
+class Formula:
+    """A display has stacked fractions, and running text has slashes."""
+
+    def __init__(self, build: Callable[[bool], Row]) -> None:
+        """`build` is told whether to stack the fractions."""
+        self._build = build
+
+    @staticmethod
+    @cache
+    def of(latex: str) -> "Formula":
+        return Formula(lambda _: parse(latex))
+
+    @cached_property
+    def slashed(self) -> Row:
+        return self._build(False)
+
+    @cached_property
+    def stacked(self) -> Row:
+        return self._build(True)
+
+    @cached_property
+    def source(self) -> str:
+        """As prose holds it, between dollar signs."""
+        return tex.write(self.slashed)
+
+    @property
+    def has_words(self) -> bool:
+        return any(isinstance(node, Words) and not node.typewriter for node in self.slashed) and not self.is_compound
+
+    @property
+    def is_compound(self) -> bool:
+        """It is a conjunction, a disjunction or an implication, or has a quantifier."""
+        return strength(self.slashed) <= Strength.CONNECTIVE
+
+    @cached_property
+    def symbolic_width(self) -> float:
+        """In running text, and without its words, between which a line can end."""
+        return layout.width(tuple(node for node in self.slashed if not isinstance(node, Words)))
+
+    def latex(self, display: bool = True) -> str:
+        return tex.write(layout.sized(self.stacked if display else self.slashed, display))
+
+    def text(self) -> str:
+        return plain.write(self.slashed)
+
+    def text_lines(self, columns: int) -> list[str]:
+        """Text, broken where a display would be."""
+        rows = layout.broken(self.slashed, columns, 4, lambda row: len(plain.write(row)) + 2)
+        return [plain.write(rows[0]), *(_continued(plain.write(row)) for row in rows[1:])]
+
+    def lines(self, room: float) -> list[Row]:
+        """A display, broken into lines of at most `room` ems if that can be done."""
+        narrow = room - layout.INDENT - 3
+        for attempt in (lambda: self.stacked, lambda: layout.loosened(self.stacked, narrow)):
+            if layout.fits(rows := layout.broken(layout.sized(attempt(), True), room), room):
+                return rows
+        return layout.broken(layout.sized(layout.loosened(self.slashed, narrow), True), room)
+
+
+def _continued(line: str) -> str:
+    """A minus sign at its start subtracts."""
+    return "− " + line[1:] if line.startswith("−") else line

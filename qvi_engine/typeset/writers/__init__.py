@@ -1,0 +1,1 @@
+"""A formula's tree as LaTeX, as Unicode text and as MathML."""

@@ -1,0 +1,90 @@
+"""LaTeX, without dollar signs. It has only commands from the table of glyphs, so it is safe whatever was read."""
+
+import re
+
+from qvi_engine.typeset.glyphs import Glyph, Role, Strength
+from qvi_engine.typeset.tree import (
+    Fenced,
+    Group,
+    Node,
+    Root,
+    Row,
+    Scripted,
+    Stacked,
+    Words,
+    binding,
+    ends_operand,
+    is_list,
+    role_of,
+    with_previous,
+)
+
+_SIZES = ("", r"\big", r"\bigg", r"\Bigg")
+_ENDS_IN_COMMAND = re.compile(r"\\[A-Za-z]+$")
+
+
+def verbatim(words: str) -> str:
+    """Any text, as mathematics in which it stays text."""
+
+    def escaped(match: re.Match[str]) -> str:
+        code = ord(match[0])
+        return rf"\char{code} " if 32 <= code < 127 else f"U+{code:04X}"
+
+    return r"\texttt{" + re.sub("[^A-Za-z0-9]", escaped, words) + "}"
+
+
+def write(row: Row, running: bool = False, unbroken: bool = False) -> str:
+    """In `running` text, where TeX breaks the lines, it is kept from doing so inside an argument list."""
+    output = ""
+    for previous, node in with_previous(row):
+        piece = _node(node, running, unbroken)
+        if isinstance(node, Glyph) and node.role == Role.SIGN:
+            piece = _spaced(node, previous, unbroken)
+        elif role_of(previous) == Role.LARGE and isinstance(previous, Scripted):
+            piece = " " + piece
+        if piece[:1].isalnum() and _ENDS_IN_COMMAND.search(output[-20:]):
+            output += " "
+        output += piece.lstrip(" ") if output.endswith(" ") else piece
+    return output if output.endswith("\\ ") else output.strip(" ")
+
+
+def _spaced(sign: Glyph, previous: Node | None, unbroken: bool) -> str:
+    if sign.text in ",;:":
+        return f"{sign.latex} "
+    unary = sign.binds == Strength.SUM and previous is not None and not ends_operand(previous)
+    if sign.text in "/∀∃¬" or unary or (previous is None and sign.text == "−"):
+        return sign.latex
+    return rf" {sign.latex}\nobreak " if unbroken else f" {sign.latex} "
+
+
+def _node(node: Node, running: bool, unbroken: bool) -> str:
+    match node:
+        case Glyph():
+            return (
+                _SIZES[node.size] + ("l" if node.role == Role.OPENING else "r") + node.latex
+                if node.size
+                else node.latex
+            )
+        case Words():
+            plain = re.fullmatch(r"[A-Za-z0-9 .,;:'()/-]*", node.text) and not node.typewriter
+            written = rf"\text{{{node.text}}}" if plain else verbatim(node.text)
+            return written if binding(node) is None else f" {written} "
+        case Group():
+            return f"{node.command}{{{write(node.body)}}}"
+        case Fenced():
+            body = write(node.body, running, unbroken or (running and is_list(node)))
+            gap = " " if node.opening.latex[-1].isalpha() else ""
+            return gap.join([_node(node.opening, False, False), body, _node(node.closing, False, False)])
+        case Scripted():
+            scripts = ("'" if mark == "'" else mark + _script(script) for mark, script in node.scripts)
+            return _node(node.base, running, unbroken).rstrip(" ") + "".join(scripts)
+        case Stacked():
+            return f"{node.command}{{{write(node.above)}}}{{{write(node.below)}}}"
+        case Root():
+            return rf"\sqrt{{{write(node.body)}}}"
+    raise TypeError("a template has no LaTeX until it is filled")
+
+
+def _script(node: Node) -> str:
+    bare = (isinstance(node, Glyph) and len(node.text) == 1) or (isinstance(node, Group) and not node.command)
+    return _node(node, False, False) if bare else f"{{{write((node,))}}}"
