@@ -20,11 +20,14 @@ Proof. lra. Qed.
 
 (** * Whole powers *)
 
-Lemma natural_power a e n : e = IZR (Z.of_nat n) -> rpow a e = a ^ n.
-Proof. apply rpow_nat. Qed.
+Lemma zeroth_power a e : e = 0 -> rpow a e = 1.
+Proof. apply (rpow_nat a e 0). Qed.
 
-Lemma negative_power a e n : e = IZR (- Z.of_nat n) -> rpow a e = (1 / a) ^ n.
-Proof. apply rpow_neg. Qed.
+Lemma inverse_of_power a k : 1 / rpow a (IZR (Zpos k)) = rpow (1 / a) (IZR (Zpos k)).
+Proof. unfold Rdiv; now rewrite !rpow_Z, !Rmult_1_l, powerRZ_inv'. Qed.
+
+Lemma negative_power a e k : e = IZR (Zneg k) -> rpow a e = rpow (1 / a) (IZR (Zpos k)).
+Proof. intros ->; rewrite <- inverse_of_power, !rpow_Z; symmetry; apply Rmult_1_l. Qed.
 
 (** * Inverses. These hold at 0 too, as 1 / 0 is 0. *)
 
@@ -36,9 +39,6 @@ Proof. unfold Rdiv; rewrite Rinv_mult; ring. Qed.
 
 Lemma inverse_of_quotient a b : 1 / (a / b) = 1 / a * b.
 Proof. unfold Rdiv; rewrite Rinv_mult, Rinv_inv; ring. Qed.
-
-Lemma inverse_of_power a b n : a = b ^ n -> 1 / a = (1 / b) ^ n.
-Proof. intros ->; unfold Rdiv; now rewrite !Rmult_1_l, pow_inv. Qed.
 
 Lemma inverse_of_zero a : a = 0 -> 1 / a = 0.
 Proof. intros ->; unfold Rdiv; rewrite Rinv_0; ring. Qed.

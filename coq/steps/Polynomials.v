@@ -1,13 +1,13 @@
 (** Polynomials as syntax, and a test that one is 0. It is the test behind [ring], whose tactic is far slower. *)
 Require Import QArith Qreals Ring_polynom.
-From QVI Require Import Symbols.
+From QVI Require Import library.Numbers.
 
 Inductive polynomial :=
 | X (i : positive)
 | K (n : Z) (d : positive) (* the number n/d *)
 | Plus (p q : polynomial) | Minus (p q : polynomial) | Times (p q : polynomial) | Opp (p : polynomial)
 | Over (p : polynomial) (n : Z) (d : positive)
-| Power (p : polynomial) (k : nat).
+| Power (p : polynomial) (k : positive).
 
 (** A number as the exporter writes it. *)
 Definition numeral (n : Z) (d : positive) : R := match d with xH => IZR n | _ => IZR n / IZR (Zpos d) end.
@@ -24,7 +24,7 @@ Fixpoint value (xs : list R) (p : polynomial) : R :=
   | Times p q => value xs p * value xs q
   | Opp p => - value xs p
   | Over p n d => value xs p / numeral n d
-  | Power p k => value xs p ^ k
+  | Power p k => rpow (value xs p) (IZR (Zpos k))
   end.
 
 (** * Fractions: a polynomial over the integers, divided by a positive number *)
@@ -37,8 +37,7 @@ Definition quotient_value xs (f : fraction) : R := whole_value xs (fst f) / IZR 
 Definition constant (q : Q) : fraction := (PEc (Qnum q), Qden q).
 Definition negative (f : fraction) : fraction := (PEopp (fst f), snd f).
 Definition product (f g : fraction) : fraction := (PEmul (fst f) (fst g), (snd f * snd g)%positive).
-Definition raised (f : fraction) (k : nat) : fraction :=
-  (PEpow (fst f) (N.of_nat k), Nat.iter k (Pos.mul (snd f)) xH).
+Definition raised (f : fraction) (k : positive) : fraction := (PEpow (fst f) (Npos k), (snd f ^ k)%positive).
 Definition sum (f g : fraction) : fraction :=
   let (of_f, of_g) := snd (Pos.ggcd (snd f) (snd g)) in
   (PEadd (PEmul (fst f) (PEc (Zpos of_g))) (PEmul (fst g) (PEc (Zpos of_f))), (snd f * of_g)%positive).
@@ -63,11 +62,10 @@ Proof.
   generalize (Pos.ggcd_correct_divisors d e); destruct Pos.ggcd as [common [of_f of_g]]; intros [-> ->]; by_fractions.
 Qed.
 
-Lemma raised_value f k : worth (raised f k) = worth f ^ k.
+Lemma raised_value f k : worth (raised f k) = rpow (worth f) (IZR (Zpos k)).
 Proof.
-  unfold raised, quotient_value, Rdiv; cbn [fst snd whole_value PEeval].
-  rewrite Nnat.Nat2N.id, Rpow_mult_distr, pow_inv; do 2 f_equal.
-  induction k as [|k IH]; [reflexivity|]; cbn [Nat.iter nat_rect pow]; now rewrite <- IH, <- mult_IZR.
+  rewrite rpow_Z; unfold raised, quotient_value, Rdiv; cbn [fst snd powerRZ].
+  now rewrite Rpow_mult_distr, pow_inv, pow_IZR, positive_nat_Z, Pos2Z.inj_pow.
 Qed.
 
 Lemma inverse_value n d : worth (constant (/ (n # d))) = / numeral n d.

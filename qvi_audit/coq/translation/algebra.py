@@ -1,6 +1,6 @@
 """The rule `combine`, and equations between real terms: identities that coq/steps/Combinations.v checks.
 
-The kernel's normal form also looks into powers, inverses, means and the arguments of functions. Here those are
+The kernel's normal form also looks into other powers, inverses, means and the arguments of functions. Here those are
 leaves. Where the ring laws alone do not give an identity, its lemma takes one equation for each leaf in the way.
 """
 
@@ -12,18 +12,29 @@ from typing import NamedTuple
 from qvi_audit.coq.translation.script import Proved, Script
 from qvi_audit.coq.translation.spelling import paired, polynomial_term
 from qvi_audit.coq.translation.syntax import Untranslatable, call, listed, ratio
-from qvi_engine.kernel.polynomials import ONE, Polynomial, cleared, gap, negated, normal, plus, power, scaled, times
+from qvi_engine.kernel.polynomials import (
+    ONE,
+    Polynomial,
+    cleared,
+    gap,
+    negated,
+    normal,
+    plus,
+    power,
+    scaled,
+    times,
+    whole_exponent,
+)
 from qvi_engine.kernel.terms import FALSE, Term, eq, num, var
 
 _CONSTRUCTORS = {"add": "Plus", "sub": "Minus", "mul": "Times", "neg": "Opp", "le": "Le", "lt": "Lt", "eq": "Eq"}
 
 
 class Rewrite(NamedTuple):
-    """A proof that a leaf equals a value, or a whole power of it."""
+    """A proof that a leaf equals a value."""
 
     value: Term
     proof: str
-    exponent: int | None = None
 
 
 class Part(NamedTuple):
@@ -40,6 +51,8 @@ Rewriter = Callable[[Term, dict[Term, Term]], Rewrite | None]
 def is_ring_operation(term: Term) -> bool:
     if term.op == "div":
         return term.args[1].op == "num" and term.args[1].data != 0
+    if term.op == "pow":
+        return term.args[1].op == "num" and (whole_exponent(term.args[1]) or 0) > 0
     return term.op in ("add", "sub", "mul", "neg", "num")
 
 
@@ -75,8 +88,7 @@ class _Expansion:
     def _polynomial(self, term: Term) -> Polynomial:
         """That of a relation is its gap."""
         if term in self.rewrites:
-            value, _, exponent = self.rewrites[term]
-            return self(value) if exponent is None else power(self(value), exponent)
+            return self(self.rewrites[term].value)
         if not self.opens(term):
             return normal(self._letters.setdefault(term, var(f"leaf{len(self._letters)}")))
         operands = list(map(self, term.args))
@@ -91,6 +103,8 @@ class _Expansion:
                 return negated(operands[0])
             case "mul":
                 return times(*operands)
+            case "pow":
+                return power(operands[0], int(term.args[1].data))
             case "div":
                 return scaled(operands[0], 1 / term.args[1].data)
         return {} if term is FALSE else plus([operands[1], negated(operands[0])])
@@ -142,18 +156,16 @@ def by_algebra(script: Script, rewriter: Rewriter, goal: Term, parts: Sequence[P
             return call("K", *ratio(term.data))
         if term.op == "div":
             return call("Over", syntax(term.args[0]), *ratio(term.args[1].data))
+        if term.op == "pow":
+            return call("Power", syntax(term.args[0]), str(term.args[1].data))
         return call(_CONSTRUCTORS[term.op], *map(syntax, term.args))
-
-    def rule(leaf: Term, rewrite: Rewrite) -> str:
-        value = syntax(rewrite.value)
-        return f"{place(leaf)} {value if rewrite.exponent is None else call('Power', value, str(rewrite.exponent))}"
 
     facts = {claim: proof for part in parts for claim, proof in part.facts}
     places = {claim: str(place) for place, claim in enumerate(facts)}
     step = call(
         "Step",
         listed(map(syntax, facts)),
-        listed(f"Rule {rule(leaf, rewrite)}" for leaf, rewrite in expansion.rewrites.items()),
+        listed(f"Rule {place(leaf)} {syntax(rewrite.value)}" for leaf, rewrite in expansion.rewrites.items()),
         listed(f"Part {syntax(weight)} {listed(places[fact.claim] for fact in used)}%nat" for weight, used in parts),
         "Absurd" if goal is FALSE else syntax(goal),
     )

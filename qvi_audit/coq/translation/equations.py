@@ -92,9 +92,12 @@ class Equations:
     def _power(self, base: Term, exponent: Term) -> Rewrite | None:
         if (whole := whole_exponent(exponent)) is None:
             return None
-        lemma, value = ("natural_power", base) if whole >= 0 else ("negative_power", 1 / base)
-        proof = self._by(lemma, base, exponent, str(abs(whole)), self.equal(exponent, num(whole)))
-        return Rewrite(value, proof, abs(whole))
+        if whole > 0:
+            return Rewrite(base**whole, self.congruent(base**exponent, base**whole))
+        is_whole = self.equal(exponent, num(whole))
+        if whole == 0:
+            return Rewrite(num(1), self._by("zeroth_power", base, exponent, is_whole))
+        return Rewrite((1 / base) ** -whole, self._by("negative_power", base, exponent, str(-whole), is_whole))
 
     def _quotient(self, top: Term, bottom: Term) -> Rewrite | None:
         if top is not num(1):
@@ -103,9 +106,11 @@ class Equations:
             return Rewrite(1 / bottom.args[0] * (1 / bottom.args[1]), self._by("inverse_of_product", *bottom.args))
         if bottom.op == "div":
             return Rewrite(1 / bottom.args[0] * bottom.args[1], self._by("inverse_of_quotient", *bottom.args))
+        if bottom.op == "pow" and is_ring_operation(bottom):
+            base, exponent = bottom.args
+            return Rewrite((1 / base) ** exponent, self._by("inverse_of_power", base, str(exponent.data)))
         if bottom.op == "pow" and (power := self._unfold(bottom)) is not None:
-            proof = self._by("inverse_of_power", bottom, power.value, str(power.exponent), power.proof)
-            return Rewrite(1 / power.value, proof, power.exponent)
+            return Rewrite(1 / power.value, self._by("inverse_of_equal", bottom, power.value, power.proof))
         polynomial = normal(bottom)
         if not polynomial:
             return Rewrite(num(0), self._by("inverse_of_zero", bottom, self.equal(bottom, num(0))))

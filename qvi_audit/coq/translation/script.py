@@ -25,8 +25,8 @@ from qvi_audit.coq.translation.syntax import (
 from qvi_engine.kernel.rules import Theorem
 from qvi_engine.kernel.terms import Term
 
-LONG_TERM = 40  # characters that a definition must save at each use
-LONG_PROOF = 120  # characters of a proof that is used more than once
+LONG_TERM = 30  # characters that a definition must save at each use
+LONG_PROOF = 200  # characters of a proof that is used more than once
 
 
 class Proved(NamedTuple):

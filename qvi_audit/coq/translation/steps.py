@@ -20,7 +20,7 @@ from qvi_engine.kernel.rules import Sequent, Theorem, premises
 from qvi_engine.kernel.signature import KernelError
 from qvi_engine.kernel.terms import Term, forall, substitute
 
-LONG_SINGLE_PROOF = 1500  # characters of a proof that is used once
+LONG_SINGLE_PROOF = 4000  # characters of a proof that is used once
 
 
 class _Proof(NamedTuple):
