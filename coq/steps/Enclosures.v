@@ -101,4 +101,4 @@ Ltac by_enclosure digits gap :=
   end;
   [ cbv [bounds_hold meaning numeral];
     repeat lazymatch goal with |- _ /\ _ => split | |- True => exact I | |- _ => assumption || now apply Rlt_le end
-  | vm_compute; reflexivity ].
+  | vm_cast_no_check (@eq_refl bool true) ].

@@ -15,7 +15,7 @@ Proof. intro; apply propositional_extensionality; lra. Qed.
 Lemma lt_by_gaps a b c d : b - a = d - c -> (a < b) = (c < d).
 Proof. intro; apply propositional_extensionality; lra. Qed.
 
-Lemma lt_iff_not_le a b : a < b <-> ~ b <= a.
+Lemma lt_iff_not_le a b : (a < b -> ~ b <= a) /\ (~ b <= a -> a < b).
 Proof. lra. Qed.
 
 (** * Whole powers *)

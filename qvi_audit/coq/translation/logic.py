@@ -1,32 +1,48 @@
-"""The rule `logic`: a propositional tautology, which Coq's `tauto` proves."""
+"""The rule `logic`: a tautology, whose lemma opens no more of the propositions than it must."""
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from functools import cache
 
-from qvi_audit.coq.translation.script import Outline, Proved, Script
-from qvi_audit.coq.translation.syntax import call
-from qvi_engine.kernel import rules
-from qvi_engine.kernel.signature import PROP, KernelError
+from qvi_audit.coq.translation.script import Proved, Script
+from qvi_audit.coq.translation.spelling import Spelling
+from qvi_audit.coq.translation.syntax import Untranslatable, call, hypotheses
+from qvi_audit.coq.translation.tableau import tautology
+from qvi_engine.kernel.signature import PROP
 from qvi_engine.kernel.terms import Term, make, var
 
 CONNECTIVES = ("and", "or", "not", "implies")
 
 
 def by_logic(script: Script, goal: Term, facts: Sequence[Proved]) -> str:
-    for fact in facts:
-        if fact.claim is goal:
-            return fact.proof
-    claims = [goal, *(fact.claim for fact in facts)]
-    entangled = _entangled(claims)
-    outline = Outline(entangled.__contains__ if _follows(claims, entangled.__contains__) else _is_compound)
-    for fact in facts:
-        outline.suppose(outline(fact.claim), fact.proof)
-    conclusion = outline(goal)
-    for strict in [claim for claim in outline.unknowns if claim.op == "lt" and _atom(claim) in outline.unknowns]:
-        opposite = f"({outline(strict)} <-> ~ {outline(_atom(strict))})"
-        outline.suppose(opposite, call("lt_iff_not_le", *map(script, strict.args)))
-    return script.by_outline("logic", outline, conclusion, "apply NNPP; tauto")
+    given = dict(facts)
+    if goal in given:
+        return given[goal]
+    for opens in (_entangled([goal, *given]).__contains__, _is_compound):
+        if (proof := _by_tautology(script, goal, given, opens)) is not None:
+            return proof
+    raise Untranslatable("it is not a tautology")
+
+
+def _by_tautology(script: Script, goal: Term, facts: dict[Term, str], opens: Callable[[Term], bool]) -> str | None:
+    letters: dict[Term, Term] = {}
+
+    def skeleton(claim: Term) -> Term:
+        if opens(claim):
+            return make(claim.op, *map(skeleton, claim.args))
+        return letters.setdefault(claim, var(f"p{len(letters)}", PROP))
+
+    premises = {skeleton(claim): proof for claim, proof in facts.items()}
+    conclusion = skeleton(goal)
+    for strict in [claim for claim in letters if claim.op == "lt" and _atom(claim) in letters]:
+        less, not_at_least = letters[strict], ~letters[_atom(strict)]
+        premises[(less >> not_at_least) & (not_at_least >> less)] = call("lt_iff_not_le", *map(script, strict.args))
+    if (proof := tautology(conclusion, *premises)) is None:
+        return None
+    spell = Spelling()
+    bound = [*spell.binders(letters.values(), ""), *hypotheses(map(spell, premises))]
+    arguments = [*map(script, letters), *premises.values()]
+    return script.by_tactic("logic", bound, spell(conclusion), f"exact {proof}", *arguments)
 
 
 def _is_compound(claim: Term) -> bool:
@@ -58,25 +74,3 @@ def _entangled(claims: Sequence[Term]) -> set[Term]:
         for claim in filter(_is_compound, list(parents))
         if not claim.args or any(not parents[part] <= parts(claim) | {claim} for part in parts(claim))
     }
-
-
-def _follows(claims: Sequence[Term], opens: Callable[[Term], bool]) -> bool:
-    """Whether the first claim follows from the others, when only some propositions are opened."""
-    letters: dict[Term, Term] = {}
-
-    def skeleton(claim: Term) -> Term:
-        if opens(claim):
-            return make(claim.op, *map(skeleton, claim.args))
-        letter = letters.setdefault(_atom(claim), var(f"p{len(letters)}", PROP))
-        return ~letter if claim.op == "lt" else letter
-
-    return _is_consequence(*map(skeleton, claims))
-
-
-@cache
-def _is_consequence(goal: Term, *facts: Term) -> bool:
-    try:
-        rules.logic(goal, *map(rules.assume, facts))
-    except KernelError:
-        return False
-    return True

@@ -19,6 +19,7 @@ from qvi_audit.coq.translation.syntax import (
     binders,
     call,
     coq_type,
+    hypotheses,
     mentions_world,
     operation,
 )
@@ -111,15 +112,15 @@ class Script(Spelling):
         return call(name, *_world_of(bound), *arguments)
 
     def by_outline(self, kind: str, outline: Outline, conclusion: str, tactic: str) -> str:
-        premises = [f"(h{place} : {bare(premise)})" for place, premise in enumerate(outline.premises)]
+        premises = hypotheses(outline.premises)
         typed = ((name, term.type) for term, name in outline.unknowns.items())
         bound = [*binders(typed, " ".join([*premises, conclusion])), *premises]
         return self.by_tactic(kind, bound, conclusion, tactic, *map(self, outline.unknowns), *outline.premises.values())
 
-    def lemma(self, variables: Sequence[Term], hypotheses: Sequence[str], conclusion: str, proof: str) -> list[str]:
-        """Declare a lemma, whose hypotheses are binders. Returns its name, and the world if it takes that."""
+    def lemma(self, variables: Sequence[Term], assumed: Sequence[str], conclusion: str, proof: str) -> list[str]:
+        """Declare a lemma, with binders for what is assumed. Returns its name, and the world if it takes that."""
         name = f"step_{len(self.steps)}"
-        bound = [*self.binders(variables, " ".join([*hypotheses, conclusion])), *hypotheses]
+        bound = [*self.binders(variables, " ".join([*assumed, conclusion])), *assumed]
         if mentions_world(proof) and not _world_of(bound):
             proof = f"(let {WORLD} := one_state_world in {proof})"
         self.steps.append(Declaration(name, _lemma_text(name, bound, conclusion, f"exact {proof}"), self.origin))

@@ -126,6 +126,11 @@ def binders(typed: Iterable[tuple[str, Type]], scope: str) -> list[str]:
     return [WORLD_BINDER, *texts] if mentions_world(" ".join([*texts, scope])) else texts
 
 
+def hypotheses(premises: Iterable[str]) -> list[str]:
+    """Binders named h0, h1 and so on."""
+    return [f"(h{place} : {bare(premise)})" for place, premise in enumerate(premises)]
+
+
 def identifiers(text: str) -> list[str]:
     return re.findall(r"[A-Za-z_][\w']*", text)
 
