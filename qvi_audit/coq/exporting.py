@@ -12,10 +12,11 @@ from tqdm import tqdm
 
 from numeric.inputs import InputError, Number, printable, read_integer
 from qvi_audit.coq import building, folder
-from qvi_audit.coq.library import source_path
+from qvi_audit.coq.library import FOLDER, source_path
 from qvi_audit.coq.project import CLAIMS, Project, assemble
 from qvi_audit.coq.targets import Selection, select
 from qvi_audit.coq.translation.syntax import Untranslatable
+from qvi_audit.verdicts import registry
 from qvi_audit.verdicts.registry import Subject
 
 MOST_JOBS = 4  # by default; each takes up to a gigabyte
@@ -28,6 +29,7 @@ class CoqExport:
     directory: str
     exported: list[str]  # the ids that have a theorem in the project
     not_checked: dict[str, str]  # the other ids, each with the reason
+    certificates: dict[str, list[str]]  # the statements in each, as `check` prints them
     checkers: list[str] = field(default_factory=list)  # the programs that accept it: coqc, and perhaps coqchk
     proved: list[str] = field(default_factory=list)
     refuted: list[str] = field(default_factory=list)
@@ -50,6 +52,8 @@ class CoqExport:
     def __repr__(self) -> str:
         statements = Path(self.directory, source_path(CLAIMS))
         lines = [f"Wrote a Coq project to {self.directory}. The statements are in {statements}."]
+        for path, theorems in self.certificates.items():
+            lines += [f"{path} states, for all values of its variables:", *(f"  {theorem}" for theorem in theorems)]
         if self.failure is not None:
             lines += ["The check FAILED, so nothing counts as checked.", *indent(self.failure, "  ").split("\n")]
         elif not self.checkers:
@@ -87,6 +91,7 @@ def export_coq(
     """
     checkers = ["coqc", "coqchk"] if coqchk else ["coqc"] if check else []
     processes = min(os.cpu_count() or 1, MOST_JOBS) if jobs is None else read_integer(jobs, "jobs", 1)
+    _refuse_unsuitable(Path(directory))
     for program in checkers:
         building.require(program)
     selection = select(sources)
@@ -97,7 +102,8 @@ def export_coq(
     folder.write(Path(directory), project.files())
 
     left_out = {name: reason for name, reason in selection.left_out.items() if name in selection.asked}
-    result = CoqExport(os.fspath(directory), [name for name in selection.asked if name not in left_out], left_out)
+    exported = [name for name in selection.asked if name not in left_out]
+    result = CoqExport(os.fspath(directory), exported, left_out, selection.certificates)
     if not checkers:
         return result
     try:
@@ -112,6 +118,16 @@ def export_coq(
         by_hand=project.by_hand,
         assumptions=assumptions,
     )
+
+
+def _refuse_unsuitable(directory: Path) -> None:
+    if directory.resolve().is_relative_to(FOLDER):
+        raise InputError(f"{directory} is in qvi-audit's own Coq library; choose another folder")
+    looks_like_a_source = directory.suffix.lower() in (".py", ".json") or str(directory) in registry.claims()
+    if looks_like_a_source and not directory.is_dir():
+        raise InputError(f"the folder to write to comes first, as in `qvi-audit coq DIR {directory}`")
+    if directory.exists() and not directory.is_dir():
+        raise InputError(f"cannot write a project to {directory}: it is not a folder")
 
 
 def _is_proved(selection: Selection, identifier: str) -> bool:

@@ -37,8 +37,6 @@ def _earlier_files(folder: Path) -> Iterator[str]:
 
 
 def write(folder: Path, files: Mapping[str, str]) -> None:
-    if folder.exists() and not folder.is_dir():
-        raise InputError(f"cannot write a project to {folder}: it is not a folder")
     for path in files:
         if os.path.lexists(folder / path) and not _is_ours(folder, path):
             raise InputError(

@@ -10,14 +10,13 @@ ROOT = "QVI"  # the logical name of an exported folder
 Files = Mapping[str, str]  # the text of each module, by a name such as schemas.Mdp
 
 _IN_A_WHEEL = Path(__file__).parent / "sources"
-_IN_A_CHECKOUT = Path(__file__).parents[2] / "coq"
+FOLDER = (_IN_A_WHEEL if _IN_A_WHEEL.is_dir() else Path(__file__).parents[2] / "coq").resolve()
 
 
 @cache
 def library() -> Files:
-    folder = _IN_A_WHEEL if _IN_A_WHEEL.is_dir() else _IN_A_CHECKOUT
-    paths = sorted(folder.rglob("*.v"))
-    return {".".join(path.relative_to(folder).with_suffix("").parts): path.read_text("utf-8") for path in paths}
+    paths = sorted(FOLDER.rglob("*.v"))
+    return {".".join(path.relative_to(FOLDER).with_suffix("").parts): path.read_text("utf-8") for path in paths}
 
 
 def source_path(module: str) -> str:

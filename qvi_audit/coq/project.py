@@ -12,6 +12,7 @@ from qvi_audit.coq.translation.spelling import Spelling, free_variables, paired
 from qvi_audit.coq.translation.steps import Steps
 from qvi_audit.coq.translation.syntax import Untranslatable, bare, identifiers
 from qvi_engine.kernel.rules import Theorem
+from qvi_engine.kernel.signature import KernelError
 from qvi_engine.kernel.terms import Term
 
 CLAIMS, PROVED, VERDICTS = "exported.Claims", "exported.Proved", "exported.Verdicts"
@@ -129,10 +130,13 @@ def _quantified(term: Term) -> str:
 
 
 def _definition(target: Target) -> Declaration:
-    if _symbols(target.statement) > MAX_SYMBOLS:
-        raise Untranslatable(f"a statement of {target.id} has more than {MAX_SYMBOLS} symbols")
     name = f"statement_{target.name}"
-    return Declaration(name, f"Definition {name} : Prop :=\n  {_quantified(target.statement)}.\n", None)
+    try:
+        if _symbols(target.statement) > MAX_SYMBOLS:
+            raise Untranslatable(f"it has more than {MAX_SYMBOLS} symbols")
+        return Declaration(name, f"Definition {name} : Prop :=\n  {_quantified(target.statement)}.\n", None)
+    except (Untranslatable, KernelError, RecursionError) as error:
+        raise Untranslatable(f"the statement of {target.id} cannot be translated: {error}") from error
 
 
 def _theorems(target: Target) -> list[Theorem]:

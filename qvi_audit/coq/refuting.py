@@ -5,7 +5,6 @@ from fractions import Fraction
 
 from qvi_audit.coq.translation.spelling import free_variables
 from qvi_engine.evaluation.refutation import Refutation
-from qvi_engine.evaluation.semantics import Evaluator
 from qvi_engine.kernel import rules
 from qvi_engine.kernel.calculus import subterms
 from qvi_engine.kernel.rules import Theorem
@@ -20,7 +19,7 @@ _NUMERICAL = (REAL, PROP, fn(REAL, REAL), fn(REAL, PROP))
 def negated_statement(refutation: Refutation) -> Theorem | None:
     """That the statement does not hold for all values of its variables; None if no proof is found."""
     statement = refutation.statement.term
-    values = Evaluator(refutation.witness.instance).variables
+    values = refutation.evaluator.variables
     point = {name: num(value) for name, value in values.items() if name is not None and type(value) is Fraction}
     if statement.free <= point.keys() and all(node.type in _NUMERICAL for node in subterms(statement)):
         with suppress(ProofNotFound):

@@ -13,6 +13,7 @@ from qvi_audit.verdicts.registry import Subject
 from qvi_audit.verdicts.verdict import judge
 from qvi_engine.claims.claim import Claim
 from qvi_engine.kernel import rules
+from qvi_engine.kernel.printing import labels, show
 from qvi_engine.kernel.rules import Theorem
 from qvi_engine.kernel.terms import Term
 
@@ -36,17 +37,20 @@ class Selection:
     targets: list[Target] = field(default_factory=list)
     asked: list[str] = field(default_factory=list)  # ids; other targets are there for a hand-written refutation
     left_out: dict[str, str] = field(default_factory=dict)  # the ids that get no theorem, each with the reason
+    certificates: dict[str, list[str]] = field(default_factory=dict)  # the statements in each
 
     def _new_name(self, identifier: str) -> str:
         """For what is not a claim of the audit: the library refers to those by name."""
         return safe_name(identifier, {*_audited(), *(target.name for target in self.targets)})
 
-    def add_theorems(self, identifier: str, theorems: Sequence[Theorem]) -> None:
-        self.asked.append(identifier)
+    def add_certificate(self, path: str, theorems: Sequence[Theorem]) -> None:
+        self.asked.append(path)
         for theorem in theorems:
             for hypothesis in sorted(theorem.hypotheses, key=repr):
                 theorem = rules.discharge(hypothesis, theorem)
-            self.targets.append(Target(identifier, self._new_name(Path(identifier).name), theorem.conclusion, theorem))
+            statement = theorem.conclusion
+            self.targets.append(Target(path, self._new_name(Path(path).name), statement, theorem))
+            self.certificates.setdefault(path, []).append(show(statement, labels(statement)))
 
     def add_claim(self, claim: Claim) -> None:
         ours = registry.claims().get(claim.id) is claim
@@ -94,5 +98,5 @@ def select(sources: Sequence[Subject]) -> Selection:
         selection.add_claim(claim)
     for path in certificates:
         with replayed(path) as theorems:
-            selection.add_theorems(path, theorems)
+            selection.add_certificate(path, theorems)
     return selection

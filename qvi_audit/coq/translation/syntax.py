@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Collection, Iterable, Sequence
-from decimal import Decimal
 from fractions import Fraction
 from itertools import groupby
 from typing import TypeVar
@@ -13,6 +12,9 @@ from qvi_engine.kernel.terms import Term
 Item = TypeVar("Item")
 
 WORLD, WORLD_BINDER = "W", "(W : world)"
+
+MAX_DIGITS = 1200  # Coq takes seconds to read such a number
+_TOO_LARGE = 10**MAX_DIGITS
 
 # sort: (its type, a value of it)
 _SORTS = {
@@ -72,8 +74,9 @@ def some_value(kind: Type) -> str:
 
 
 def whole_number(value: int) -> str:
-    digits = str(Decimal(value))  # str(int) refuses a long number
-    return f"({digits})" if value < 0 else digits
+    if abs(value) >= _TOO_LARGE:
+        raise Untranslatable(f"it has a number of more than {MAX_DIGITS} digits")
+    return f"({value})" if value < 0 else str(value)
 
 
 def ratio(value: Fraction) -> list[str]:
