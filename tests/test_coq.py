@@ -136,6 +136,14 @@ def test_a_step_that_cannot_be_translated_is_named(tmp_path, change_library):
     assert not (tmp_path / "project").exists()
 
 
+def test_a_refuted_inequality_is_exported_as_the_theorem_about_its_witness(tmp_path, capsys):
+    path = tmp_path / "counterexample.json"
+    assert main(["prove", "x**2 >= 0", "--counterexample", str(path)]) == 0
+    assert not path.exists()
+    assert main(["prove", "x**2 > 0", "--counterexample", str(path)]) == 1
+    assert "x == 0 => not(0 < x**2)" in repr(export_coq(tmp_path / "project", path))
+
+
 @needs_coq
 def test_claims_are_checked_and_what_has_no_proof_is_listed(tmp_path, capsys):
     """One of the user's claims has an id of the audit."""

@@ -78,8 +78,13 @@ class Decision:
         return certificates.write(*self._outcome.theorems)
 
     def save_certificate(self, path: str | PathLike[str]) -> None:
-        with replacing(Path(path)) as file:
-            file.write(f"{self.certificate()}\n".encode())
+        _save(path, self.certificate())
+
+    def save_counterexample(self, path: str | PathLike[str]) -> None:
+        """The certificate that, at the witness, the givens hold and the claim is defined and false."""
+        if self.verdict != "refuted":
+            raise InputError(f"only a refuted claim has a counterexample, and this one is {self.verdict}")
+        _save(path, certificates.write(*self._outcome.theorems))
 
     def as_json(self) -> dict[str, Any]:
         points = {"witness": self.witness, "example": self.example, "tightest": self.tightest}
@@ -137,6 +142,11 @@ class Decision:
         from qvi_audit.inequalities.outlines import as_formula
 
         return as_formula(self.verdict, self._summary())
+
+
+def _save(path: str | PathLike[str], certificate: str) -> None:
+    with replacing(Path(path)) as file:
+        file.write(f"{certificate}\n".encode())
 
 
 def prove(claim: Any, given: Any = (), *, timeout: Number = DEFAULT_SECONDS) -> Decision:

@@ -24,6 +24,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--timeout", metavar="S", default=DEFAULT_SECONDS, help=f"seconds allowed (default: {DEFAULT_SECONDS})"
     )
     parser.add_argument("--certificate", metavar="FILE", type=Path, help="if the claim is proved, save the proof")
+    parser.add_argument("--counterexample", metavar="FILE", type=Path, help="if it is refuted, save the proof of that")
     parser.add_argument(
         "--explain", nargs="?", const="text", metavar="text|latex", help="outline the proof (default: as text)"
     )
@@ -47,6 +48,10 @@ def run(arguments: Namespace) -> int:
         decision.save_certificate(path)
     elif path is not None:
         print(f"qvi-audit: {path} is not written, because the claim is not proved", file=sys.stderr)
+    if arguments.counterexample is not None and decision.verdict == "refuted":
+        decision.save_counterexample(arguments.counterexample)
+    elif arguments.counterexample is not None:
+        print(f"qvi-audit: {arguments.counterexample} is not written, as the claim is not refuted", file=sys.stderr)
     explanation = arguments.explain and decision.explain(latex=arguments.explain == "latex")
     if arguments.json:
         print(json.dumps(decision.as_json() | ({"explanation": explanation} if explanation else {})))
