@@ -117,8 +117,8 @@ Section LowerBound.
   (** Lemmas 8 to 10 compare M_0 = M(p) with M_1 = M(p + α), at a pair z0 that leads to a loop z1. *)
   Definition α (p ε : R) : R := 2 * (1 - γ * p) ^ 2 * ε / γ ^ 2.
   Definition θ (p ε t : R) : R := exp (- α p ε ^ 2 * t / (p * (1 - p))).
-  Definition two_models z0 z1 (p ε : R) : Prop :=
-    loop z1 /\ ~ loop z0 /\ onward z0 = state z1 /\ 0 < ε /\ 0 < p /\ p + α p ε <= 1.
+  Definition leads (z0 z1 : Pair W) : Prop := loop z1 /\ ~ loop z0 /\ onward z0 = state z1.
+  Definition two_models z0 z1 (p ε : R) : Prop := leads z0 z1 /\ 0 < ε /\ 0 < p /\ p + α p ε <= 1.
   Definition loop_draws A p : R := total (fun z => indicator (loop z) * mean (interact A (M p)) (fun h => visits h z)).
   Definition errs_at z0 A Q_T ε p : R := Pr (interact A (M p)) (fun h => Rabs (Q p z0 - Q_T h z0) > ε).
 
@@ -144,13 +144,23 @@ Section LowerBound.
   Definition printed_class (ε : R) (p : table W) : Prop := p = shared p_γ \/ p = shared (p_γ + α p_γ ε).
   Definition repaired_class (ε : R) (p : table W) : Prop := forall z, 0 <= p z <= 1.
 
+  (** The paper's ξ(ε, δ); and (16), which Lemma 11 assumes: so few draws leave an error at any one pair. *)
+  Definition too_few (ε δ : R) : R := 6 * β ^ 3 * ln (1 / (6 * δ)) / (8100 * ε ^ 2).
+  Definition Equation_16 (ε δ : R) := forall z0 z1 A Q_T,
+    leads z0 z1 /\ loop_draws A (shared (p_γ + α p_γ ε)) <= too_few ε δ ->
+    errs_at z0 A Q_T ε (shared p_γ) > δ \/ errs_at z0 A Q_T ε (shared (p_γ + α p_γ ε)) > δ.
   Definition Lemma_11 := forall ε δ T, N = 3 * loops -> 2 / 5 <= γ -> 0 < ε <= 3 -> p_γ + α p_γ ε <= 1 ->
-    0 < δ < 1 / 2 -> solvable surely (printed_class ε) ε δ T ->
-    T >= N / 6 * (6 * β ^ 3 * ln (1 / (6 * (12 * δ / N))) / (8100 * ε ^ 2)).
+    0 < δ < 1 / 2 -> Equation_16 ε (12 * δ / N) -> solvable surely (printed_class ε) ε δ T ->
+    T >= N / 6 * too_few ε (12 * δ / N).
 
   Definition Theorem_2 within class (ε0 δ0 c1 c2 : R) := forall ε δ (T : nat), N = 3 * loops -> 2 / 5 <= γ ->
     0 < ε < ε0 -> 0 < δ < δ0 / N -> solvable within (class ε) ε δ T ->
     T >= ceiling (β ^ 3 * N / (c1 * ε ^ 2) * ln (N / (c2 * δ))).
+
+  (** Sharper: every pair but one is a loop. *)
+  Definition Theorem_2_one_sink := forall ε δ (T : nat), loops = N - 1 -> 2 <= N -> 2 / 5 <= γ ->
+    0 < ε < 1 / 4000 -> 0 < δ < 1 / 1000 -> solvable on_average (repaired_class ε) ε δ T ->
+    T >= ceiling (β ^ 3 * (N - 1) / (221 / 10 * ε ^ 2) * ln ((N - 1) / (24 * δ))).
 
   (** Sharper: any number of loops, and any grid of G places y0, y0 + h, ... between 0 and 1. *)
   Definition Theorem_2_tight := forall ε δ T y0 h (G : nat),
@@ -172,8 +182,7 @@ Definition what_is_true : Prop := forall S : setting,
      Error_of_QVI D /\ Self_consistent_concentration D /\ Loss_of_the_solution D /\ Loss_of_QVI D) /\
   (forall C : chains,
      Lemma_8 C /\ Lemma_10 C /\ Theorem_2 C on_average repaired_class (1 / 6) 1 8100 72 /\
-     Theorem_2 C on_average repaired_class (1 / 6) 1 512 9 /\
-     Theorem_2 C on_average repaired_class (1 / 150) 1 226 9 /\ Theorem_2_tight C).
+     Theorem_2 C on_average repaired_class (1 / 6) 1 512 9 /\ Theorem_2_one_sink C /\ Theorem_2_tight C).
 
 Definition what_is_false : Prop :=
   ~ (forall (S : setting) (D : mdp), Lemma_3 D) /\
@@ -181,4 +190,5 @@ Definition what_is_false : Prop :=
   ~ (forall (S : setting) (C : chains), Lemma_11 C) /\
   (forall ε0 δ0 c1 c2, 0 < ε0 -> 0 < δ0 -> 0 < c1 -> 0 < c2 ->
      ~ (forall (S : setting) (C : chains), Theorem_2 C surely printed_class ε0 δ0 c1 c2)) /\
-  ~ (forall (S : setting) (D : mdp), Lemma_6_10 D (439 / 1000)).
+  ~ (forall (S : setting) (D : mdp), Lemma_6_10 D (439 / 1000)) /\
+  ~ (forall (S : setting) (D : mdp), Theorem_1 D (1 / 4) 12).

@@ -95,7 +95,7 @@ Qed.
 
 (** For any γ of Theorem 2, and as many pairs as one likes. *)
 Theorem hard_class_exists g size : 2 / 5 <= g < 1 -> exists (S : setting) (C : chains) z0 z1,
-  γ = g /\ size <= N /\ N = 3 * loops C /\ loop z1 /\ ~ loop z0 /\ onward z0 = state z1.
+  γ = g /\ size <= N /\ N = 3 * loops C /\ leads C z0 z1.
 Proof.
   intros Discount. destruct (nat_above size) as [n Large].
   destruct (large_finite_type n) as (I & FiniteI & first & l & Distinct & <-).
@@ -105,6 +105,30 @@ Proof.
   apply le_INR, NoDup_incl_length.
   - apply Injective_map_NoDup; [unfold Injective; congruence | assumption].
   - intros z _. apply elements_enumerate, _.
+Qed.
+
+(** For the bound with one sink: a loop and the sink. *)
+Theorem one_sink_exists : exists (S : setting) (C : chains), loops C = N - 1 /\ 2 <= N /\ 2 / 5 <= γ.
+Proof.
+  assert (Listed : enumerates [true; false]).
+  { split; [repeat constructor; simpl; intuition discriminate | intros []; simpl; auto]. }
+  pose (two := Build_world bool bool (fun z => z) true (ex_intro _ _ Listed) (ex_intro _ _ Listed)
+                 (fun x => ex_intro _ x eq_refl)).
+  assert (Discount : 0 < 1 / 2 < 1) by lra. pose (S := Build_setting two _ Discount). exists S.
+  unshelve eexists (Build_chains S (fun z : bool => z = true) (fun _ => false) _ _).
+  - easy.
+  - simpl. now intros z z' _ ->.
+  - unfold loops, N. simpl. rewrite !(total_along _ _ Listed). simpl.
+    rewrite indicator_true, indicator_false by easy. lra.
+Qed.
+
+(** For the bound on a grid: one loop is enough. *)
+Theorem grid_exists {S : setting} (C : chains) : 1 <= loops C -> exists ε δ y0 h (G : nat),
+  3 <= INR G /\ 0 < h /\ 0 < y0 /\ y0 + (INR G - 1) * h < 1 /\ 0 < ε < γ * β * h /\ ε < 1 /\ 0 < δ < 1 /\
+  δ < (1 - δ) * (loops C * (1 - 2 / INR G)).
+Proof.
+  intros Some. pose proof discount. pose proof horizon_above_one.
+  exists (γ / 8), (1 / 4), (1 / 4), (1 / 8), 4%nat. replace (INR 4) with 4 by (simpl; lra). repeat split; nra.
 Qed.
 
 (** For Lemmas 8 and 10: two models, and an algorithm within the budget that never errs on the first. *)
@@ -147,4 +171,15 @@ Proof.
     unfold Pr in Upper. rewrite Count, <- Law in Upper. rewrite Pr_above.
     apply (Rplus_le_reg_r (1 - δ)). eapply Rle_trans; [apply Rplus_le_compat_l, Rge_le, Upper |].
     unfold Pr, Q, Qstar, Qk. simpl. lra.
+Qed.
+
+Lemma solvable_with_some_budget {S : setting} (C : chains) class ε δ : (forall D, Theorem_1 D 68 12) ->
+  0 < ε < 1 -> 0 < δ < 1 -> exists T, solvable C surely class ε δ (INR T) /\ solvable C on_average class ε δ (INR T).
+Proof.
+  intros Upper Accuracy Confidence. pose proof (solvable_by_theorem_1 C class ε δ Upper Accuracy Confidence) as Sure.
+  pose proof (one_draw_a_pair ε δ Accuracy Confidence). pose proof some_pairs.
+  set (needed := 68 * _ * _ / _ * _) in *. destruct (schema_ceiling needed) as (Whole & Up & _).
+  exists (to_nat (ceiling needed)). rewrite whole_as_nat by (assumption || lra). split; [assumption |].
+  destruct Sure as (A & Q_T & Correct). exists A, Q_T. intros p [Budget Errors]%Correct.
+  split; [now apply (mean_le_surely _ _ _ _ Budget) | assumption].
 Qed.
