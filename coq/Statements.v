@@ -1,6 +1,6 @@
 (** The lemmas and theorems of Azar, Munos and Kappen (ICML 2012), and the sharper ones, in the paper's notation.
 
-    The verdicts are the last two definitions of this file. bridges/Verdicts.v proves them from the exported proofs. *)
+    The verdicts are the last two definitions of this file. bridges/Paper.v proves them from the exported proofs. *)
 From QVI Require Export Definitions.
 Local Coercion INR : nat >-> R.
 

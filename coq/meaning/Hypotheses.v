@@ -1,7 +1,7 @@
 (** No statement of Statements.v is true for want of a case: its hypotheses hold in a concrete world.
 
     The worlds are the paper's chains, any number of them. That Theorem 2's correct algorithms exist follows from
-    Theorem 1, which bridges/Verdicts.v supplies. *)
+    Theorem 1, which bridges/Paper.v supplies. *)
 From Coq Require Import FinFun.
 From QVI Require Import library.FixedPoints schemas.RealNumbers meaning.Algorithms library.Setting.
 
