@@ -50,7 +50,7 @@ def level(events: Expr, pairs: Expr = N) -> Expr:
     return log(pairs / delta) if events == 1 else log(events * pairs / delta)
 
 
-@shorthand("L_{#1}", means=r"$\log(#1 N/\delta)$, if $L$ stands for $\log(N/\delta)$", parameters=lambda: [c])
+@shorthand("L_{#1}", means=r"the level $\log(#1 N/\delta)$, with $L$ for $\log(N/\delta)$", parameters=lambda: [c])
 def split_level(events: Expr) -> Expr:
     """The same, with a variable for log(N/delta), so that a witness can take it astronomically large."""
     return log(events) + L

@@ -118,9 +118,11 @@ def often_overstated(proof: Proof) -> Facts:
         standard = proof.let("Y", "Y", error / scale, why="and the standardised error as")
         squared = proof.step(Eq(n * scale**2, m_2))
         mean_1, mean_2, mean_3, mean_4 = proof.use(four_moments)
-        first = proof.step(Eq(mean_over_draws(standard), 0), 1 / scale * mean_1, why=f"By {four_moments},")
-        second = proof.step(
-            Eq(mean_over_draws(standard**2), 1), 1 / (n * scale**2) * mean_2, 1 / (n * scale**2) * squared, why="and"
+        first, second = proof.step(
+            all_of(Eq(mean_over_draws(standard), 0), Eq(mean_over_draws(standard**2), 1)),
+            proof.step(Eq(mean_over_draws(standard), 0), 1 / scale * mean_1),
+            proof.step(Eq(mean_over_draws(standard**2), 1), 1 / (n * scale**2) * mean_2, 1 / (n * scale**2) * squared),
+            why=f"By {four_moments},",
         )
         ten = proof.step(n * scale >= 10, enough, n * squared, by=by_squares)
         per_cube = 1 / (n**2 * scale**3)

@@ -186,9 +186,9 @@ def spread(proof: Proof) -> Facts:
     proof.show(Pr_row(event) >= 1 - exp(-L))
     proof.note(bounded.averaged(P))
 
-    true = proof.let("s", "s", deviation(P, V), why="Name the three terms of the event:")
-    seen = proof.let("s_hat", r"\widehat{s}", seen_spread(V), why="and")
-    margin = proof.let("m", "m", b * sqrt(L / n), why="and")
+    true = proof.let("s", "s", deviation(P, V), why="Write the first term of the event as")
+    seen = proof.let("s_hat", r"\widehat{s}", seen_spread(V), why="the second as")
+    margin = proof.let("m", "m", b * sqrt(L / n), why="and the third as")
     with proof.suppose(true <= margin, here=True) as small:
         certain = proof.step(proof.goal, likely(proof, draws, event, proof.step(event, small), here=True))
     with proof.suppose(true > margin, why="The event is certain if $s$ is at most $m$. So suppose that", here=True):
@@ -289,7 +289,7 @@ def bernstein_all_pairs(proof: Proof) -> Facts:
     with proof.suppose(bernstein_event(V, b, level)) as high, proof.suppose(bernstein_event(-V, b, level)) as low:
         follows = proof.use(abs_below, high, low, at={a: difference(P, P_hat, V), b: radius})
     both = likely(proof, draws, close, follows, high, low)
-    return proof.say("As $V$ and $-V$ have one variance, the two events together are that of the claim.", both, tails)
+    return proof.say("As $V$ and $-V$ have equal variances, the two events make up that of the claim.", both, tails)
 
 
 @lemma("The sample seldom hides the spread at any pair")

@@ -37,12 +37,13 @@ def parabola_below_log(proof: Proof) -> Facts:
 
     with proof.suppose(a <= rho, why="Suppose first that") as small:
         slope_small = proof.step(curvature * a <= 1, curvature * small, 1 / (1 - rho) * half)
-        below_rho = proof.calc(
+        chain = proof.calc(
             curvature * a**2,
             at_most(a, a * slope_small, why=r"as $K_\rho \rho$ is at most $1$"),
             at_most(-log(1 - a), log_tangent(proof, 1 - a)),
             why="Then",
         )
+        (below_rho,) = proof.say("This is the claim.", chain)
     with proof.suppose(a > rho, why="Now suppose that"):
         difference_at_y = proof.let("F", "F(y)", room(y))
         slope = 2 * curvature * (y - rho) * (y - turn) / (1 - y)
@@ -62,7 +63,8 @@ def parabola_below_log(proof: Proof) -> Facts:
             least, before, after, why=r"So beyond $\rho$, the least value of $F$ is that at $1 - \rho$:"
         )
         (above_rho,) = proof.say(
-            "By hypothesis, the right side is not negative.", proof.step(proof.goal, at_least_turn, at_turn)
+            "By hypothesis, the right side is not negative, which gives the claim.",
+            proof.step(proof.goal, at_least_turn, at_turn),
         )
     return proof.cases(proof.goal, below_rho, above_rho)
 
@@ -87,8 +89,8 @@ def every_cut(proof: Proof) -> Facts:
 # From above
 
 best_time = define("w", "w", lambda: BEST_TIME, means=r"nearly the root of $e^w = 1 + 2w$")
-best_rest = define("R", "R", lambda: BEST_REST, means="just above $e^{-w}$")
-limit = define("C", "C", lambda: LIMIT_ABOVE, means=r"just above $w/(1 - e^{-w})^2$")
+best_rest = define("R", "R", lambda: BEST_REST, means="just above $e^{-1.256431208626}$")
+limit = define("C", "C", lambda: LIMIT_ABOVE, means="just above the least value of $y/(1 - e^{-y})^2$")
 
 _LOSS = Rational("0.77")  # the share of a shortfall in time that shows in the exponent
 _SHORTFALL = Rational("0.315")  # just above w/4
@@ -147,7 +149,7 @@ def some_cut(proof: Proof) -> Facts:
         short_horizon = exhibit(proof, proof.goal, 1, one_term)
 
     with proof.suppose(rate < Rational(5, 12), why="Now suppose that") as long:
-        cut = proof.let("cut", "t", floor(best_time / rate), why="Take")
+        cut = proof.let("cut", "m", floor(best_time / rate), why="For $t$, take")
         whole, below, above = proof.axiom("floor", best_time / rate)
         shortfall = proof.let("s", "s", best_time - cut * rate, why="Write its shortfall in time as")
         three = proof.step(cut >= 3, proof.apply(proof.axiom("integer_gap", 2, cut), above, 1 / rate * long))
@@ -158,7 +160,7 @@ def some_cut(proof: Proof) -> Facts:
             shortfall,
             at_most(best_time / 4, rate * three, in_range, why=f"by {rounded}"),
             at_most(_SHORTFALL),
-            why=r"Since $w$ is $t\eta + s$,",
+            why=r"Since $w$ is $m\eta + s$,",
         )
         exponent = proof.calc(
             -cut * log(gamma),

@@ -25,14 +25,15 @@ def value_range(proof: Proof) -> Facts:
     return proof.use(optimal_range).at(pi_star)
 
 
-def _nearly_bellman(proof: Proof) -> Fact:
-    """Q* solves the empirical equation of its own policy, up to gamma eta."""
-    return proof.step(
-        within(Q_star - (r + gamma * ahead(P_hat, pi_star, Q_star)), -gamma * mean_error, gamma * mean_error),
-        bellman(proof, P),
-        gamma * proof.use(within_norm, at={f: difference(P, P_hat, V_star)}),
-        why=r"By Bellman's equation for $P$ and the definition of $\eta$,",
-    )
+@lemma("$v^*$ is the one-step variance of an optimal policy", routine=True)
+def optimal_variance(proof: Proof) -> Facts:
+    r"""The policy $\pi^*$ has the value $V^*$."""
+    proof.assume(*mdp())
+    proof.show(Eq(v_star, step_variance(P, pi_star)))
+    value = under(pi_star, resolvent(P, pi_star, gamma, r))
+    same = proof.use(optimal_is_attained).at(pi_star)
+    squares = proof.step(Eq(V_star**2, value**2), (V_star + value) * same)
+    return gamma**2 * squares.averaged(P), gamma**2 * P(V_star + value) * same.averaged(P)
 
 
 @lemma(r"The value of $\pi^*$ changes little with the model")
@@ -44,13 +45,19 @@ def same_policy_error(proof: Proof) -> Facts:
     proof.assume(*mdp())
     proof.show(norm(Q_star - value) <= slack)
 
-    low, high = _nearly_bellman(proof)
+    nearly_solved = proof.step(
+        within(Q_star - (r + gamma * ahead(P_hat, pi_star, Q_star)), -gamma * mean_error, gamma * mean_error),
+        bellman(proof, P),
+        gamma * proof.use(within_norm, at={f: difference(P, P_hat, V_star)}),
+        why=r"By Bellman's equation for $P$ and the definition of $\eta$,",
+    )
     upper = proof.let("g_plus", "g_+", Q_star + slack)
     lower = proof.let("g_minus", "g_-", Q_star - slack, why="and")
-    above = proof.step(
-        r + gamma * ahead(P_hat, pi_star, upper) <= upper, low, why=r"Since $(1 - \gamma)\beta$ is $1$, this says that"
+    above, below = proof.step(
+        all_of(r + gamma * ahead(P_hat, pi_star, upper) <= upper, lower <= r + gamma * ahead(P_hat, pi_star, lower)),
+        nearly_solved,
+        why=rf"Since $(1 - \gamma)\beta$ is $1$, {nearly_solved} says that",
     )
-    below = proof.step(lower <= r + gamma * ahead(P_hat, pi_star, lower), high, why="and")
     where = {P: P_hat, pi: pi_star, c: gamma, f: r}
     bounds = proof.step(
         within(value, lower, upper),
@@ -87,18 +94,18 @@ def error_spreads(proof: Proof) -> Facts:
     supersolution = proof.calc(
         r + gamma * ahead(P_hat, pi_hat, upper),
         at_most(
-            r + gamma * P_hat(V_star) + gamma * slack,
+            r + gamma * P_hat(V_star) + gamma**2 * beta * mean_error,
             gamma * below_best(proof, Q_star, Q_hat).averaged(P_hat),
             why="as $V^*$ is a maximum",
         ),
-        at_most(r + gamma * P(V_star) + gamma * mean_error + gamma * slack, gamma * noise),
-        equals(upper, bellman(proof, P), why="by Bellman's equation"),
+        at_most(r + gamma * P(V_star) + gamma * mean_error + gamma**2 * beta * mean_error, gamma * noise),
+        equals(upper, bellman(proof, P), why=r"by Bellman's equation, as $1 + \gamma\beta$ is $\beta$"),
         why="Then",
     )
     from_above = proof.step(
         Q_hat <= upper,
         proof.use(optimal_below, supersolution, at={P: P_hat, g: upper}),
-        why=f"By {optimal_below} for the empirical model,",
+        why=f"So by {optimal_below},",
     )
     return close_in_norm(proof, Q_star - Q_hat, slack, from_below, from_above)
 
@@ -150,13 +157,12 @@ def spread_transfers(proof: Proof) -> Facts:
         proof.use(best_lipschitz, tables, at={f: Q_star, g: Q_hat, b: slack}),
         why=f"A maximum over actions moves no more than its arguments, so by {error_spreads},",
     )
-    own_value = under(pi_hat, resolvent(P_hat, pi_hat, gamma, r))
-    attained = proof.use(optimal_is_attained, at={P: P_hat}).at(pi_hat)
+    attained = proof.use(optimal_variance, at={P: P_hat})
     second = proof.step(
         gamma * seen <= sqrt(sigma_hat_star) + slack,
         gamma * recentred,
-        gamma * proof.use(deviation_shift, own_policy, attained, at={P: P_hat, V: V_star, W: own_value, c: slack}),
-        proof.step(gamma * deviation(P_hat, own_value) <= sqrt(sigma_hat_star), by=by_squares),
+        gamma * proof.use(deviation_shift, own_policy, at={P: P_hat, V: V_star, W: V_hat, c: slack}),
+        proof.step(gamma * deviation(P_hat, V_hat) <= sqrt(sigma_hat_star), attained, by=by_squares),
         why=r"With $\widehat{V}^*$, the empirical value of $\widehat{\pi}^*$, in place of $W$, the same chain gives",
     )
     return first, second

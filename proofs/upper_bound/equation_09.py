@@ -54,7 +54,7 @@ def derivation(proof: Proof) -> Facts:
     bounded = proof.step(
         moment <= beta**2,
         proof.use(maximum_principle, grows, at={c: gamma**2, f: moment - beta**2}),
-        why=rf"By {maximum_principle} for $M - \beta^2$,",
+        why=f"By {maximum_principle},",
     )
     solved = proof.use(resolvent_below, proof.use(lemma_05.claim), at={**where, g: return_variance})
     above = proof.calc(

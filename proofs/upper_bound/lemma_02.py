@@ -46,15 +46,11 @@ def derivation(proof: Proof) -> Facts:
         below_best(proof, Q_hat, Q_star),
         why="Each greedy policy attains the maximum of its own table, and at most the maximum of the other. So",
     )
-    from_below, from_above = squeezed.averaged(P_hat)
-    subsolution = proof.step(
-        error <= xi + gamma * ahead(P_hat, pi_star, error),
+    subsolution, supersolution = proof.step(
+        all_of(error <= xi + gamma * ahead(P_hat, pi_star, error), error >= xi + gamma * ahead(P_hat, pi_hat, error)),
         identity,
-        gamma * from_above,
+        gamma * squeezed.averaged(P_hat),
         why=f"Putting {squeezed} into {identity} gives",
-    )
-    supersolution = proof.step(
-        error >= xi + gamma * ahead(P_hat, pi_hat, error), identity, gamma * from_below, why="and"
     )
     where = {P: P_hat, c: gamma, f: xi, g: error}
     return proof.say(

@@ -38,6 +38,11 @@ claim = Claim(
 
 _FAILURE = Fraction(1, 10)  # delta
 _HORIZON_DIGITS = range(2, 70)
+_STORY = (
+    r"The MDP has $N = 3$ pairs: a fork $z_0$ between a paying state, which leaks at the rate $q$, and an absorbing "
+    r"one. Other constants in $b_v$ would not help, for with $q = 1/(5\beta)$ and $n = \beta^5$ it tends to $0$ as "
+    r"$\beta$ grows."
+)
 
 
 def _named(remainder: Expr) -> Expr:
@@ -67,7 +72,7 @@ def _disproof(b_v: Expr, empirical: Sequence[Expr]) -> Lemma:
 
     @lemma("Lemma 3 fails at a fork")
     def lemma_3_fails(proof: Proof) -> Facts:
-        """The sample overstates $q$ so often that the event has too small a probability."""
+        """The sample overstates $q$ too often."""
         proof.assume(*sampling(), *defeats(b_v), delta < Rational(1, 8))
         proof.show(negation(Pr(close) >= 1 - delta))
 
@@ -78,7 +83,8 @@ def _disproof(b_v: Expr, empirical: Sequence[Expr]) -> Lemma:
             moves.append(at_most(Pr(first), likely(proof, draws, first, one, both)))
         rare = proof.use(often_too_small, at={b: b_v})
         moves += [at_most(Rational(7, 8), rare, why=f"by {often_too_small}"), less_than(1 - delta)]
-        return proof.calc(Pr(close), *moves, why="Under these conditions,")
+        too_rare = proof.calc(Pr(close), *moves, why="Under these conditions,")
+        return proof.say("So the event is less likely than the lemma says.", too_rare)
 
     return lemma_3_fails
 
@@ -97,15 +103,7 @@ def _witness(b_v: Expr, empirical: Sequence[Expr]) -> Witness | None:
     for digits in _HORIZON_DIGITS:
         instance = _instance(10**digits)
         if holds_at(instance, b_v < GAP):
-            story = (
-                r"The MDP has three states $x_0$, $x_1$, $x_2$ with one action each, so its $N = 3$ pairs are $z_0$, "
-                r"$z_1$, $z_2$. The state $x_0$ pays $0$, and leads to $x_1$ or $x_2$ with probability $1/2$ each. The "
-                r"state $x_1$ pays $1$, moves to $x_2$ with probability $q$, and otherwise stays. The state $x_2$ pays "
-                rf"$0$ and is absorbing. Take $\beta = 10^{{{digits}}}$, $q = 1/(5\beta)$, $n = \beta^5$ and "
-                r"$\delta = 1/10$. Other constants in $b_v$ would not help: with these choices it tends to $0$ as "
-                r"$\beta$ grows."
-            )
-            return Witness(instance, story, _disproof(b_v, empirical).derived())
+            return Witness(instance, _STORY, _disproof(b_v, empirical).derived())
     return None
 
 

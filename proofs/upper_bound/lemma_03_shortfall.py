@@ -8,6 +8,7 @@
 
 from proofs.prelude import *
 from proofs.theory.anticoncentration import OFTEN
+from proofs.theory.perturbation import optimal_variance
 from proofs.upper_bound.lemma_03_fork import *
 
 HALF = Rational(1, 2)
@@ -19,17 +20,6 @@ shortfall = define(
     lambda: gamma**3 * excess / (2 * (1 - gamma + gamma * (q + excess)) ** 3),
     means="a lower bound on the fall of the variance at the fork, if $q$ rises by $h$",
 )
-
-
-@lemma("$v^*$ is the one-step variance of an optimal policy", routine=True)
-def optimal_variance(proof: Proof) -> Facts:
-    r"""The policy $\pi^*$ has the value $V^*$."""
-    proof.assume(*mdp())
-    proof.show(Eq(v_star, step_variance(P, pi_star)))
-    value = under(pi_star, resolvent(P, pi_star, gamma, r))
-    same = proof.use(optimal_is_attained).at(pi_star)
-    squares = proof.step(Eq(V_star**2, value**2), (V_star + value) * same)
-    return gamma**2 * squares.averaged(P), gamma**2 * P(V_star + value) * same.averaged(P)
 
 
 @lemma("The inverse square lies above its tangent", routine=True)
@@ -70,7 +60,7 @@ def variance_falls(proof: Proof) -> Facts:
         at_most(
             gamma**2 / (4 * observed**2),
             gamma**2 / observed**2 * square(proof, a_hat - HALF),
-            why="as even odds are worst",
+            why=r"as $\widehat{a}(1 - \widehat{a})$ is at most $1/4$",
         ),
         at_most(gamma**2 / (4 * fast**2), gamma**2 * (1 / observed + 1 / fast) * faster, why=f"by {high}"),
         at_most(
@@ -108,7 +98,7 @@ def _quotient_above(proof: Proof) -> Facts:
 def shortfall_stays(proof: Proof) -> Facts:
     r"""The powers of $\beta$ cancel in $\Delta$: its numerator and its denominator both have the order $\beta^{-3}$."""
     proof.assume(between(gamma, 0, 1))
-    long, leak, samples = proof.assume(*_long_horizon())
+    long, leak, samples = map(proof.assume, _long_horizon())
     proof.show(n * q * (1 - q) >= 100, shortfall >= GAP)
 
     rate = 1 - gamma
@@ -136,18 +126,16 @@ def shortfall_stays(proof: Proof) -> Facts:
         within(excess, _LEAST_EXCESS / beta**3, _MOST_EXCESS / beta**3),
         from_below,
         from_above,
-        why="and a tenth of its root has",
+        why="so that a tenth of its root has",
     )
     fast = 1 - gamma + gamma * (q + excess)
     small = proof.calc(
         fast,
-        at_most(
-            1 / beta + 1 / (5 * beta) + _MOST_EXCESS / beta**3, proof.step(rate * (q + excess) >= 0), slow, from_above
-        ),
+        at_most(1 / beta + 1 / (5 * beta) + _MOST_EXCESS / beta**3, proof.step(rate * (q + excess) >= 0), slow, size),
         at_most(_MOST_RATE / beta, rate**2 * short, rate * short),
         why="Hence",
     )
-    bounds = near_one, from_below, small
+    bounds = near_one, size, small
     both = proof.use(_quotient_above, bounds, at={a: gamma, c: excess, d: fast, s: rate})
     large = proof.calc(
         shortfall,
@@ -168,30 +156,35 @@ def often_too_small(proof: Proof) -> Facts:
     r"""Both events fail at $z_0$ whenever the sample overstates the leak by $h$."""
     proof.assume(*mdp(), is_counting(n))
     fork, *long, small = proof.assume(*defeats(b))
-    proof.show(*(Pr(v_star <= empirical + b) <= Rational(7, 8) for empirical in (sigma_hat_pi, sigma_hat_star)))
+    empirical = sigma_hat_pi, sigma_hat_star
+    proof.show(*(Pr(v_star <= one + b) <= Rational(7, 8) for one in empirical))
 
-    many, large = proof.use(shortfall_stays, long)
-    many, exceeds = proof.step(
-        all_of(n * q * (1 - q) >= 100, b < shortfall), many, large, small, why=f"By {shortfall_stays},"
-    )
     is_sample, is_high = is_fork(P_hat, a_hat, q_hat), q_hat >= q + excess
-    always = proof.step(
-        Pr(is_sample) >= 1, proof.use(sample_of_fork, fork, at={a: HALF}), why=f"Now by {sample_of_fork},"
+    always = proof.step(Pr(is_sample) >= 1, proof.use(sample_of_fork, fork, at={a: HALF}), why=f"By {sample_of_fork},")
+    with proof.suppose(is_sample) as seen, proof.suppose(is_high, why="Consider a sample that also has") as high:
+        falls = [
+            proof.use(variance_falls, fork, seen, high, proof.use(greedy_policy, at={Q: table}), at={pi: policy})
+            for table, policy in ((Q_star, pi_star), (Q_hat, pi_hat))
+        ]
+        apart = proof.step(
+            all_of(*(at(one, z_0) <= at(v_star, z_0) - shortfall for one in empirical)),
+            falls,
+            why=f"For each of the two policies, {variance_falls} gives",
+        )
+    many, exceeds = proof.step(
+        all_of(n * q * (1 - q) >= 100, b < shortfall),
+        proof.use(shortfall_stays, long),
+        small,
+        why=f"By {shortfall_stays},",
     )
     often = proof.step(
-        Pr(is_high) >= OFTEN, proof.use(leak_overstated, fork, many, at={a: HALF}), why=f"and by {leak_overstated},"
+        Pr(is_high) >= OFTEN,
+        proof.use(leak_overstated, fork, many, at={a: HALF}),
+        why=f"So both events of the claim fail on such a sample, and by {leak_overstated},",
     )
     rare = []
-    for table, policy, empirical, words in (
-        (Q_star, pi_star, sigma_hat_pi, rf"On both events, {variance_falls} for $\pi^*$ and the bound on $b$ give"),
-        (Q_hat, pi_hat, sigma_hat_star, r"and likewise, for $\widehat{\pi}^*$,"),
-    ):
-        with proof.suppose(is_sample) as seen, proof.suppose(is_high) as high:
-            falls = proof.use(
-                variance_falls, fork, seen, high, proof.use(greedy_policy, at={Q: table}), at={pi: policy}
-            )
-            apart = proof.step(at(empirical, z_0) + b < at(v_star, z_0), falls, exceeds, why=words)
-            with proof.suppose(v_star <= empirical + b) as close:
-                clash = proof.absurd(apart, close.at(z_0), by=by_adding)
+    for one, too_small in zip(empirical, apart, strict=True):
+        with proof.suppose(v_star <= one + b) as close:
+            clash = proof.absurd(too_small, exceeds, close.at(z_0), by=by_adding)
         rare.append(exclusive(proof, draws, clash, seen, high, close))
-    return proof.say("So each event of the claim fails with probability at least $1/8$.", rare, always, often)
+    return proof.say("That leaves each event a probability of at most $7/8$.", rare, always, often)

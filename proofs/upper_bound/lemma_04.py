@@ -39,7 +39,7 @@ claim = Claim(
     expected=("proved", "gap"),
     reading=r"(5) and (6) are proved jointly, the stronger reading. The undefined $\widehat{\sigma}^*$ is taken to "
     r"be $\widehat{\sigma}^{\widehat{\pi}^*}$.",
-    finding="The statement is true, but its printed proof rests on the false Lemma 3.",
+    finding="The statement is true, by an argument with standard deviations that does without Lemma 3.",
     example=small_instance,
     search_budget=15,
 )

@@ -134,9 +134,9 @@ def radii(proof: Proof) -> Facts:
             fourth,
             why=r"as $\log y$ is at most $y - 1$",
         ),
-        at_most(u**4 + 2 * u**3 / 7, 1 / (u * n) * seven_quarters, 1 / u * fourth, why=r"as $\log 6$ exceeds $7/4$"),
+        at_most(u**4 + 2 * u**3 / 7, 1 / (u * n) * seven_quarters, 1 / u * fourth, why="as $nu^4$ exceeds $7/4$"),
         at_most((u**2 + u / 7) ** 2),
-        why="Finally,",
+        why=r"Finally, $nu^4$ is $\log(6N/\delta)$, so",
     )
     last = proof.step(spread_radius <= u**2 + u / 7, squared, by=by_squares, why="and its root is")
     return first, small, relative, last
@@ -275,9 +275,10 @@ def derivation(proof: Proof) -> Facts:
             within(xi, -gamma * beta, gamma * beta),
             gamma * in_range.averaged(P),
             gamma * in_range.averaged(P_hat),
-            why=r"The values of $V^*$ lie in $[0, \beta]$, so the event is certain: every sample has",
+            why=r"The values of $V^*$ lie in $[0, \beta]$, so every sample has",
         )
-        certain = proof.step(proof.goal, likely(proof, draws, event, [large, bounded]))
+        always = likely(proof, draws, event, [large, bounded])
+        certain = proof.step(proof.goal, proof.say("The event of the claim is therefore certain.", always))
 
     with proof.suppose(u < _FEW, why="Now suppose that"):
         _note_positive_levels(proof)

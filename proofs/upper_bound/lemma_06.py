@@ -43,7 +43,7 @@ def statement(kappa: Expr) -> Statement:
 
 @claim.derivation
 def derivation(proof: Proof, kappa: Expr) -> Facts:
-    """The first bound is (9). The second follows from one with a smaller constant."""
+    """Only the second bound needs a new argument, which gives a smaller constant."""
     first = proof.say(f"The first claim is {equation_09.claim}.", proof.use(equation_09.claim))
 
     sharper = lemma_6_half.claim if holds_at(Instance(), 2 * kappa >= 1) else lemma_6_limit.claim

@@ -76,7 +76,9 @@ def _disproof(kappa: Expr, rho: Expr, curvature: Expr) -> Lemma:
         proof.show(negation(for_some(t, _suffices(kappa))))
 
         inverse, needed = Rational(1 / Fraction(rho)), Rational((1 - Fraction(rho)) / (2 * Fraction(rho)))
-        touches = proof.step(needed <= log(inverse), why=f"The hypothesis of {cutting.every_cut} holds, as")
+        touches = proof.step(
+            needed <= log(inverse), why=rf"The hypothesis of {cutting.every_cut} holds for $\rho = {rho}$, as"
+        )
         with proof.suppose(_suffices(kappa), why="Suppose that some $t$ has") as some:
             proof.note(proof.use(power_below_one, at={c: gamma}))
             target, rest = kappa * beta ** Rational(3, 2), (1 - gamma**t) ** 2
@@ -118,7 +120,7 @@ def _story(discount: Fraction) -> str:
     if discount != Fraction(3, 4):
         return ""
     return (
-        r"At $\gamma = 3/4$ the right side is $8$ times the constant, so $11.09$ for $2 \log 2$. For $t = 1, \dots, 6$ "
+        r"The right side is then $8$ times the constant, so $11.09$ for $2 \log 2$. For $t = 1, \dots, 6$ "
         r"the left side is $16$, $12.93$, $11.98$, $11.70$, $11.73$ and $11.92$, and it grows from there."
     )
 
