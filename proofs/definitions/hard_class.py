@@ -36,7 +36,7 @@ loop = variable(
     r"z \in \mathcal{L}",
     kind=PROP,
     on=PAIR,
-    means="the condition that the pair $z$ is a loop. Loops pay $1$, and all other pairs $0$",
+    means="the condition that the pair $z$ is a loop (loops pay $1$, and all other pairs $0$)",
 )
 onward = variable("onward", r"\mathrm{next}", kind=STATE, on=PAIR, means="the state to which a pair moves on")
 entry = variable("z_0", kind=PAIR, means="the pair whose value is estimated, the paper's $z$")
@@ -95,7 +95,7 @@ paper_alpha = define(
     "paper_alpha",
     r"\alpha_\gamma",
     lambda: 2 * (1 - gamma * paper_p) ** 2 * epsilon / gamma**2,
-    means=r"the paper's gap $\alpha$ at that $p$",
+    means=r"the paper's gap between $M_0$ and $M_1$, at its choice of $p$",
 )
 
 
@@ -108,12 +108,12 @@ def model(staying: Expr) -> Expr:
     return coin(indicator(loop) * staying, state_of(z), onward)
 
 
-@shorthand(r"Q^*_{#1}", means="the optimal action-value function of that model", parameters=lambda: [stay])
+@shorthand(r"Q^*_{#1}", means="the optimal action-value function of $M(#1)$", parameters=lambda: [stay])
 def values_of(staying: Expr) -> Expr:
     return optimal(model(staying), indicator(loop), gamma)
 
 
-@shorthand(r"V^*_{#1}", means="the optimal value function of that model", parameters=lambda: [stay])
+@shorthand(r"V^*_{#1}", means="the optimal value function of $M(#1)$", parameters=lambda: [stay])
 def state_values(staying: Expr) -> Expr:
     return best(values_of(staying))
 
@@ -200,8 +200,12 @@ def mean_visits(staying: Expr) -> Expr:
     return mean_on(staying, visits(z))
 
 
+@shorthand(
+    r"\mathbb{E}_{#1}[T_{\mathcal{L}}]",
+    means="the mean number of draws from all the loops together",
+    parameters=lambda: [stay],
+)
 def loop_draws(staying: Expr) -> Expr:
-    """The mean number of draws from all the loops together."""
     return total(indicator(loop) * mean_visits(staying))
 
 

@@ -1,6 +1,6 @@
 """The terms of the paper's own argument, which sets a model M_0 against a model M_1."""
 
-from sympy import Eq, exp, log, sqrt
+from sympy import Abs, Eq, exp, log, sqrt
 
 from proofs.definitions.hard_class import (
     GAMMA_0,
@@ -21,9 +21,11 @@ from proofs.definitions.hard_class import (
     paper_alpha,
     paper_p,
     too_few,
+    values_of,
+    visits,
 )
 from proofs.definitions.symbols import P_hat, delta, epsilon, gamma, t, x, z
-from qvi_engine.kernel.signature import MODEL, PROP, REAL, RUN, fn
+from qvi_engine.kernel.signature import MODEL, PAIR, PROP, REAL, RUN, fn
 from qvi_engine.kernel.terms import Term, make
 from qvi_engine.statements.notation import POINTS, Expr, define, operator, shorthand, variable
 from qvi_engine.statements.operators import (
@@ -89,7 +91,11 @@ def chance_of_draws(event: Expr) -> Expr:
     return row_chance(fixed_draws(), event)
 
 
-@shorthand(r"\mathbb{E}_p^t[#1]", means="the mean of $#1$ over those draws", parameters=lambda: [_statistic])
+@shorthand(
+    r"\mathbb{E}_p^t[#1]",
+    means="the mean of $#1$ over $t$ independent draws from the model $M(p)$",
+    parameters=lambda: [_statistic],
+)
 def mean_of_draws(value: Expr) -> Expr:
     return expected(fixed_draws(), value)
 
@@ -115,6 +121,11 @@ def errs(staying: Expr, chance: Expr) -> Expr:
     return chance_on(staying, error_at(staying) > epsilon) > chance
 
 
+@shorthand(
+    r"\mathfrak{A} \text{ errs at } z_0 \text{, on } M_0 \text{ or } M_1 \text{, with chance above } #1",
+    title="An error on one of the paper's two models",
+    parameters=lambda: [delta],
+)
 def errs_on_either(chance: Expr) -> Expr:
     return any_of(*(errs(staying, chance) for staying in both_models()))
 
@@ -127,7 +138,7 @@ def few_draws(confidence: Expr) -> Expr:
     r"\text{(16) holds at the level } #1",
     title="The paper's assumption (16), with the number of draws not conditioned on",
     means=r"the assumption that every algorithm errs at every chain, on $M_0$ or on $M_1$, if it draws from the loops "
-    r"at most $\xi$ times in the mean. That covers any fixed number of draws up to $\xi$ from one loop",
+    r"at most $\xi(\varepsilon, \delta)$ times in the mean. That covers any such fixed number of draws from one loop",
     parameters=lambda: [delta],
 )
 def assumption_16(confidence: Expr) -> Expr:
@@ -161,14 +172,47 @@ def chance_given(staying: Expr, event: Expr, condition: Expr) -> Expr:
     return chance_on(staying, all_of(event, condition)) / chance_on(staying, condition)
 
 
+# Two loops, each estimated from its own draws
+
+other_chain = variable("z_2", kind=PAIR, means="another loop")
+first_count = variable("t_1", means="a number of draws from $z_1$")
+second_count = variable("t_2", means="a number of draws from $z_2$")
 rule = variable("h", kind=fn(REAL, fn(REAL, REAL)), means="a rule that makes an estimate from two counts")
 
 
 @operator(
     r"#1(k_{#2}, T_{#2})",
-    means="the estimate from the loop $#2$ alone: $k$ of its $T$ draws stayed",
+    means="an estimate from the number of draws from the loop $#2$ and the number of those that stay",
     parameters=lambda: [rule, z],
 )
 def own_estimate(function: Term, pair: Term) -> Term:
     run = POINTS[RUN]
     return function(make("transitions", run, pair, make("state", pair)), make("visits", run, pair))
+
+
+counts_are = define(
+    "counts_are",
+    "C_t",
+    lambda: all_of(Eq(visits(chain), first_count), Eq(visits(other_chain), second_count)),
+    means="the event that the two loops get these numbers of draws",
+)
+
+
+@shorthand(
+    r"\mathcal{Q}_{#1}(#2)",
+    means="the event that the estimate for the pair that leads to the loop $#2$ errs",
+    parameters=lambda: [p, z],
+)
+def own_estimate_errs(staying: Expr, pair: Expr) -> Expr:
+    return Abs(gamma * at(values_of(staying), pair) - own_estimate(rule, pair)) > epsilon
+
+
+@shorthand(
+    r"\text{the two errors are conditionally independent on } M(#1)",
+    title="Conditionally independent errors",
+    parameters=lambda: [p],
+)
+def errors_independent(staying: Expr) -> Expr:
+    first, second = own_estimate_errs(staying, chain), own_estimate_errs(staying, other_chain)
+    together = chance_given(staying, all_of(first, second), counts_are)
+    return Eq(together, chance_given(staying, first, counts_are) * chance_given(staying, second, counts_are))

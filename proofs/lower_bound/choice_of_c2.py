@@ -39,7 +39,7 @@ def statement(c2: Expr) -> Statement:
 
 @claim.derivation
 def derivation(proof: Proof, c2: Expr) -> Facts:
-    r"""Write out $\xi$. The factors $6$ cancel in front, and $6$ times $12$ stands in the logarithm."""
+    """Write out the threshold. The factors $6$ cancel in front, and $6$ times $12$ stands in the logarithm."""
     enough = size / (c2 * delta) * proof.step(Ge(c2, 72))
     logs = proof.step(log(size / (c2 * delta)) <= log(size / (72 * delta)), enough)
     written_out = proof.step(Eq(_threshold(), _bound(72)), why="That is,")

@@ -9,10 +9,6 @@ from proofs.definitions.two_models import *
 from proofs.instances.hard_class import HALF, Draw, on_class, paper_models, paper_range
 from proofs.instances.trials import ACCURACY, BIAS, DISCOUNT, HIGH, LOW, in_printed_ranges, start_value
 
-other_chain = variable("z_2", kind=PAIR, means="another loop")
-first_count = variable("t_1", means="a number of draws from $z_1$")
-second_count = variable("t_2", means="a number of draws from $z_2$")
-
 _FIRST, _SECOND = 2, 3  # the two loops when N = 6; each is the one pair of the state with its number
 
 
@@ -54,25 +50,12 @@ claim = Claim(
 )
 
 
-def _counts() -> Expr:
-    return all_of(Eq(visits(chain), first_count), Eq(visits(other_chain), second_count))
-
-
-def _independent(staying: Expr) -> Expr:
-    """A chain's entry is worth gamma times as much as its loop."""
-    first, second = (
-        Abs(gamma * at(values_of(staying), pair) - own_estimate(rule, pair)) > epsilon for pair in (chain, other_chain)
-    )
-    together = chance_given(staying, all_of(first, second), _counts())
-    return Eq(together, chance_given(staying, first, _counts()) * chance_given(staying, second, _counts()))
-
-
 @claim.statement
 def statement() -> Statement:
     two_loops = [is_loop(chain), is_loop(other_chain), Ne(chain, other_chain)]
-    possible = [chance_on(staying, _counts()) > 0 for staying in both_models()]
+    possible = [chance_on(staying, counts_are) > 0 for staying in both_models()]
     return Statement(
-        [*hard_class(), *printed_ranges(), *two_loops, *possible], [any_of(*map(_independent, both_models()))]
+        [*hard_class(), *printed_ranges(), *two_loops, *possible], [any_of(*map(errors_independent, both_models()))]
     )
 
 

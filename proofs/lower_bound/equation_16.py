@@ -96,7 +96,7 @@ def _threshold_test(discount: Fraction, accuracy: Fraction, chance: Fraction, co
 
 repair = Claim(
     "eq-16-repaired",
-    r"Up to $\xi$ draws leave an error of chance above $\delta$",
+    r"Up to $\xi(\varepsilon, \delta)$ draws leave an error of chance above $\delta$",
     place="Section 4.2, (16) and the sentence before it",
     section="lower bound",
     kind="repair",
@@ -119,7 +119,7 @@ def repaired() -> Statement:
 
 @repair.derivation
 def repair_derivation(proof: Proof) -> Facts:
-    r"""The threshold $\xi$ is the number of draws at which the bound for one pair equals $\delta$."""
+    r"""The threshold is the number of draws at which the bound for one pair equals $\delta$."""
     odds = 1 / (6 * delta)
     above_one = proof.step(odds > 1, 1 / delta * proof.given(delta < Rational(1, 6)))
     proof.note(proof.step(log(odds) > 0, proof.step(log(1) < log(odds), above_one), proof.step(Eq(log(1), 0))))
@@ -133,7 +133,7 @@ def repair_derivation(proof: Proof) -> Facts:
     exponents = proof.step(Eq(exp(-8100 * too_few(delta) * epsilon**2 / (6 * beta**3)), exp(-log(odds))))
     value = proof.calc(
         bound,
-        equals(exp(-log(odds)) / 6, exponents, why=r"by the definition of $\xi$"),
+        equals(exp(-log(odds)) / 6, exponents, why="by definition"),
         equals(delta, proof.use(exp_minus_log, at={a: odds})),
         why="Here",
     )

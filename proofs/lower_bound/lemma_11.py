@@ -45,10 +45,10 @@ claim = Claim(
     main=True,
     rests_on=["eq-16", "pigeonhole", "conditional-independence", "some-pair-errs"],
     expected=("refuted", "gap"),
-    reading=r"The lemma assumes (16). As printed, for every $t_z$ and a random $T_z$, that never holds, and the lemma "
-    r"says nothing. Here it is assumed in the form that Lemma 8 supplies: a number of draws from the loops that is "
-    r"fixed, or bounded in the mean, and at most $\xi$. In that form it is true, and (17) does not follow. The "
-    r"paper's $\delta'$ is written $\delta$.",
+    reading=r"The lemma assumes (16). As printed, with no limit on $t_z$, that never holds, and the lemma says "
+    r"nothing. Here it is assumed in the form that Lemma 8 supplies: for a number of draws that is fixed, or "
+    r"bounded in the mean, and at most the paper's threshold. Draws from all the loops count, since they share "
+    r"$p_M$. In that form the assumption is true, and (17) does not follow. The paper's $\delta'$ is written $\delta$.",
     finding="All loops share one $p_M$, so the draws from one loop serve for all and the factor $N$ is lost. "
     + pooling.CREDIT,
     example=lambda: _with_assumption(pooling.one_loop_for_all()),
@@ -65,11 +65,11 @@ def statement() -> Statement:
 
 @claim.refutation
 def one_loop_for_all() -> Witness:
-    story = f"{pooling.STORY} The assumption (16) holds here, by {assumption_of_lemma_11}."
+    story = rf"{pooling.STORY} The assumption (16) is {equation_16.repair}, with $12\delta/N$ for its $\delta$."
     return Witness(_with_assumption(pooling.one_loop_for_all()), story)
 
 
-@claim.reading_too(r"$p > 1/2$, $\alpha < (1 - p)/2$ and $\delta < 1/N$")
+@claim.reading_too(r"$p_\gamma > 1/2$, $\alpha_\gamma < (1 - p_\gamma)/2$ and $\delta < 1/N$")
 def narrow_ranges() -> tuple[Statement, Witness]:
     printed = statement()
     conditions = [paper_p > Rational(1, 2), paper_alpha < (1 - paper_p) / 2, delta < 1 / N]

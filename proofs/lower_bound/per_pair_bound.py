@@ -122,9 +122,10 @@ def repair_derivation(proof: Proof, c1: Expr) -> Facts:
         why=f"By {epsilon_range.repair}, the model $M_1$ exists:",
     )
     inside, exponent = proof.use(choice_of_p.claim, c1=c1)
+    proof.note(inside)
     either = proof.step(
         errs_on_either(in_lemma_8),
-        proof.use(lemma_08.claim, exists, inside, at={p: paper_p}),
+        proof.use(lemma_08.claim, exists, at={p: paper_p}),
         why=f"So by {lemma_08.claim},",
     )
     powers = proof.step(exp(-c1 * t * epsilon**2 / (6 * beta**3)) <= exp(-choice_of_p.exponent() * t), t * exponent)
