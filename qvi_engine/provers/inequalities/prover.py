@@ -19,7 +19,7 @@ from qvi_engine.provers.logic import ProofNotFound, conjuncts, detach, instance
 from qvi_engine.provers.signs import is_relation
 
 MAX_BUDGET = 40
-RIVAL_BUDGET, RIVAL_VISITS = 4, 600
+RIVAL_BUDGET, RIVAL_VISITS = 4, 2000
 _RIVALS = {120: choose_algebraic, 300: choose_eliminating}  # by the visit of the general search that they follow
 MAX_VISITS = 20_000  # of subgoals; this limit, unlike one on time, ends a search at the same place on every machine
 

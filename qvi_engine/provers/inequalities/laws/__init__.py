@@ -19,6 +19,7 @@ from qvi_engine.provers.inequalities.laws.powers import (
     power_power,
     power_product,
     power_sign,
+    root_below,
     unfolded,
 )
 from qvi_engine.provers.inequalities.laws.signs import nonzero, product_sign, quadratic, zero_or_positive
@@ -45,6 +46,7 @@ __all__ = [
     "power_sign",
     "product_sign",
     "quadratic",
+    "root_below",
     "rounded_value",
     "stepped",
     "unfolded",

@@ -1,11 +1,13 @@
 """Laws of powers, exp and log, derived from the axioms."""
 
+from fractions import Fraction
 from functools import cache
 
 from qvi_engine.kernel import rules
 from qvi_engine.kernel.rules import Theorem, assume, discharge
-from qvi_engine.kernel.terms import Term, eq, exp, log, make
+from qvi_engine.kernel.terms import Term, eq, exp, log, make, sqrt
 from qvi_engine.provers import basics
+from qvi_engine.provers.algebra import algebra
 from qvi_engine.provers.basics import general
 from qvi_engine.provers.inequalities.formulas.shapes import ONE
 from qvi_engine.provers.inequalities.laws.equations import applied, chained, follows, rewritten, weakened
@@ -136,3 +138,12 @@ def exp_below(a: Term) -> Theorem:
     below = follows(exp(a) * (1 - a) <= 1, scaled, cancels, exp_zero())
     parts = ((ONE, (below, part(inverse, 1))), (-exp(a), (part(inverse, 0),)))
     return discharge(a < 1, rules.combine(exp(a) <= 1 / (1 - a), parts, ()))
+
+
+@general
+def root_below(a: Term, b: Term) -> Theorem:
+    """a >= 0 and b > 0 => sqrt(a) <= (a + b)/(2*sqrt(b))."""
+    both = assume((a >= 0) & (b > 0))
+    positive = detach(basics.power_positive(b, Fraction(1, 2)), both)
+    goal = sqrt(a) <= (a + b) / (2 * sqrt(b))
+    return discharge(both.conclusion, algebra(goal, [both, positive, axiom("square", sqrt(a) - sqrt(b))]))

@@ -19,6 +19,7 @@ from qvi_engine.provers.inequalities.methods import (
     squares,
     substitution,
     sums,
+    tangents,
     taylor,
     termwise,
 )
@@ -39,7 +40,9 @@ _IMMEDIATE: Methods = ((0, direct.by_terms_alone), (0, sums.by_sum), (0, direct.
 
 _PIECEWISE: Methods = (*_IMMEDIATE, (0, piecewise.by_branches), (2, polynomial.by_atom_bound))
 
-_AS_STATED: Methods = ((0, direct.by_factors), (0, direct.by_intervals), (1, termwise.by_terms))
+_REDUCIBLE: Methods = ((0, direct.by_factors), (1, direct.by_sign_of_divisor))
+
+_AS_STATED: Methods = (*_REDUCIBLE, (0, direct.by_intervals), (1, termwise.by_terms), (1, sides.by_logs_of_products))
 
 _CONSTANT: Methods = (*_IMMEDIATE, (0, sides.by_exp), (1, sides.by_powers), (1, sides.by_logs))
 
@@ -47,9 +50,10 @@ _OPENING: Methods = (
     *_IMMEDIATE,
     (0, hypotheses.by_zero_base),
     (0, substitution.by_sole_atom),
-    (0, sides.by_common_tangent),
+    (0, tangents.by_paired_tangents),
     (0, sides.by_exp),
     (0, piecewise.by_integer_values),
+    (1, piecewise.by_integer_gap),
     (0, hypotheses.by_forgetting),
     (0, hypotheses.by_half_equation),
     (1, polynomial.by_variable_bound),
@@ -82,15 +86,16 @@ _SEVERAL_VARIABLES: Methods = (
     *_OPENING,
     (0, hypotheses.by_nonzero_coefficient),
     (1, hypotheses.by_self_bounding),
+    (1, sides.by_logs),
     (1, monotone.by_turning_point),
     (1, sides.by_powers),
-    (1, sides.by_logs),
     (1, monotone.by_derivative),
     (1, piecewise.by_naming_integer),
     (1, substitution.by_renaming),
     (1, hypotheses.by_solving_fact),
     (1, hypotheses.by_raising_fact),
     (1, substitution.by_ordering),
+    (2, tangents.by_tangents_where_tight),
     (2, sums.by_squares),
     (2, substitution.by_symmetry),
     (2, polynomial.by_atom_bound),
@@ -109,11 +114,11 @@ _SEVERAL_VARIABLES: Methods = (
 _ELIMINATING: Methods = (
     *_IMMEDIATE,
     (0, hypotheses.by_self_bounding),
+    (0, tangents.by_paired_tangents),
+    (0, sides.by_logs),
     (0, polynomial.by_variable_bound),
     (0, sides.by_powers),
-    (0, sides.by_common_tangent),
     (0, polynomial.by_completing_square),
-    (0, sides.by_logs),
 )
 
 _PREPARING = (*(method for _, method in _IMMEDIATE), direct.assumed, piecewise.by_branches)
@@ -136,7 +141,7 @@ def choose(context: Context, claim: Term) -> Methods:
     if abstraction.unwieldy_bases(claim):
         return [(0, abstraction.by_naming_bases), (0, direct.by_intervals), (4, direct.by_factors)]
     if not _is_irreducible(context, claim):
-        return _AS_STATED if claim in context.solver.stated else [(0, direct.by_factors)]
+        return _AS_STATED if claim in context.solver.stated else _REDUCIBLE
     if piecewise.occurrences(context, claim, PIECEWISE):
         return _PIECEWISE
     methods = (_CONSTANT, _ONE_VARIABLE, _SEVERAL_VARIABLES)[min(len(claim.free), 2)]

@@ -10,7 +10,7 @@ from qvi_engine.kernel.terms import Term, eq, num
 from qvi_engine.provers import basics
 from qvi_engine.provers.inequalities import laws
 from qvi_engine.provers.inequalities.formulas.ring import expanded, monomials
-from qvi_engine.provers.inequalities.formulas.shapes import multiplied, variables
+from qvi_engine.provers.inequalities.formulas.shapes import denominators, is_atom, multiplied, parts, variables
 from qvi_engine.provers.inequalities.laws.equations import follows, weakened
 from qvi_engine.provers.inequalities.methods.common import attempt, cases, here, sign
 from qvi_engine.provers.inequalities.search.context import Bound, Context
@@ -65,6 +65,9 @@ def _by_joint_sign(context: Context, claim: Term) -> Reductions:
     for fact in (sign(rest, strict), rest > 0):
         if fact in context.facts:
             yield Reduction((), here(context, fact), build)
+    for fact in (eq(0, rest), eq(0, expanded(-rest))):
+        if fact in context.facts and not strict:
+            yield Reduction((), here(context, fact), lambda zero: build(follows(rest >= 0, zero)))
 
 
 def ranges(context: Context, term: Term) -> list[Bound]:
@@ -124,3 +127,12 @@ def by_terms_alone(context: Context, claim: Term) -> Reductions:
 
 def _added(claim: Term, weights: list[Fraction], *theorems: Theorem) -> Theorem:
     return rules.combine(claim, tuple((num(w), (t,)) for w, t in zip(weights, theorems, strict=True)), ())
+
+
+def by_sign_of_divisor(context: Context, claim: Term) -> Reductions:
+    """A root or a log of a quotient splits once the sign of the divisor is known."""
+    inside = (node.args[0] for node in parts(claim) if node.op in ("pow", "log") and is_atom(node))
+    for divisor in (divisor for term in inside for divisor in denominators(term)):
+        if not context.seeming_sign(divisor):
+            yield from cases(context, claim, [divisor >= 0, divisor < 0])
+            return

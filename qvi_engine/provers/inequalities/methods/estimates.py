@@ -6,7 +6,7 @@ from functools import partial
 
 from qvi_engine.kernel import rules
 from qvi_engine.kernel.rules import Theorem
-from qvi_engine.kernel.terms import Term, eq, exp, log, num
+from qvi_engine.kernel.terms import Term, eq, exp, log, num, sqrt
 from qvi_engine.provers import basics
 from qvi_engine.provers.inequalities import laws
 from qvi_engine.provers.inequalities.formulas.shapes import ONE, PIECEWISE, ZERO, parts
@@ -31,7 +31,7 @@ def estimates(context: Context, atom: Term, polynomial: Term) -> Iterator[Bound]
     yield from _constants(context, atom)
     if atom.op == "log":
         for other in (ONE, *others):
-            yield from _log_tangents(context, atom, other)
+            yield from log_tangents(context, atom, other)
     if atom.op == "exp":
         yield from _exp_tangents(context, atom, others)
     for other in others if atom.op in ("log", "exp") else ():
@@ -53,7 +53,9 @@ def _rounding(atom: Term) -> Iterator[Bound]:
 
 def _constants(context: Context, atom: Term) -> Iterator[Bound]:
     for side, end in zip((1, -1), enclosure(context, atom), strict=True):
-        values = [ZERO, ONE] + ([num(Fraction(end))] if end.is_finite() and abs(end.adjusted()) < 400 else [])
+        values = [ZERO, ONE]
+        if end.is_finite() and abs(end.adjusted()) < 400:
+            values.append(num(Fraction(end)))
         bounds = [Bound(atom, value, side, False, lambda known: known) for value in dict.fromkeys(values)]
         if held := [bound for bound in bounds if context.plausible(bound.claim())]:
             best = max(held, key=lambda bound: bound.value.data * bound.side)
@@ -61,14 +63,15 @@ def _constants(context: Context, atom: Term) -> Iterator[Bound]:
             yield best._replace(strict=strict, needs=(best.claim(strict),))
 
 
-def _log_tangents(context: Context, atom: Term, other: Term) -> Iterator[Bound]:
+def log_tangents(context: Context, atom: Term, other: Term) -> Iterator[Bound]:
     inner = atom.args[0]
     for a, b, value, side in (
         (inner, other, log(other) + inner / other - 1, -1),
         (other, inner, log(other) + 1 - other / inner, 1),
     ):
         strict = context.seeming_sign(a - b) != 0 and context.plausible(~eq(a, b))
-        bound = Bound(atom, value, side, strict, rules.assume, (a > 0, b > 0, *[~eq(a, b)] * strict))
+        needs = (a > 0, b > 0, ~eq(a, b)) if strict else (a > 0, b > 0)
+        bound = Bound(atom, value, side, strict, rules.assume, needs)
 
         def proof(*known: Theorem, a: Term = a, b: Term = b, bound: Bound = bound) -> Theorem:
             law = detach(laws.log_below(a, b), *known[:2])
@@ -88,23 +91,31 @@ def _exp_tangents(context: Context, atom: Term, others: list[Term]) -> Iterator[
     if context.plausible(inner < 1):
         yield Bound(atom, 1 / (1 - inner), -1, False, lambda t: detach(laws.exp_below(inner), t), (inner < 1,))
     for other in others:
-        value = exp(other) * (1 + inner - other)
+        yield from exp_tangent_at(context, atom, other)
 
-        def proof(other: Term = other, value: Term = value) -> Theorem:
-            tangent = product(part(axiom("exp_tangent", other), 0), part(axiom("exp_tangent", inner - other), 1))
-            return follows(value <= atom, tangent, axiom("exp_sum", other, inner - other))
 
-        yield Bound(atom, value, 1, False, proof)
+def exp_tangent_at(context: Context, atom: Term, centre: Term) -> Iterator[Bound]:
+    step = atom.args[0] - centre
+    value = exp(centre) * (1 + atom.args[0] - centre)
+
+    def proof() -> Theorem:
+        tangent = product(basics.exp_positive(centre), part(axiom("exp_tangent", step), 1))
+        return follows(value <= atom, tangent, axiom("exp_sum", centre, step))
+
+    yield Bound(atom, value, 1, False, proof)
+
+
+def root_tangent_at(context: Context, atom: Term, centre: Term) -> Iterator[Bound]:
+    inner = atom.args[0]
+    bound = Bound(atom, (inner + centre) / (2 * sqrt(centre)), -1, False, rules.assume, (inner >= 0, centre > 0))
+    yield bound._replace(theorem=lambda *known: detach(laws.root_below(inner, centre), *known))
 
 
 def _comparisons(context: Context, atom: Term, other: Term) -> Iterator[Bound]:
     for side in (1, -1):
         a, b = (other, atom.args[0])[::side]
         if context.plausible(a <= b):
-
-            def proof(*known: Theorem, a: Term = a, b: Term = b) -> Theorem:
-                law = detach(basics.log_increasing(a, b), known[1]) if atom.op == "log" else basics.exp_increasing(a, b)
-                return detach(part(law, 0), known[0])
-
-            value = log(other) if atom.op == "log" else exp(other)
-            yield Bound(atom, value, side, False, proof, (a <= b, *[a > 0] * (atom.op == "log")))
+            if atom.op == "log":
+                yield Bound(atom, log(other), side, False, basics.logs_ordered, (a > 0, a <= b))
+            else:
+                yield Bound(atom, exp(other), side, False, basics.exps_ordered, (a <= b,))

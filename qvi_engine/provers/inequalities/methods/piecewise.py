@@ -13,6 +13,7 @@ from qvi_engine.provers.inequalities.methods.common import cases, here, renaming
 from qvi_engine.provers.inequalities.search.context import Bound, Context, Scope
 from qvi_engine.provers.inequalities.search.engine import Later, Reduction, Reductions
 from qvi_engine.provers.logic import axiom, by_cases, detach, flipped
+from qvi_engine.provers.signs import linear
 
 
 def occurrences(context: Context, claim: Term, symbols: tuple[str, ...]) -> list[Term]:
@@ -104,3 +105,12 @@ def _beyond(bound: Bound, passed: Term, known: Lazy) -> Theorem:
     edge = bound._replace(value=num(constant(passed) or 0))
     step = laws.stepped(follows(edge.claim(True), known()), assume(integer(bound.term)))
     return follows(edge._replace(value=num(edge.value.data + bound.side)).claim(), step)
+
+
+def by_integer_gap(context: Context, claim: Term) -> Reductions:
+    value = claim.args[1]
+    if claim.op != "le" or not all(integer(x) in context.facts for x in value.free):
+        return
+    if (order := linear(num(-1) < value, map(assume, context.relations))) is not None:
+        reason = ("This is an integer, and the assumptions put it above -1.",)
+        yield Reduction(reason, here(context, integer(value)), lambda whole: follows(claim, laws.stepped(order, whole)))

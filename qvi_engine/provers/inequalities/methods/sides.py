@@ -5,24 +5,23 @@ from fractions import Fraction
 from functools import partial
 
 from qvi_engine.kernel import rules
+from qvi_engine.kernel.polynomials import whole_exponent
 from qvi_engine.kernel.rules import Theorem
 from qvi_engine.kernel.terms import Term, exp, log, make
 from qvi_engine.provers import basics
-from qvi_engine.provers.inequalities import laws
 from qvi_engine.provers.inequalities.formulas.ring import (
     coefficients,
     expanded,
     generators,
-    is_linear,
     monomials,
     ring_of,
 )
-from qvi_engine.provers.inequalities.formulas.shapes import ZERO, Factors, multiplied, parts, total
+from qvi_engine.provers.inequalities.formulas.shapes import ZERO, Factors, multiplied, parts, summands, total
 from qvi_engine.provers.inequalities.laws.equations import follows
 from qvi_engine.provers.inequalities.methods.common import attempt, cases, here, sign, size_of, times_divisor
 from qvi_engine.provers.inequalities.search.context import Context
 from qvi_engine.provers.inequalities.search.engine import Later, Reduction, Reductions
-from qvi_engine.provers.logic import detach, part, product
+from qvi_engine.provers.logic import detach
 
 Sides = tuple[Term, Term]  # two terms that add up to a polynomial
 
@@ -41,7 +40,11 @@ def root_sides(polynomial: Term) -> Iterator[tuple[int, Sides, int]]:
         else:
             continue
         mixed = any(g.op in ("exp", "log") and not g.free.isdisjoint(root.free) for g in generators(polynomial))
-        cost = min(place, 1) + 2 * mixed + bool(polynomial.free and not root.free)
+        cost = min(place, 1)
+        if mixed:
+            cost += 2
+        if polynomial.free and not root.free:
+            cost += 1
         yield cost, (ring.term(side), ring.term(whole - side)), degree
 
 
@@ -52,9 +55,11 @@ def exp_sides(polynomial: Term) -> Iterator[tuple[int, Sides, None]]:
         key = tuple((f, k) for f, k in factors if f.free and (f.args[0] if f.op == "pow" else f).op == "exp")
         groups.setdefault(key, []).append(multiplied(coefficient, factors))
     alone = [group for key, group in groups.items() if key and (len(group) == 1 or len(groups) == 2)]
-    for group in alone[:1] if len(groups) == 2 else alone if len(groups) > 2 else ():
+    if len(groups) < 2:
+        return
+    for group in alone[:1] if len(groups) == 2 else alone:
         side = expanded(total(group))
-        yield 2 * (len(groups) > 2), (side, expanded(polynomial - side)), None
+        yield 0 if len(groups) == 2 else 2, (side, expanded(polynomial - side)), None
 
 
 def by_powers(context: Context, claim: Term) -> Reductions:
@@ -98,8 +103,8 @@ def _from_powers(claim: Term, degree: int, small: Term, large: Term, sign: Theor
 
 
 def _from_logs(claim: Term, small: Term, large: Term, positive: Theorem, logs: Theorem) -> Theorem:
-    law = part(detach(basics.log_increasing(large, small), positive), int(claim.op == "le"))
-    return follows(claim, rules.logic(make(claim.op, small, large), law, logs))
+    order = make(claim.op, small, large)
+    return follows(claim, rules.logic(order, basics.log_increasing(large, small), positive, logs))
 
 
 def by_exp(context: Context, claim: Term) -> Reductions:
@@ -119,7 +124,7 @@ def by_exp(context: Context, claim: Term) -> Reductions:
     quotient = polynomial / size
 
     def build(positive: Theorem, raised: Theorem) -> Theorem:
-        law = part(basics.exp_increasing(quotient, 0), int(claim.op == "le"))
+        law = basics.exp_increasing(quotient, 0)
         return times_divisor(claim, rules.logic(make(claim.op, 0, quotient), law, raised), positive)
 
     goals = here(context, size > 0, make(claim.op, exp(0), exp(quotient)))
@@ -130,27 +135,12 @@ def by_exp(context: Context, claim: Term) -> Reductions:
     yield Later(cost, [Reduction(("Take exp.",), goals, build)])
 
 
-def by_common_tangent(context: Context, claim: Term) -> Reductions:
-    """As in Jensen's inequality: bound all logs that are taken away by their tangents at one that is added."""
-    polynomial = claim.args[1]
-    logs = [g for g in generators(polynomial) if g.op == "log" and g.free]
-    if len(logs) < 3 or claim.op == "lt" or not all(is_linear(polynomial, g) for g in logs):
+def by_logs_of_products(context: Context, claim: Term) -> Reductions:
+    """A power of a log is best not multiplied out. Its own log is simpler."""
+    small, large = claim.args
+    powers = [node for node in parts(claim) if node.op == "pow" and whole_exponent(node.args[1]) and node.free]
+    if any(len(summands(side)) != 1 for side in claim.args) or not context.plausible(small > 0):
         return
-    weights = {g: coefficients(polynomial, g)[1] for g in logs}
-    added = [g for g in logs if not context.plausible(weights[g] <= 0)]
-    if len(added) != 1:
-        return
-    centre = added[0].args[0]
-    taken = [g for g in logs if g is not added[0]]
-    tangents = {g: log(centre) + g.args[0] / centre - 1 for g in taken}
-    rest = polynomial + total([weights[g] * (tangents[g] - g) for g in taken])
-
-    def build(main: Theorem, positive: Theorem, *known: Theorem) -> Theorem:
-        gaps = []
-        for g, argument, weight in zip(taken, known[::2], known[1::2], strict=True):
-            gaps.append(product(weight, part(detach(laws.log_below(g.args[0], centre), argument, positive), 0)))
-        return follows(claim, main, *gaps)
-
-    needs = [need for g in taken for need in (g.args[0] > 0, weights[g] <= 0)]
-    reason = ("Bound each log that is taken away by its tangent at", centre, ".")
-    yield Reduction(reason, here(context, rest >= 0, centre > 0, *needs), build)
+    if any(inner.op == "log" for node in powers for inner in parts(node)):
+        goals = here(context, large > 0, make(claim.op, log(small), log(large)))
+        yield Reduction(("Take logs.",), goals, partial(_from_logs, claim, small, large))

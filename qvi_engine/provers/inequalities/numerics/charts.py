@@ -1,6 +1,7 @@
 """Coordinates on the set where some claims hold, so that points can be drawn from it at every scale."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from itertools import islice
 from math import inf, isinf
 from random import Random
@@ -9,7 +10,8 @@ from typing import NamedTuple
 from flint import arb
 
 from qvi_engine.kernel.limits import checkpoint
-from qvi_engine.kernel.terms import Term
+from qvi_engine.kernel.signature import KernelError
+from qvi_engine.kernel.terms import Term, substitute
 from qvi_engine.provers.inequalities.formulas.ring import coefficients
 from qvi_engine.provers.inequalities.formulas.shapes import denominators, is_polynomial_in
 from qvi_engine.provers.inequalities.formulas.solving import solutions
@@ -137,7 +139,8 @@ class Axis(NamedTuple):
             return spans
         known = {variable: point[variable] for variable in gap.free if variable is not self.variable}
         zeros = (zeros_along(lambda x: Valuation(known | {self.variable: x})[gap], span.at) for span in spans)
-        return [Span(End(zero, True, None), End(zero, True, None)) for found in zeros for zero in islice(found, 1)]
+        ends = [End(zero, True, None) for found in zeros for zero in islice(found, 1)]
+        return [Span(end, end) for end in ends] or spans  # the gap may be 0 on a whole interval
 
 
 class Chart:
@@ -155,7 +158,7 @@ class Chart:
             axis = min(options, key=lambda option: _awkwardness(option) + disorder * random.random())
             self.axes.insert(0, axis)
             waiting.remove(axis.variable)
-            claims = [claim for claim in claims if axis.variable not in claim.free]
+            claims = [claim for claim in claims if axis.variable not in claim.free] + _eliminated(axis)
         self.constants = claims
 
     def _axis(self, variable: Term, claims: list[Term]) -> Axis:
@@ -163,6 +166,8 @@ class Chart:
         limits = [limit for claim in own if claim.op in RELATIONS and (limit := _limit(claim, variable)).zeros]
         if self.cautious:
             limits = [limit for limit in limits if limit.slope is not None or limit.claim.op == "eq"]
+        spare = sorted((limit for limit in limits if limit.claim.op == "eq"), key=lambda limit: len(limit.zeros))[1:]
+        limits = [limit for limit in limits if limit not in spare]
         settled = [limit.claim for limit in limits if limit.slope is not None and not limit.slope.free]
         whole = any(claim.op == "integer" and claim.args[0] is variable for claim in own)
         checks = tuple(claim for claim in own if whole or claim not in settled)
@@ -187,15 +192,30 @@ class Chart:
         return self.walk(lambda index, span: span.at(coordinates[index]), point)
 
 
+def _eliminated(axis: Axis) -> list[Term]:
+    """What the earlier variables must satisfy, if the axis's first equation is to agree with its others."""
+    solved = next((limit for limit in axis.limits if limit.claim.op == "eq"), None)
+    if solved is None:
+        return []
+    others = [claim for claim in axis.checks if claim.op == "eq" and claim is not solved.claim]
+    with suppress(KernelError):
+        return [substitute(claim, {axis.variable: solved.zeros[0]}) for claim in others]
+    return []
+
+
 def _awkwardness(axis: Axis) -> float:
     """How likely it is that choosing this variable last leads to a dead end."""
     solved = {limit.claim for limit in axis.limits}
     unsolved = sum(30 if c.op == "eq" else 4 for c in axis.checks if c.op in RELATIONS and c not in solved)
     equations = [limit for limit in axis.limits if limit.claim.op == "eq"]
-    coupled = sum(len(limit.claim.free) > 1 for limit in axis.limits)
+    coupled = any(len(limit.claim.free) > 1 for limit in axis.limits)
     defined = any(axis.variable in limit.claim.args for limit in equations)
-    pinned = 30 * max(0, len(equations) - 1) + 20 * (axis.whole and bool(equations))
-    return unsolved + pinned + (len(axis.limits) - 1) * bool(coupled) - 2 * defined
+    score = unsolved
+    if axis.whole and equations:
+        score += 20
+    if coupled:
+        score += len(axis.limits) - 1
+    return score - 2 if defined else score
 
 
 def coordinate(random: Random, scales: Sequence[float]) -> float:

@@ -195,8 +195,11 @@ class Solver:
             if node.steps is None:
                 methods = [Later(cost, method(context, claim)) for cost, method in self.choose(context, claim)]
                 node.steps = _Reductions(Later(0, methods))
-                node.difficulty = difficulty(context, claim) * (claim not in self.stated)
-            for cost, step in node.steps.within(max(0, budget - node.difficulty)):
+                node.difficulty = 0 if claim in self.stated else difficulty(context, claim)
+            held_back = node.difficulty
+            if held_back and not self._asides:
+                held_back += len(claim.free.union(*(knot.free for knot in context.knots)) - claim.free)
+            for cost, step in node.steps.within(max(0, budget - held_back)):
                 if (children := self._all(step.goals, budget - cost)) is not None:
                     node.plan = Plan(claim, step, children)
                     return node.plan
