@@ -42,7 +42,7 @@ _PIECEWISE: Methods = (*_IMMEDIATE, (0, piecewise.by_branches), (2, polynomial.b
 
 _REDUCIBLE: Methods = ((0, direct.by_factors), (1, direct.by_sign_of_divisor))
 
-_AS_STATED: Methods = (*_REDUCIBLE, (0, direct.by_intervals), (1, termwise.by_terms), (1, sides.by_logs_of_products))
+_AS_STATED: Methods = (*_REDUCIBLE, (0, direct.by_intervals), (1, termwise.by_terms))
 
 _CONSTANT: Methods = (*_IMMEDIATE, (0, sides.by_exp), (1, sides.by_powers), (1, sides.by_logs))
 

@@ -5,7 +5,6 @@ from fractions import Fraction
 from functools import partial
 
 from qvi_engine.kernel import rules
-from qvi_engine.kernel.polynomials import whole_exponent
 from qvi_engine.kernel.rules import Theorem
 from qvi_engine.kernel.terms import Term, exp, log, make
 from qvi_engine.provers import basics
@@ -16,7 +15,7 @@ from qvi_engine.provers.inequalities.formulas.ring import (
     monomials,
     ring_of,
 )
-from qvi_engine.provers.inequalities.formulas.shapes import ZERO, Factors, multiplied, parts, summands, total
+from qvi_engine.provers.inequalities.formulas.shapes import ZERO, Factors, multiplied, parts, total
 from qvi_engine.provers.inequalities.laws.equations import follows
 from qvi_engine.provers.inequalities.methods.common import attempt, cases, here, sign, size_of, times_divisor
 from qvi_engine.provers.inequalities.search.context import Context
@@ -133,14 +132,3 @@ def by_exp(context: Context, claim: Term) -> Reductions:
     new = {multiplied(1, factors) for _, factors in monomials(rest) if any(f.free for f, _ in factors)}
     cost = 0 if rest is ZERO else 1 if algebraic or (not size.free and new <= exponents) else 3
     yield Later(cost, [Reduction(("Take exp.",), goals, build)])
-
-
-def by_logs_of_products(context: Context, claim: Term) -> Reductions:
-    """A power of a log is best not multiplied out. Its own log is simpler."""
-    small, large = claim.args
-    powers = [node for node in parts(claim) if node.op == "pow" and whole_exponent(node.args[1]) and node.free]
-    if any(len(summands(side)) != 1 for side in claim.args) or not context.plausible(small > 0):
-        return
-    if any(inner.op == "log" for node in powers for inner in parts(node)):
-        goals = here(context, large > 0, make(claim.op, log(small), log(large)))
-        yield Reduction(("Take logs.",), goals, partial(_from_logs, claim, small, large))
