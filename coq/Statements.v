@@ -1,6 +1,8 @@
 (** The lemmas and theorems of Azar, Munos and Kappen (ICML 2012), and the sharper ones, in the paper's notation.
 
-    The verdicts are the last two definitions of this file. bridges/Paper.v proves them from the exported proofs. *)
+    The verdicts are the last two definitions of this file; bridges/Paper.v derives them from the exported statements.
+    Readings of the paper: n = floor (T / N); QVI starts in [0, β]; c1' = 1 in θ, as none is given; and γ >= 2/5 in
+    Theorem 2, as in its proof. Lemma 10 does not need the paper's bound on ε. *)
 From QVI Require Export Definitions.
 Local Coercion INR : nat >-> R.
 

@@ -108,9 +108,6 @@ Proof. unfold rpow. rewrite ite_true by now exists k. now rewrite Int_part_IZR. 
 Lemma rpow_nat a e n : e = IZR (Z.of_nat n) -> rpow a e = a ^ n.
 Proof. intros ->. now rewrite rpow_Z, pow_powerRZ. Qed.
 
-Lemma rpow_neg a e n : e = IZR (- Z.of_nat n) -> rpow a e = (1 / a) ^ n.
-Proof. intros ->. unfold Rdiv. now rewrite rpow_Z, powerRZ_neg', <- pow_powerRZ, Rmult_1_l, pow_inv. Qed.
-
 Lemma rpow_INR a n : rpow a (INR n) = a ^ n.
 Proof. apply rpow_nat, INR_IZR_INZ. Qed.
 

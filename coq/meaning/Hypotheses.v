@@ -145,13 +145,32 @@ Proof.
     rewrite Rminus_diag_eq, Rabs_R0, indicator_false by lra. apply Rlt_le, Rdiv_lt_0_compat; [apply exp_pos | lra].
 Qed.
 
-Lemma one_draw_a_pair {S : setting} ε δ : 0 < ε < 1 -> 0 < δ < 1 -> N <= 68 * β ^ 3 * N / ε ^ 2 * ln (12 * N / δ).
+(** By the tangent of log at 2, and log 2 > 1/2. *)
+Lemma log_of_twice x : 0 < x -> 2 * (x - 1) < x * ln (2 * x).
 Proof.
-  intros Accuracy Confidence. pose proof some_pairs. pose proof (level_above_half 12 δ ltac:(lra) Confidence).
+  intros Positive. pose proof ln_lt_2. pose proof (exp_above_tangent (ln x) (ln 2)) as Tangent.
+  rewrite !exp_ln in Tangent by lra. rewrite ln_mult by lra. nra.
+Qed.
+
+(** With no draws [sampled] would be the true model, and Theorem 1 would be empty. Its budget never comes to that. *)
+Theorem budget_reaches_every_pair {S : setting} c c0 ε δ : 1 / 2 <= c -> 2 <= c0 -> 0 < ε < 1 -> 0 < δ < 1 ->
+  N <= ceiling (c * β ^ 3 * N / ε ^ 2 * ln (c0 * N / δ)).
+Proof.
+  intros Factor Events Accuracy Confidence. pose proof some_pairs.
+  assert (2 * (N - 1) < N * ln (2 * N)) by (apply log_of_twice; lra).
+  assert (Level : ln (2 * N) <= ln (c0 * N / δ)).
+  { apply ln_mono; [lra |]. destruct (positive_quotient (c0 * N) δ) as (q & Hq & Quotient); [nra .. |].
+    replace (c0 * N / δ) with q by (rewrite Quotient; field; lra). nra. }
   assert (1 <= β ^ 3) by apply pow_R1_Rle, Rlt_le, horizon_above_one.
   destruct (positive_quotient (β ^ 3) (ε ^ 2)) as (q & Hq & Quotient); [nra .. |].
-  replace (68 * β ^ 3 * N / ε ^ 2) with (68 * q * N) by (rewrite Quotient; field; lra).
-  assert (ε ^ 2 <= 1) by nra. assert (1 <= q) by nra. assert (N <= q * N) by nra. nra.
+  replace (c * β ^ 3 * N / ε ^ 2 * _) with (c * q * (N * ln (c0 * N / δ))) by (rewrite Quotient; field; lra).
+  assert (ε ^ 2 <= 1) by nra. assert (1 <= q) by nra. assert (1 / 2 <= c * q) by nra.
+  assert (2 * (N - 1) < N * ln (c0 * N / δ)) by nra.
+  set (needed := c * q * _). assert (N - 1 < needed).
+  { assert (0 < N * ln (c0 * N / δ)) by lra. unfold needed. nra. }
+  destruct (schema_ceiling needed) as (Whole & Up & _).
+  enough (N - 1 + 1 <= ceiling needed) by lra. apply schema_integer_gap. repeat split; [| assumption | lra].
+  apply schema_integer_ring. split; [unfold N, total; rewrite sum_one; apply INR_natural | now exists 1%Z].
 Qed.
 
 (** Theorem 1 and Theorem 2 speak of the same thing: QVI is (ε, δ, T)-correct on every class. *)
@@ -159,7 +178,7 @@ Lemma solvable_by_theorem_1 {S : setting} (C : chains) class ε δ : (forall D, 
   0 < ε < 1 -> 0 < δ < 1 -> solvable C surely class ε δ (ceiling (68 * β ^ 3 * N / ε ^ 2 * ln (12 * N / δ))).
 Proof.
   intros Upper Accuracy Confidence. pose proof some_pairs. set (T := ceiling _).
-  assert (N <= T) by (eapply Rle_trans, schema_ceiling; now apply one_draw_a_pair).
+  assert (N <= T) by (apply budget_reaches_every_pair; lra).
   assert (T = T / N * N) by (field; lra). destruct (schema_floor (T / N)) as (Whole & Down & Close).
   assert (0 < floor (T / N)) by nra. destruct (natural_INR (floor (T / N))) as [n Count]; [split; [easy | lra] |].
   destruct (@sampling_is_an_algorithm W n) as (A & seen & Rounds & Law); [apply INR_lt; simpl; lra |].
@@ -177,7 +196,7 @@ Lemma solvable_with_some_budget {S : setting} (C : chains) class ε δ : (forall
   0 < ε < 1 -> 0 < δ < 1 -> exists T, solvable C surely class ε δ (INR T) /\ solvable C on_average class ε δ (INR T).
 Proof.
   intros Upper Accuracy Confidence. pose proof (solvable_by_theorem_1 C class ε δ Upper Accuracy Confidence) as Sure.
-  pose proof (one_draw_a_pair ε δ Accuracy Confidence). pose proof some_pairs.
+  pose proof (budget_reaches_every_pair 68 12 ε δ ltac:(lra) ltac:(lra) Accuracy Confidence). pose proof some_pairs.
   set (needed := 68 * _ * _ / _ * _) in *. destruct (schema_ceiling needed) as (Whole & Up & _).
   exists (to_nat (ceiling needed)). rewrite whole_as_nat by (assumption || lra). split; [assumption |].
   destruct Sure as (A & Q_T & Correct). exists A, Q_T. intros p [Budget Errors]%Correct.
