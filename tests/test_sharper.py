@@ -8,11 +8,12 @@ from sympy import Rational, exp, pi
 
 import qvi_audit
 from numeric.exact.mdp import MDP
+from proofs.definitions.resampling import F
 from proofs.definitions.symbols import L, P, Pr, V, a, delta, epsilon, is_counting, n, x, z
 from proofs.instances.measured import real
 from proofs.instances.overestimated_loop import LOOP, overestimated_loop
 from proofs.theory import other_rows
-from proofs.theory.other_rows import F, in_ball_at_z_0, z_0
+from proofs.theory.other_rows import in_ball_at_z_0, z_0
 from proofs.upper_bound import theorem_1
 from qvi_audit.verdicts.verdict import is_refuted
 from qvi_engine.evaluation.refutation import Witness, confirm

@@ -23,8 +23,8 @@ claim = Claim(
     search_budget=15,
 )
 
-q = define("q", "q", lambda: (1 - gamma) * Q_star, means="$Q^*$, scaled to lie in $[0, 1]$")
-v = define("v", "v", lambda: (1 - gamma) * V_star, means="$V^*$, scaled to lie in $[0, 1]$")
+q = define("q", "q", lambda: (1 - gamma) * Q_star, means="the optimal action value, scaled to lie in $[0, 1]$")
+v = define("v", "v", lambda: (1 - gamma) * V_star, means="the optimal value, scaled to lie in $[0, 1]$")
 
 
 def error_below(bound: Expr) -> Statement:
@@ -107,13 +107,13 @@ def error_on_scale(proof: Proof) -> Facts:
         proof.use(
             optimal_above, subsolution, proof.use(greedy_policy, at={Q: Q_star}), at={P: P_hat, g: below, pi: pi_star}
         ),
-        why=f"By {optimal_below} and {optimal_above} in the empirical model,",
+        why=f"So by {supersolution}, {subsolution}, {optimal_below} and {optimal_above},",
     )
     radius = _radius(theta, L)
     near = proof.step(
         all_of(above <= Q_star + radius, below >= Q_star - radius),
         [beta / theta * proof.use(tilt_above, at={a: table}) for table in (q, 1 - q)],
-        why=f"By {tilt_above} at $q$ and at $1 - q$,",
+        why=f"By {tilt_above},",
     )
     return close_in_norm(proof, Q_star - Q_hat, radius, bracketed, near)
 
@@ -133,7 +133,7 @@ def derivation(proof: Proof) -> Facts:
     with proof.suppose(theta > 0) as positive:
         tails = (
             likely_for(v, rf"Take any positive $\theta$. By {tilted_chernoff} and the union bound over the pairs,"),
-            likely_for(1 - v, "and likewise"),
+            likely_for(1 - v, f"and likewise, by {tilted_chernoff},"),
         )
         with proof.suppose(tilted_event(v, tail)) as high, proof.suppose(tilted_event(1 - v, tail)) as low:
             close = proof.use(error_on_scale, high, low, at={L: tail})

@@ -60,7 +60,7 @@ def typical_is_likely(proof: Proof) -> Facts:
 
     tails = (
         likely_for(_not_high(radius), 1, f"By {self_consistent.claim} and the union bound over the pairs,"),
-        likely_for(_not_low(radius), -1, "and with the other sign,"),
+        likely_for(_not_low(radius), -1, f"and likewise, by {self_consistent.claim},"),
     )
     with proof.suppose(_not_high(radius)) as not_high, proof.suppose(_not_low(radius)) as not_low:
         both = proof.step(is_typical(radius), not_high, not_low)

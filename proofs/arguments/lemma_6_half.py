@@ -5,6 +5,7 @@ the work: h = Q(beta - Q), the largest variance that a return in [0, beta] with 
 """
 
 from proofs.prelude import *
+from proofs.arguments.lemma_6_example import needs_more_than
 from proofs.definitions.upper_bounds import summed_deviations
 
 claim = Claim(
@@ -69,13 +70,14 @@ def derivation(proof: Proof, kappa: Expr) -> Facts:
     )
     nonnegative = proof.use(resolvent_above, at={**equation_of_sum, g: 0})
     return proof.say(
-        "The left side is not negative.", close_in_norm(proof, summed_deviations(), proof.goal.rhs, bound, nonnegative)
+        f"And by {resolvent_above}, the left side is not negative.",
+        close_in_norm(proof, summed_deviations(), proof.goal.rhs, bound, nonnegative),
     )
 
 
 @claim.control
-def too_small() -> dict[str, Expr]:
-    return {"kappa": Rational(1, 6)}
+def below_the_limit() -> tuple[dict[str, Expr], Witness | None]:
+    return {"kappa": Rational(2, 5)}, needs_more_than(Rational(2, 5))
 
 
 @claim.check

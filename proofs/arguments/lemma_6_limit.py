@@ -23,7 +23,6 @@ claim = Claim(
     kind="sharper",
     replaces=["lemma-6"],
     expected=("proved", None),
-    reading=r"Under a root, $\pi$ is the number; elsewhere it is the policy.",
     example=small_instance,
 )
 
@@ -68,6 +67,15 @@ def share_range(proof: Proof) -> Facts:
     proof.assume(*mdp(), is_natural(t))
     proof.show(within(reward_share(t), 0, sqrt(t) / 2))
     return sqrt(t) * proof.use(coin_deviation_range, _is_a_chance(proof, t), at={a: later(t, r)})
+
+
+@lemma("Equal functions have one deviation", routine=True)
+def same_deviation(proof: Proof) -> Facts:
+    """They have the same mean, and the same mean square."""
+    equal = proof.assume(Eq(U, V))
+    proof.show(deviation(P, U) <= deviation(P, V))
+    squares = proof.step(Eq(U**2, V**2), (U + V) * equal).averaged(P)
+    return proof.step(proof.goal, squares, (P(U) + P(V)) * equal.averaged(P), by=by_squares)
 
 
 @lemma("One more reward's share")
@@ -117,18 +125,23 @@ def shares_supersolution(proof: Proof) -> Facts:
     base = empty, gamma * empty.at(pi).averaged(P), proof.use(share_range, at={t: 0})
     with proof.suppose_inductively(added) as known:
         longer = one_more(proof, _shares(j))
-        share = gamma * gamma**j * proof.use(one_more_share, at={t: j})
+        each = proof.step(
+            deviation_left(j) + ahead(P, pi, reward_share(j)) <= reward_share(j + 1) + gamma * deviation_left(j + 1),
+            proof.use(one_more_share, at={t: j}),
+            why=f"By {one_more_share}, for every $j$,",
+        )
+        share = gamma * gamma**j * each
         step = known, share, longer, gamma * longer.at(pi).averaged(P), rest(j + 1) * next_power(proof, gamma)
     telescoped = proof.induction(
         added,
         t,
         base,
         step,
-        why=rf"Multiply {one_more_share} at $j$ by $\gamma^{{j + 1}}$, and sum over $j$ below $t$:",
+        why=rf"Multiply {each} by $\gamma^{{j + 1}}$, and sum over $j$ below $t$:",
     )
 
     start = initially(proof, later(j, Q_pi)).at(pi)
-    same = proof.use(minkowski, start, at={c: 0, U: under(pi, Q_pi), V: under(pi, later(0, Q_pi)), W: 0})
+    same = proof.use(same_deviation, start, at={U: under(pi, Q_pi), V: under(pi, later(0, Q_pi))})
     scaled = proof.step(sqrt(sigma) <= gamma * deviation(P, under(pi, Q_pi)), by=by_squares)
     first = proof.step(sqrt(sigma) <= gamma * deviation_left(0), scaled, gamma * same, why="By the definitions,")
 
@@ -184,7 +197,7 @@ def derivation(proof: Proof, kappa: Expr) -> Facts:
     constant = proof.step(limit <= proof.goal.rhs, gamma * beta**3 * large, by=by_squares)
     nonnegative = proof.use(resolvent_above, at={**equation_of_sum, g: 0})
     close = close_in_norm(proof, summed_deviations(), proof.goal.rhs, bound, constant, nonnegative)
-    return proof.say("The left side is not negative.", close)
+    return proof.say(f"And by {resolvent_above}, the left side is not negative.", close)
 
 
 claim.refutation(needs_more_than)

@@ -13,9 +13,10 @@ from proofs.prelude import *
 from numeric.exact.generative import all_empirical_models
 from numeric.exact.values import optimal_v
 from proofs.definitions.entropy_balls import is_sign, largest_mean, rho
+from proofs.definitions.resampling import F
 from proofs.instances.sharper import largest_mean_of_two, with_sign_and_level
 from proofs.theory.limits import X, decreasing_events
-from proofs.theory.other_rows import F, chernoff_other_rows, in_ball_at_z_0, largest_mean_lipschitz, z_0
+from proofs.theory.other_rows import chernoff_other_rows, in_ball_at_z_0, largest_mean_lipschitz, z_0
 from proofs.theory.robust_row import (
     robust_backup,
     robust_iterate,

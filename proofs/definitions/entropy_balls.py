@@ -22,8 +22,7 @@ def extremal(law: Term, aim: Term, radius: Term) -> Term:
 
 @shorthand(
     r"U_{#2}(#1)",
-    means="at each pair, the largest mean of $#1$ under a law within the Kullback-Leibler divergence $#2$ "
-    "of that pair's row of $P$",
+    means="the largest mean of $#1$ under a law within the Kullback-Leibler divergence $#2$ of the pair's row of $P$",
     title="The largest mean in a ball",
     parameters=lambda: (V, rho),
 )

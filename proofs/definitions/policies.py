@@ -6,7 +6,7 @@ from qvi_engine.statements.notation import Expr, define, shorthand, variable
 from qvi_engine.statements.operators import all_of, best, everywhere, for_all, implies, is_policy, resolvent, under
 
 mu = variable("mu", r"\mu", kind=PAIR, on=STATE, means="a policy")
-eta = variable("eta", r"\eta", means="how far a policy's action may fall short of the greedy one")
+eta = variable("eta", r"\eta", means="a tolerance")
 
 Q_mu = define("Q_mu", r"Q^{\mu}", lambda: resolvent(P, mu, gamma, r), means=r"the true action value of $\mu$")
 V_mu = define("V_mu", r"V^{\mu}", lambda: under(mu, Q_mu), means=r"the true state value of $\mu$")

@@ -15,7 +15,7 @@ _event = variable("event", "E", kind=PROP, on=[PAIR, MODEL], means=r"an event th
 @shorthand(
     r"\mathbb{P}_{#1}(#2)",
     means="the probability of $#2$, over $#1$ draws from each pair",
-    parameters=lambda: [n, _event],
+    parameters=lambda: [t, _event],
 )
 def Pr_with(samples: Expr, event: Expr) -> Expr:
     return chance(sampled(P, samples), event)

@@ -97,7 +97,8 @@ def derivation(proof: Proof) -> Facts:
         maxima = proof.step(Eq(best(new), shift + b * best(old)), above, b * below, why="As $b$ is positive,")
         updates = one_more(proof, new), b * one_more(proof, old)
         step = proof.step(scaled(j + 1), updates, gamma * maxima.averaged(P_hat), why="and the update of QVI gives")
-    return solved, evaluated, proof.say("The claim follows by induction.", proof.induction(scaled, k, base, step))
+    always = proof.induction(scaled, k, base, step)
+    return proof.say("Induction gives the claim for the iterates.", solved, evaluated, always)
 
 
 @claim.control

@@ -41,7 +41,12 @@ M = define(
 )
 
 
-@shorthand("e(#1)", title="The error that a ball allows", parameters=lambda: (rho,))
+@shorthand(
+    "e(#1)",
+    means="a bound on how far a value moves in the ball",
+    title="The error that a ball allows",
+    parameters=lambda: (rho,),
+)
 def ball_error(radius: Expr) -> Expr:
     return sqrt(PI * gamma * beta**3 * radius / 8)
 
@@ -61,7 +66,7 @@ def _is_a_chance(proof: Proof, steps: Expr) -> Fact:
     return proof.use(later_within, at={pi: mu, t: steps, f: r, a: 0, b: 1})
 
 
-@lemma("The inequality of Donsker and Varadhan", source="the variational formula of Donsker and Varadhan")
+@lemma("One step in the ball", source="the inequality of Donsker and Varadhan")
 def donsker_varadhan(proof: Proof) -> Facts:
     r"""For any laws $q$ and $p$, the mean $qV$ is at most $\log(p \exp(V))$ plus the divergence of $q$ from $p$."""
     proof.assume(rho >= 0)
@@ -80,14 +85,14 @@ def drift_on_scale(proof: Proof) -> Facts:
     proof.show(bound(t))
 
     base = proof.say(
-        f"With no steps, the claim is {tilt_below} at the reward.",
+        f"With no steps, the claim is {tilt_below}.",
         proof.use(tilt_below, _is_a_chance(proof, 0), at={a: reward_after(P, 0)}),
         theta * initially(proof, reward_after(M, j)),
         theta * initially(proof, reward_after(P, j)),
     )
     with proof.suppose_inductively(bound, why="Suppose that at every pair") as known:
         onward = proof.let(
-            "V", "V", under(mu, reward_after(P, j)), why="Write the mean reward from a state, under $P$, as"
+            "v", "v", under(mu, reward_after(P, j)), why="Write the mean reward from a state, under $P$, as"
         )
         step = proof.calc(
             theta * reward_after(M, j + 1),
@@ -163,14 +168,17 @@ def policy_gains_little(proof: Proof) -> Facts:
     base = [initially(proof, partial) for partial in sums], unit * initially(proof, root_sum(j))
     with proof.suppose_inductively(compared) as known:
         longer = [one_more(proof, partial) for partial in sums], unit * one_more(proof, root_sum(j))
-        step = known, longer, gamma**j * proof.use(reward_drift, at={t: j})
+        each = proof.step(
+            reward_after(M, j) - reward_after(P, j) <= unit * sqrt(j),
+            proof.use(reward_drift, at={t: j}),
+            why=f"By {reward_drift}, for every $j$,",
+        )
+        step = known, longer, gamma**j * each
     with proof.suppose(is_natural(t)) as natural:
         bound = proof.calc(
             value_in(M, mu) - Q_mu,
             at_most(first_terms(M, t) - first_terms(P, t) + gamma**t * beta, unroll(M), unroll(P)),
-            at_most(
-                unit * root_sum(t) + gamma**t * beta, proof.induction(compared, t, base, step), why=f"by {reward_drift}"
-            ),
+            at_most(unit * root_sum(t) + gamma**t * beta, proof.induction(compared, t, base, step), why=f"by {each}"),
             at_most(
                 ball_error(rho) + gamma**t * beta,
                 unit * proof.use(root_sum_below),

@@ -12,7 +12,6 @@ from proofs.theory.scalars import exp_sum
 
 p = variable("p", means="a probability")
 lambda_ = variable("lambda", r"\lambda", means="a real number")
-hit = variable("hit", "A", kind=PROP, on=STATE, means="a condition on the next state")
 
 
 @shorthand(
@@ -25,12 +24,17 @@ def cumulant(rate: Expr) -> Expr:
     return log(1 - p + p * exp(rate))
 
 
+@shorthand(r"#1 \in \{0, 1\}")
+def is_binary(value: Expr) -> Expr:
+    return any_of(Eq(value, 0), Eq(value, 1))
+
+
 def _frequency() -> Expr:
     return at(P_hat(V), z_0)
 
 
 def _tossing() -> list[Expr]:
-    return [is_counting(n), Eq(V, indicator(hit)), Eq(at(P(V), z_0), p)]
+    return [is_counting(n), is_binary(V), Eq(at(P(V), z_0), p)]
 
 
 @lemma("The exponential moments of a frequency")
@@ -41,14 +45,13 @@ def frequency_moment(proof: Proof) -> Facts:
 
     affine = Eq(exp(s * V), 1 - V + V * exp(s))
     outcomes = []
-    for holds, value in ((True, 1), (False, 0)):
-        with proof.suppose(hit if holds else negation(hit), here=True):
-            known = proof.step(Eq(V, value), binary, indicator_value(hit, holds))
+    for value in (0, 1):
+        with proof.suppose(Eq(V, value), here=True) as known:
             power = proof.step(Eq(exp(s * V), exp(s * value)), s * known)
             outcomes.append(proof.step(affine, power, (1 - exp(s)) * known, proof.step(Eq(exp(0), 1))))
     one_draw = proof.step(
         Eq(at(P(exp(s * V)), z_0), 1 - p + p * exp(s)),
-        proof.cases(affine, *outcomes).averaged(at(P, z_0)),
+        proof.cases(affine, *outcomes, because=binary).averaged(at(P, z_0)),
         (1 - exp(s)) * share,
         why="So for one draw,",
     )
@@ -99,10 +102,9 @@ def tail_lower_bound(proof: Proof) -> Facts:
         why="Whether $X$ is between $a$ and $b$, below $a$ or above $b$, one term on the right is enough in",
     )
 
-    def moment(rate: Expr, offset: Expr) -> Fact:
-        return proof.use(frequency_moment, tossing, at={s: rate, c: offset - n * cumulant(theta)})
-
-    moments = moment(theta, 0), moment(theta - lambda_, n * lambda_ * a), moment(theta + lambda_, -n * lambda_ * b)
+    centre = n * cumulant(theta)
+    exponents = {theta: -centre, theta - lambda_: n * lambda_ * a - centre, theta + lambda_: -n * lambda_ * b - centre}
+    moments = [proof.use(frequency_moment, tossing, at={s: rate, c: offset}) for rate, offset in exponents.items()]
     half = proof.step(
         exp(peak) * Pr(frequency >= a) + Rational(1, 2) >= 1,
         pointwise.averaged(draws),

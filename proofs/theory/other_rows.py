@@ -2,21 +2,20 @@
 
 from proofs.theory.vocabulary import *
 from proofs.definitions.entropy_balls import extremal, largest_mean, rho
+from proofs.definitions.resampling import F, P_other, computed_from
 from qvi_engine.kernel.signature import law
 
 z_0 = variable("z_0", kind=PAIR, means="a fixed pair")
-F = variable("F", on=[MODEL, STATE], means=r"a function of the state that is computed from the sample $\widehat{P}$")
 any_row = variable("q", kind=law(STATE), means="a law of the next state")
 
-# A second empirical model: its row at the current pair, and the whole of it.
-other_row = variable("P_other", "P'", kind=law(STATE), on=PAIR, means="another empirical model")
-other_sample = variable("P_other", "P'", kind=MODEL, means="another empirical model")
-_sample = variable("P_hat", r"\widehat{P}", kind=MODEL)
+# The two empirical models as wholes, for the steps that bind them. They are never printed.
+_sample = variable("P_hat", kind=MODEL)
+_other_sample = variable("P_other", kind=MODEL)
 
 
 def same_elsewhere() -> Expr:
     """The two models differ at most in the row of z_0."""
-    return everywhere(implies(Ne(z, z_0), Eq(other_row, P_hat)))
+    return everywhere(implies(Ne(z, z_0), Eq(P_other, P_hat)))
 
 
 @shorthand(
@@ -26,13 +25,13 @@ def same_elsewhere() -> Expr:
     parameters=lambda: (F,),
 )
 def ignores_row(value: Expr) -> Expr:
-    unchanged = everywhere(Eq(at(value, other_sample), value))
-    return for_all(other_sample, for_all(_sample, implies(same_elsewhere(), unchanged)))
+    unchanged = everywhere(Eq(computed_from(value, P_other), value))
+    return for_all(P_other, for_all(P_hat, implies(same_elsewhere(), unchanged)))
 
 
 def for_any_other_rows(proof: Proof, agree: Fact, consequence: Fact) -> Fact:
     """That the consequence holds for any two models, where they were supposed `same_elsewhere`."""
-    return proof.discharge(agree, consequence).for_every(_sample).for_every(other_sample)
+    return proof.discharge(agree, consequence).for_every(P_hat).for_every(P_other)
 
 
 def in_ball(value: Expr, radius: Expr) -> Expr:
@@ -62,13 +61,14 @@ def largest_mean_lipschitz(proof: Proof) -> Facts:
         at_most(largest_mean(W, rho) + b, candidate(V, W)),
         why="Then",
     )
-    return one_way, proof.say("Now exchange $V$ and $W$.", close.averaged(extremal(P, W, rho)), candidate(W, V))
+    return proof.say("Now exchange $V$ and $W$.", one_way, close.averaged(extremal(P, W, rho)), candidate(W, V))
 
 
-@lemma("Chernoff's bound, in terms of the divergence", source="the Cramér-Chernoff bound")
+@lemma("The sample's mean stays in the ball", source="the Cramér-Chernoff bound")
 def ball_chernoff(proof: Proof) -> Facts:
     r"""The chance that a mean of $n$ draws reaches a level is at most $\exp(-nK)$, where $K$ is the least divergence of
-    a law whose mean reaches that level. The function $V$ is fixed: it does not depend on the sample."""
+    a law whose mean reaches that level. For any level above $U_{L/n}(V)$, that divergence exceeds $L/n$. The function
+    $V$ is fixed: it does not depend on the sample."""
     proof.assume(is_counting(n), L > 0)
     proof.show(Pr_row(in_ball(V, L / n)) >= 1 - exp(-L))
     return proof.apply(proof.axiom("chernoff_kl", function_of(z, P), n, z, function_of(x, V), L))
@@ -77,20 +77,20 @@ def ball_chernoff(proof: Proof) -> Facts:
 @lemma("Conditioning on the other rows", source="Fubini's theorem")
 def given_other_rows(proof: Proof) -> Facts:
     """The row of $z_0$ is independent of the others. Given those, $F$ is fixed, and the row keeps its law."""
-    frozen = at(F, other_sample)
+    frozen = computed_from(F, P_other)
     event, frozen_event = (at(P_hat(value), z_0) <= 0 for value in (F, frozen))
     proof.assume(is_counting(n))
     ignores = proof.assume(ignores_row(F))
-    each = proof.assume(for_all(other_sample, Pr(frozen_event) >= d))
+    each = proof.assume(for_all(P_other, Pr(frozen_event) >= d))
     proof.show(Pr(event) >= d)
 
     with proof.suppose(same_elsewhere()) as agree:
-        same_mean = proof.apply(ignores.of(other_sample).of(_sample), agree).averaged(at(P_hat, z_0))
+        same_mean = proof.apply(ignores.of(_other_sample).of(_sample), agree).averaged(at(P_hat, z_0))
         carries_over = proof.step(implies(frozen_event, event), same_mean)
         compared = proof.step(indicator(frozen_event) <= indicator(event), carries_over, by=by_indicators)
     always = for_any_other_rows(proof, agree, compared)
     whole = function_of(_sample, indicator(event))
-    split = function_of(other_sample, function_of(any_row, indicator(any_row(frozen) <= 0)))
+    split = function_of(_other_sample, function_of(any_row, indicator(any_row(frozen) <= 0)))
     redrawn = proof.apply(proof.axiom("independent_rows", function_of(z, P), n, z_0, whole, split), always)
     return redrawn, each.of(_sample).averaged(draws)
 
@@ -102,7 +102,7 @@ def chernoff_other_rows(proof: Proof) -> Facts:
     ignores = proof.assume(ignores_row(F))
     proof.show(Pr(in_ball_at_z_0(F, L / n)) >= 1 - exp(-L))
 
-    frozen = at(F, other_sample)
+    frozen = computed_from(F, P_other)
     fixed = proof.step(
         Pr(in_ball_at_z_0(frozen, L / n)) >= 1 - exp(-L),
         proof.use(ball_chernoff, at={V: frozen}).at(z_0),
@@ -110,10 +110,10 @@ def chernoff_other_rows(proof: Proof) -> Facts:
     )
     centred = proof.let("G", "G", F - at(largest_mean(F, L / n), z_0))
     with proof.suppose(same_elsewhere()) as agree:
-        same = proof.apply(ignores.of(other_sample).of(_sample), agree)
+        same = proof.apply(ignores.of(_other_sample).of(_sample), agree)
         same_bound = proof.use(largest_mean_lipschitz, same, at={V: frozen, W: F, b: 0, rho: L / n}).at(z_0)
-        unchanged = proof.step(Eq(at(centred, other_sample), centred), same, same_bound)
-    facts = for_any_other_rows(proof, agree, unchanged), fixed.for_every(other_sample)
+        unchanged = proof.step(Eq(computed_from(centred, P_other), centred), same, same_bound)
+    facts = for_any_other_rows(proof, agree, unchanged), fixed.for_every(P_other)
     return proof.say(
         f"Like $F$, the function $G$ ignores the row of $z_0$. So {given_other_rows} applies to it, by {fixed}.",
         proof.use(given_other_rows, facts, at={F: centred, d: 1 - exp(-L)}),

@@ -6,14 +6,13 @@ samples of z_0, and they come as near as we like to solving their equation.
 
 from proofs.theory.vocabulary import *
 from proofs.definitions.entropy_balls import extremal, is_sign, largest_mean, rho
+from proofs.definitions.resampling import P_other, computed_from
 from proofs.theory.dynamic import best_lipschitz
 from proofs.theory.other_rows import (
     any_row,
     for_any_other_rows,
     ignores_row,
     largest_mean_lipschitz,
-    other_row,
-    other_sample,
     same_elsewhere,
     z_0,
 )
@@ -99,12 +98,19 @@ def robust_iterates_settle(proof: Proof) -> Facts:
         gamma * _is_z_0() * s**2 * no_value.averaged(extremal(P, s * best(robust_iterate(0, rho)), rho)),
         gamma * (1 - _is_z_0()) * no_value.averaged(P_hat),
     )
-    with proof.suppose_inductively(settled) as known:
+    with proof.suppose_inductively(settled, why="The claim holds at $0$. Suppose that") as known:
         update = one_more(proof, robust_iterate(j, rho))
         tables = {f: robust_iterate(j + 1, rho), g: robust_iterate(j, rho), b: gamma**j}
-        step = proof.use(robust_backup_contracts, known, update, at=tables), update, next_power(proof, gamma)
-    settles = proof.induction(settled, t, (start, first_backup, setting), step)
-    return proof.say(f"Use {robust_backup_contracts}, and induction on $t$.", settles)
+        step = proof.step(
+            settled(j + 1),
+            proof.use(robust_backup_contracts, known, update, at=tables),
+            update,
+            next_power(proof, gamma),
+            why=f"Then by {robust_backup_contracts},",
+        )
+    return proof.say(
+        "The claim follows by induction.", proof.induction(settled, t, (start, first_backup, setting), step)
+    )
 
 
 @lemma("The robust iterates ignore the robust row's samples", routine=True)
@@ -114,7 +120,7 @@ def robust_iterates_ignore_row(proof: Proof) -> Facts:
     proof.show(ignores_row(s * best(robust_iterate(t, rho))))
 
     def other(count: Expr) -> Expr:
-        return at(robust_iterate(count, rho), other_sample)
+        return computed_from(robust_iterate(count, rho), P_other)
 
     def same(count: Expr) -> Expr:
         return Eq(other(count), robust_iterate(count, rho))
@@ -122,12 +128,12 @@ def robust_iterates_ignore_row(proof: Proof) -> Facts:
     with proof.suppose(same_elsewhere()) as agree:
         with proof.suppose_inductively(same) as known:
             values = best(other(j))
-            unused = Eq((1 - _is_z_0()) * other_row(values), (1 - _is_z_0()) * P_hat(values))
+            unused = Eq((1 - _is_z_0()) * P_other(values), (1 - _is_z_0()) * P_hat(values))
             with proof.suppose(Ne(z, z_0), here=True) as elsewhere:
                 same_mean = rewritten(proof, any_row, any_row(values), proof.apply(agree, elsewhere))
                 same_row = proof.step(unused, (1 - _is_z_0()) * same_mean)
             with proof.suppose(Eq(z, z_0), here=True):
-                no_weight = proof.step(unused, (other_row(values) - P_hat(values)) * indicator_value(Eq(z, z_0), True))
+                no_weight = proof.step(unused, (P_other(values) - P_hat(values)) * indicator_value(Eq(z, z_0), True))
             step = (
                 gamma * proof.cases(unused, same_row, no_weight),
                 proof.use(robust_backup_contracts, known, at={f: other(j), g: robust_iterate(j, rho), b: 0}),

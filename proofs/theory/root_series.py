@@ -14,9 +14,8 @@ def root_sum(count: Expr) -> Expr:
     return series(j, count, gamma**j * sqrt(j))
 
 
-@shorthand(r"\prod_{0 \le #1 < #2} #3")
+@shorthand(r"\prod_{0 \le #1 < #2} #3", means="a product of positive factors", parameters=lambda: [j, t, a])
 def product_of(index: Expr, count: Expr, factor: Expr) -> Expr:
-    """The factors must be positive."""
     return exp(series(index, count, log(factor)))
 
 
@@ -62,7 +61,7 @@ def _next_factor(proof: Proof, factor: Factor, count: Expr) -> Fact:
     return proof.step(Eq(longer, exp(logs) * factor(count)), one_more_log, laws)
 
 
-@lemma("Wallis's product", source="Wallis's product formula")
+@lemma("The partial products stay below their limit", source="Wallis's product formula")
 def wallis_formula(proof: Proof) -> Facts:
     r"""The infinite product is $\pi/2$, and each factor exceeds $1$."""
     proof.assume(is_natural(t))
@@ -70,7 +69,7 @@ def wallis_formula(proof: Proof) -> Facts:
     return proof.apply(proof.axiom("wallis", t))
 
 
-@lemma("The binomial series", source="Newton's binomial series")
+@lemma("The partial sums stay below their limit", source="Newton's binomial series")
 def binomial_series(proof: Proof) -> Facts:
     r"""The whole series sums to $(1 - \gamma)^{-3/2}$, and its terms are positive."""
     proof.assume(between(gamma, 0, 1), is_natural(t))

@@ -29,7 +29,7 @@ def note_rate(proof: Proof) -> None:
     proof.note(proof.step(exp(theta) > 1, exp_tangent(proof, theta)))
 
 
-@lemma("Hoeffding's lemma for a coin", source="Hoeffding's lemma")
+@lemma("The scale is nearly linear", source="Hoeffding's lemma for a coin")
 def tilt_above(proof: Proof) -> Facts:
     r"""The variable that is $\theta$ with probability $a$, and otherwise $0$, has the mean $\theta a$ and the range
     $\theta$."""

@@ -54,17 +54,20 @@ def level_exceeds_rounding(proof: Proof) -> Facts:
     _, below_one = proof.assume(between(delta, 0, 1))
     proof.show(_LEAST * level(2) >= 1 - 1 / N)
 
-    point = Rational(9, 5)
-    product = log_product(proof, point / N, 2 * N), proof.step(Eq(log(point / N * (2 * N)), log(2 * point)))
+    point, doubled = Rational(9, 5), Rational(18, 5)
+    product = log_product(proof, point / N, 2 * N), proof.step(Eq(log(point / N * (2 * N)), log(doubled)))
     bound = proof.calc(
         level(2),
         at_least(log(2 * N), N * below_one, why=r"as $\delta$ is below $1$"),
-        equals(log(2 * point) - log(point / N), product),
-        at_least(log(2 * point) + 1 - point / N, log_tangent(proof, point / N), why="by the tangent at $1$"),
+        equals(log(doubled) - log(point / N), product),
+        at_least(log(doubled) + 1 - point / N, log_tangent(proof, point / N), why="by the tangent at $1$"),
         at_least(Rational(57, 25) - point / N),
         why="We have",
     )
-    return proof.say("Multiply by $14/25$, and use that $N$ is at least $1$.", bound, proof.step(1 / N <= 1))
+    enough = proof.step(
+        _LEAST * (Rational(57, 25) - point / N) >= 1 - 1 / N, proof.step(1 / N <= 1), why="And as $N$ is at least $1$,"
+    )
+    return bound, enough
 
 
 def _large_enough(least: Expr, c: Expr, c0: Expr) -> Expr:
@@ -98,7 +101,7 @@ def samples_of_a_pair(proof: Proof) -> Facts:
         level(2) * least,
         levels,
         unit * proof.step(epsilon**2 <= 1, epsilon * fine),
-        why=rf"As $\varepsilon$ is below $1$, it follows by {level_exceeds_rounding} that",
+        why=rf"As $\varepsilon$ is below $1$ and $a$ at least $14/25$, it follows by {level_exceeds_rounding} that",
     )
     enough = proof.calc(
         samples,
@@ -112,7 +115,7 @@ def samples_of_a_pair(proof: Proof) -> Facts:
         why="Therefore",
     )
     whole = proof.apply(proof.axiom("integer_gap", 0, samples), proof.step(samples > 0, enough))
-    return enough, proof.say("This is positive, so the integer $n$ is at least $1$.", whole)
+    return proof.say("This is positive, so the integer $n$ is at least $1$.", enough, whole)
 
 
 def from_one_term(proof: Proof, c: Expr, c0: Expr) -> Fact:
@@ -136,12 +139,11 @@ def from_one_term(proof: Proof, c: Expr, c0: Expr) -> Fact:
         why=f"With these samples, {known} gives",
     )
     small = proof.step(bound <= 5 * epsilon / 6, epsilon**2 / samples * enough, why=f"By {enough},", by=by_squares)
-    truncation, natural = proof.use(choice_of_k.claim)
+    truncation, nonnegative = proof.use(choice_of_k.claim)
+    proof.note(nonnegative)
     converged = proof.step(iteration_error(count) <= epsilon / 6, truncation, why=f"and by {choice_of_k.claim},")
     return proof.step(
         proof.goal,
-        proof.use(
-            errors_add, often, small, converged, natural, at={n: samples, k: count, b: bound, symbols.c: epsilon}
-        ),
+        proof.use(errors_add, often, small, converged, at={n: samples, k: count, b: bound, symbols.c: epsilon}),
         why=rf"The two errors add up to at most $\varepsilon$. So by {often} and {errors_add},",
     )

@@ -40,7 +40,7 @@ def derivation(proof: Proof, ck: Expr) -> Facts:
     )
     decay = proof.step(exp(count * log(gamma)) <= exp(-log(odds)), exponent)
     laws = power_as_exp(proof, gamma, count), proof.use(exp_minus_log, at={a: odds})
-    power = proof.step(gamma**count <= 1 / odds, decay, laws, why="Taking exponentials gives")
+    power = proof.step(gamma**count <= epsilon / (ck * beta), decay, laws, why="Taking exponentials gives")
     natural = proof.step(count >= 0, rounded, proof.step(unrounded >= 0))
     return proof.say(r"Multiply by $\beta$. Also, $k$ is the ceiling of a positive number.", beta * power, natural)
 
@@ -51,8 +51,8 @@ def no_room_from_rounding(ck: Expr) -> Witness | None:
 
 
 @claim.control
-def just_below() -> dict[str, Expr]:
-    return {"ck": Rational(599, 100)}
+def just_below() -> tuple[dict[str, Expr], Witness | None]:
+    return {"ck": Rational(599, 100)}, no_room_from_rounding(Rational(599, 100))
 
 
 @claim.check

@@ -13,7 +13,7 @@ from functools import cache
 from proofs.prelude import *
 from proofs.definitions.theorem_1 import Pr_with, named_iterations, named_samples, qvi_setting, qvi_succeeds
 from proofs.instances.overestimated_loop import overestimated_loop
-from proofs.theory.large_deviations import hit, lambda_, p, tail_at_least, tail_lower_bound, window_holds_half
+from proofs.theory.large_deviations import is_binary, lambda_, p, tail_at_least, tail_lower_bound, window_holds_half
 from proofs.theory.other_rows import z_0
 from qvi_engine.statements.notation import substituted
 
@@ -23,12 +23,13 @@ pays = define(
 
 
 @shorthand(
-    r"z_0 \text{ is the only paying pair, a loop with chance } #1",
+    r"z_0 \text{ is a paying loop with chance } #1",
+    means="to say that $z_0$ alone pays, that it returns to its own state with probability $#1$, and that no other "
+    "pair leads there",
     title="A paying loop",
     parameters=lambda: [p],
 )
 def paying_loop(stay: Expr) -> Expr:
-    """The pair z_0 pays 1 and returns to its state with that chance. No other pair pays, or leads to that state."""
     return all_of(Eq(r, indicator(Eq(z, z_0))), Eq(P(pays), stay * r))
 
 
@@ -114,7 +115,8 @@ def loop_iterates_above(proof: Proof) -> Facts:
             ),
             why="Hence",
         )
-    return proof.induction(above, k, (initially(proof, Q_after(k)), start), step)
+    always = proof.induction(above, k, (initially(proof, Q_after(k)), start), step)
+    return proof.say("The claim follows by induction.", always)
 
 
 def _conditions() -> list[Expr]:
@@ -136,12 +138,17 @@ def qvi_overshoots(proof: Proof) -> Facts:
     rewards, stays = loop
     paid = proof.step(Eq(at(r, z_0), 1), rewards.at(z_0), proof.apply(proof.axiom("indicator", Eq(z_0, z_0))[0]))
     often = at(P_hat(pays), z_0) >= a
-    coin_tosses = rewards.at(greedy(r)), stays.at(z_0), p * paid
+    outcomes = []
+    for holds in (True, False):
+        with proof.suppose(Eq(z, z_0) if holds else Ne(z, z_0), here=True):
+            reward = proof.step(Eq(r, 1 if holds else 0), rewards, indicator_value(Eq(z, z_0), holds))
+            outcomes.append(proof.step(is_binary(r), reward))
+    coin_tosses = proof.cases(is_binary(r), *outcomes).at(greedy(r)), stays.at(z_0), p * paid
     chance = proof.calc(
         Pr(often),
         at_least(
             tail_at_least(),
-            proof.use(tail_lower_bound, coin_tosses, window, at={V: pays, hit: Eq(greedy(r), z_0)}),
+            proof.use(tail_lower_bound, coin_tosses, window, at={V: pays}),
             why=f"by {tail_lower_bound}",
         ),
         greater_than(delta, rare_enough),
