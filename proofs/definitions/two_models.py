@@ -122,7 +122,7 @@ def errs(staying: Expr, chance: Expr) -> Expr:
 
 
 @shorthand(
-    r"\mathfrak{A} \text{ errs at } z_0 \text{, on } M_0 \text{ or } M_1 \text{, with chance above } #1",
+    r"\mathfrak{A} \text{ errs at } z_0 \text{ on one of the two models with chance above } #1",
     title="An error on one of the paper's two models",
     parameters=lambda: [delta],
 )
