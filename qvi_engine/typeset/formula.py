@@ -2,33 +2,35 @@
 
 from collections.abc import Callable
 from functools import cache, cached_property
+from itertools import groupby
 
 from qvi_engine.typeset import layout
 from qvi_engine.typeset.glyphs import Strength
 from qvi_engine.typeset.parsing import parse
-from qvi_engine.typeset.tree import Row, Words, strength
+from qvi_engine.typeset.templates import Box
+from qvi_engine.typeset.tree import Row, Words
 from qvi_engine.typeset.writers import plain, tex
 
 
 class Formula:
     """A display has stacked fractions, and running text has slashes."""
 
-    def __init__(self, build: Callable[[bool], Row]) -> None:
+    def __init__(self, build: Callable[[bool], Box]) -> None:
         """`build` is told whether to stack the fractions."""
         self._build = build
 
     @staticmethod
     @cache
     def of(latex: str) -> "Formula":
-        return Formula(lambda _: parse(latex))
+        return Formula(lambda _: Box.of(parse(latex)))
 
     @cached_property
     def slashed(self) -> Row:
-        return self._build(False)
+        return self._build(False).row
 
     @cached_property
     def stacked(self) -> Row:
-        return self._build(True)
+        return self._build(True).row
 
     @cached_property
     def source(self) -> str:
@@ -42,12 +44,15 @@ class Formula:
     @property
     def is_compound(self) -> bool:
         """It is a conjunction, a disjunction or an implication, or has a quantifier."""
-        return strength(self.slashed) <= Strength.CONNECTIVE
+        return self._build(False).strength <= Strength.CONNECTIVE
 
     @cached_property
     def symbolic_width(self) -> float:
-        """In running text, and without its words, between which a line can end."""
-        return layout.width(tuple(node for node in self.slashed if not isinstance(node, Words)))
+        """In running text. A clause counts by its widest part between two words, where a line can end."""
+        if not self.has_words:
+            return layout.width(self.slashed)
+        runs = groupby(self.slashed, key=lambda node: isinstance(node, Words))
+        return max((layout.width(tuple(run)) for worded, run in runs if not worded), default=0)
 
     def latex(self, display: bool = True) -> str:
         return tex.write(layout.sized(self.stacked if display else self.slashed, display))

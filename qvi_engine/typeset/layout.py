@@ -152,9 +152,9 @@ def _breaks(row: Row, depths: list[int]) -> Iterator[tuple[int, float]]:
             continue
         if sign is not None:
             trailing = isinstance(node, Glyph) and node.text in ",;:/"
-            yield place + trailing, 2 * depths[place] + (sign if sign <= Strength.SUM else 12)
+            yield place + trailing, 5 * depths[place] + (sign if sign <= Strength.SUM else 16)
         elif _closes(previous) and role_of(node) not in (Role.CLOSING, Role.SPACE):
-            yield place, 2 * depths[place] + 30  # between two factors
+            yield place, 5 * depths[place] + 14  # between two factors
 
 
 def _closes(node: Node | None) -> bool:

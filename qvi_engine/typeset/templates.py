@@ -15,6 +15,7 @@ from qvi_engine.typeset.tree import (
     Scripted,
     Slot,
     Stacked,
+    Words,
     base_of,
     binding,
     bracketed,
@@ -29,6 +30,7 @@ from qvi_engine.typeset.tree import (
 class Box(NamedTuple):
     row: Row
     strength: Strength
+    is_call: bool = False  # such as f(x), whose square is written f(x)^2
 
     @classmethod
     def of(cls, row: Row, at_most: Strength = Strength.ATOM) -> "Box":
@@ -60,8 +62,13 @@ def filled(template: str, argument: Argument) -> Box:
     row = parse(template, template=True)
     if len(row) == 1 and isinstance(row[0], Slot):
         return argument(row[0].index, False, False)
-    applied = isinstance(visible(row)[-1], Slot)
-    return Box.of(_Filling(argument).row(row, False, None), Strength.APPLIED if applied else Strength.ATOM)
+    output, nodes = _Filling(argument).row(row, False, None), visible(row)
+    if any(isinstance(node, Words) and binding(node) == Strength.RELATION for node in row):
+        return Box(output, Strength.RELATION)  # a clause, whatever "and" it has
+    named = isinstance(nodes[0], Slot) or role_of(nodes[0]) == Role.LETTER
+    if named and len(nodes) == 2 and isinstance(nodes[1], Fenced) and nodes[1].opening.text == "(":
+        return Box(output, Strength.FACTOR, is_call=True)
+    return Box.of(output, Strength.APPLIED if isinstance(nodes[-1], Slot) else Strength.ATOM)
 
 
 class _Filling(NamedTuple):
@@ -103,10 +110,12 @@ def _fitted(box: Box, left: Node | None, right: Node | None, alone: bool, openin
         return box.needing(Strength.ATOM) if len(box.row) > 1 else Box((bracketed(box.row),), Strength.ATOM)
     if alone and not box.starts_with_digit:
         return box.needing(Strength.ATOM)
-    if left is not None and binding(left) is None and box.starts_with_digit:
+    if left is not None and binding(left) is None and role_of(left) != Role.LARGE and box.starts_with_digit:
         return Box((bracketed(box.row),), Strength.ATOM)
     for neighbour, follows in ((left, False), (right, True)):
-        if neighbour is None or (isinstance(neighbour, Glyph) and neighbour.text in ",;:↦"):
+        if neighbour is None or (
+            isinstance(neighbour, Glyph) and neighbour.text in ",;:↦|" and neighbour.role == Role.SIGN
+        ):
             continue
         sign = binding(neighbour)
         if sign is None:
@@ -114,7 +123,7 @@ def _fitted(box: Box, left: Node | None, right: Node | None, alone: bool, openin
         elif sign == Strength.NEGATION or (sign == Strength.SUM and follows):
             box = box.needing(Strength.SUM)
         else:
-            box = box.needing(Strength(sign + 1))
+            box = box.needing(max(Strength(sign + 1), Strength.NEGATION))
     return box
 
 

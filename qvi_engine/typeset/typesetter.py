@@ -20,10 +20,10 @@ from qvi_engine.typeset.glyphs import GLYPHS, Role, Strength
 from qvi_engine.typeset.layout import width
 from qvi_engine.typeset.parsing import parse
 from qvi_engine.typeset.templates import Box, filled
-from qvi_engine.typeset.tree import Fenced, Group, Node, Root, Row, Stacked, Words, base_of, role_of
+from qvi_engine.typeset.tree import Fenced, Group, Node, Root, Row, Scripted, Stacked, Words, base_of, role_of
 from qvi_engine.typeset.writers import tex
 
-_RELATIONS = {"<=": r"\le", "<": "<", ">=": r"\ge", ">": ">", "==": "=", "!=": r"\ne"}
+RELATIONS = {"<=": r"\le", "<": "<", ">=": r"\ge", ">": ">", "==": "=", "!=": r"\ne"}
 
 # name: (template, separator), as in OPERATORS
 _TEMPLATES = {
@@ -71,19 +71,20 @@ class Typesetter:
         return tex.write(self.box(expression, False).row)
 
     def formula(self, expression: Expr) -> Formula:
-        return Formula(lambda stacked: self.box(expression, stacked).row)
+        return Formula(lambda stacked: self.box(expression, stacked))
 
     def continuation(self, relation: Expr) -> Formula:
         """A relation without its left side."""
-        return self._templated(f"{_RELATIONS[relation.rel_op]} #1", [relation.rhs])
+        return self.templated(f"{RELATIONS[relation.rel_op]} #1", [relation.rhs])
 
     def chained(self, first: Expr, second: Expr) -> Formula:
         """Two relations that share their middle."""
-        template = f"#1 {_RELATIONS[first.rel_op]} #2 {_RELATIONS[second.rel_op]} #3"
-        return self._templated(template, [first.lhs, *second.args])
+        template = f"#1 {RELATIONS[first.rel_op]} #2 {RELATIONS[second.rel_op]} #3"
+        return self.templated(template, [first.lhs, *second.args])
 
-    def _templated(self, template: str, arguments: Sequence[Expr]) -> Formula:
-        return Formula(lambda stacked: self._filled(template, arguments, stacked).row)
+    def templated(self, template: str, arguments: Sequence[Expr]) -> Formula:
+        """A template, as an operator has one, at these arguments."""
+        return Formula(lambda stacked: self._filled(template, arguments, stacked))
 
     def box(self, expression: Expr, stacked: bool) -> Box:
         if type(expression) in (int, Fraction):
@@ -104,7 +105,7 @@ class Typesetter:
         if expression.is_Pow:
             return self._power(expression.base, expression.exp, stacked)
         if expression.is_Relational:
-            return self._filled(f"#1 {_RELATIONS[expression.rel_op]} #2", expression.args, stacked)
+            return self._filled(f"#1 {RELATIONS[expression.rel_op]} #2", expression.args, stacked)
         if isinstance(expression, BooleanAtom):
             return Box.of((Words(str(expression).lower()),))
         if expression.is_Atom:
@@ -214,7 +215,10 @@ class Typesetter:
         if exponent == sympy.S.Half:
             return Box((Root(self.box(base, stacked).row),), Strength.ATOM)
         script = ("^", Group(self.box(exponent, False).row))
-        return Box((self.box(base, stacked and not base.is_Rational).with_scripts((script,)),), Strength.FACTOR)
+        box = self.box(base, stacked and not base.is_Rational)
+        if box.is_call:
+            return Box((*box.row[:-1], Scripted(box.row[-1], (script,))), Strength.FACTOR)
+        return Box((box.with_scripts((script,)),), Strength.FACTOR)
 
 
 def _between(left: Row, right: Row) -> str:

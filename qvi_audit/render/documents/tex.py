@@ -18,6 +18,7 @@ ROOM = 33  # ems in a line of the article class, at any of its sizes
 
 _MARGIN = 1.2  # ems by which a supposition indents its lines
 _SMALL = 0.85  # the width of a reason, against that of normal text
+_QED = r" \qedhere"
 _NUMBERING = r"\ifdefined\theqviresult\else\newcounter{qviresult}\renewcommand{\theqviresult}{A\arabic{qviresult}}\fi"
 
 
@@ -173,23 +174,26 @@ class Writer:
     def _assertion(self, block: kinds.Assertion) -> str:
         parts = [part for part in (block.warning and f"**{block.warning}**", block.title, block.origin) if part]
         heading, body = self.prose("; ".join(parts)), self._joined(block.body)
-        label = rf"\label{{{self._reference(block.id)}}}" if block.id else ""
+        label = r"\upshape" if block.noun == "Definition" else rf"\label{{{self._reference(block.id)}}}"
         return environment(f"qvi{block.noun.lower()}", body, f"[{{{heading}}}]{label}")
 
     def _justification(self, block: kinds.Justification) -> str:
         *most, last = block.body
-        body = self._joined(block.body)
-        if isinstance(last, kinds.Display) and not last.number:
-            body = self._joined(most) + "\n" + tex_displays.display(last, self.room - 1, r" \qedhere")
+        if isinstance(last, kinds.Display):
+            body = f"{self._joined(most)}\n{tex_displays.display(last, self.room - 1, _QED)}"
+        elif isinstance(last, kinds.Alignment):
+            body = f"{self._joined(most)}\n{tex_displays.alignment(last, self.room, self._reason, _QED)}"
+        else:
+            body = self._joined(block.body)
         return environment("proof", body, rf"[{block.name}]\allowdisplaybreaks")
 
-    def _reason(self, prose: str) -> str:
+    def _reason(self, prose: str) -> tuple[str, float]:
         room = self.room - 6
         measured = Style(str, lambda latex: "n" * round(2 * width(Formula.of(latex).slashed)), str, str, self._spelled)
         written = rf"\footnotesize {self.prose(prose)}"
-        if _SMALL * text_width(measured(prose)) > room:
-            return rf"\parbox[t]{{{room:g}em}}{{\raggedleft{written}\strut}}"
-        return f"{{{written}}}"
+        if (size := _SMALL * text_width(measured(prose))) > room:
+            return rf"\parbox[t]{{{room:g}em}}{{\raggedleft{written}\strut}}", room
+        return f"{{{written}}}", size
 
     def _spelled(self, target: str, words: str | None) -> str:
         """About as long as the link will be."""

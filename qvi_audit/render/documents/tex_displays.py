@@ -11,7 +11,9 @@ from qvi_engine.typeset.tree import Row, Words
 from qvi_engine.typeset.writers import tex
 
 _NUMBER = 3  # ems that an equation number takes, with the space before it
-_WIDEST_START = 0.3  # of the line; a wider start of a chain has a row of its own
+_SHORT_START = 4  # ems; a wider start of a chain may need a row of its own
+
+Reason = Callable[[str], tuple[str, float]]  # from prose, its LaTeX and its width
 
 
 def environment(name: str, body: str, options: str = "") -> str:
@@ -49,28 +51,39 @@ def display(block: Display, room: float, last_words: str = "") -> str:
             whole = _rows(lines) + ending
             rows.append(whole if len(lines) == 1 else environment("aligned", "&" + re.sub("^-", "{-}", whole)))
             used = size
-    tag = rf" \tag*{{{block.number}}}" if block.number else last_words
+    tag = _tag(block.number) or last_words
     if len(rows) == 1:
         return f"\\[\n{rows[0]}{tag}\n\\]"
     body = " \\\\\n".join(row if place == 0 else re.sub(r"^\[", "{}[", row) for place, row in enumerate(rows))
-    return f"\\[\n{environment('gathered', body)}{tag}\n\\]" if block.number else environment("gather*", body)
+    return f"\\[\n{environment('gathered', body)}{tag}\n\\]" if block.number else environment("gather*", body + tag)
 
 
-def alignment(chain: Alignment, room: float, reason: Callable[[str], str]) -> str:
-    """`reason` writes the note at the right of a row, which amsmath moves under it if there is no room."""
-    return environment("align*", " \\\\\n".join(_chain_rows(chain, room - 1, reason)))
+def alignment(chain: Alignment, room: float, reason: Reason, last_words: str = "") -> str:
+    """A reason stands at the right of its row if there is room, and else under it."""
+    *most, last = _chain_rows(chain, room - 1, reason)
+    rows = " \\\\\n".join(most) + (" \\\\*\n" if most else "") + last  # no page starts with the last row alone
+    return environment("align*", rows + ("" if r"\tag" in last else last_words))
 
 
-def _chain_rows(chain: Alignment, room: float, reason: Callable[[str], str]) -> Iterator[str]:
+def _chain_rows(chain: Alignment, room: float, reason: Reason) -> Iterator[str]:
     start = chain.start.lines(room)
-    left = width(start[0])
     widest = max(width(sized(row.formula.stacked, True)) for row in chain.rows)
-    beside = len(start) == 1 and (left <= _WIDEST_START * room / 2 or left + widest <= room - _NUMBER)
+    beside = len(start) == 1 and width(start[0]) <= max(_SHORT_START, room - _NUMBER - widest)
+    left = width(start[0]) if beside else 1
     if not beside:
         yield "&" + re.sub("^-", "{-}", _rows(start))
-    for place, row in enumerate(chain.rows):
-        last = place == len(chain.rows) - 1
-        opening = r"&\quad " if not beside else f"{tex.write(start[0])} &" if place == 0 else "&"
-        note = r"\quad".join(filter(None, [row.reason and reason(row.reason), chain.number if last else ""]))
-        written = opening + _rows(row.formula.lines(room - (left if beside else 1))) + (chain.ending if last else "")
-        yield written + (rf" \tag*{{{note}}}" if note else "")
+    for place, row in enumerate(chain.rows, start=1):
+        ending, number = (chain.ending, chain.number) if place == len(chain.rows) else ("", "")
+        opening = r"&\quad " if not beside else f"{tex.write(start[0])} &" if place == 1 else "&"
+        lines = row.formula.lines(room - left - (_NUMBER if number else 0))
+        written = opening + _rows(lines) + ending
+        note, size = reason(row.reason) if row.reason else ("", 0)
+        used = left + width(lines[-1]) + (INDENT if len(lines) > 1 else 0)
+        if note and used + size + (_NUMBER if number else 0) + 1 > room:
+            yield f"{written}{_tag(number)} \\\\*\n&{_tag(note)}"
+        else:
+            yield written + _tag(r"\quad".join(filter(None, [note, number])))
+
+
+def _tag(text: str) -> str:
+    return text and rf" \tag*{{{text}}}"

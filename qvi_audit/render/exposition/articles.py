@@ -10,9 +10,9 @@ from proofs.definitions import symbols
 from qvi_audit.render.documents.blocks import Aside, Assertion, Block, Bullets, Entry, Justification, Noun, Paragraph
 from qvi_audit.render.documents.prose import PAPER, listed
 from qvi_audit.render.exposition.citations import changed_constants, constant_name, target, visible
-from qvi_audit.render.exposition.counterexamples import arguments_for, refute, shown_by
+from qvi_audit.render.exposition.counterexamples import arguments_for, grantors, refute, shown_by
 from qvi_audit.render.exposition.derivations import Retelling, shown_in
-from qvi_audit.render.exposition.glossary import Glossary, Sign, walk
+from qvi_audit.render.exposition.glossary import Glossary, Sign, rank, walk
 from qvi_audit.render.exposition.passages import Narrator, Passage, inline
 from qvi_audit.render.exposition.statements import state
 from qvi_engine.claims.claim import Claim
@@ -32,9 +32,9 @@ SETTING = (
     "state, $PV$ is the mean of $V$ at the next state."
 )
 _CONVENTIONS = (
-    "Logarithms are natural, and a letter that is not introduced is a real number. Every formula below is machine-"
-    "checked, and so is the routine algebra that is left out between them. Roman numerals number the formulas of one "
-    "proof."
+    "Logarithms are natural, and a letter that is not introduced is a real number. The statements and the formula that "
+    "ends each step are machine-checked, with the algebra between them; the words are not. Roman numerals number the "
+    "formulas of one proof."
 )
 
 
@@ -73,7 +73,8 @@ class Result:
         derivations = [self.derivation] if self.derivation else []
         derivations += [argument for refutation in self.refutations for argument in arguments_for(refutation)]
         uses = {target(use.lemma, use.constants): use for derivation in derivations for use in visible(derivation)}
-        return [proved(use.lemma, use.constants) for use in uses.values()]
+        granting = [proved(lemma, {}) for refutation in self.refutations for lemma in grantors(refutation)]
+        return [*granting, *(proved(use.lemma, use.constants) for use in uses.values())]
 
 
 def origin(lemma: Lemma, changed: bool) -> str:
@@ -145,28 +146,29 @@ class Article:
         opening = [sign for sign in standard if not any(part.title for part in (sign, *glossary.ingredients(sign)))]
         signs = [sign for sign in glossary.needed(sign.use for sign in opening) if sign in glossary.shared]
         signs = [sign for sign in signs if self._in_use.setdefault(sign.look, sign) is sign]
-        items = self._explained([sign for sign in signs if sign.use not in (symbols.z, symbols.x)])
+        signs = [sign for sign in signs if sign.use not in (symbols.z, symbols.x)]
+        variables = sorted((sign for sign in signs if sign.is_variable), key=lambda sign: rank(sign.use))
+        clauses = Narrator(glossary, [sign.use for sign in variables]).clauses(variables, "is")
+        items = [self._explained(sign) for sign in signs if not sign.is_variable]
         written = [formula for result in self.results for formula in result.written]
         if glossary.has_policy_pi and sympy.pi in walk([*written, *(sign.expansion for sign in glossary.signs)]):
             items.append(rf"${CIRCLE} = 3.14\ldots$ is bold, to set it apart from a policy")
         terms = (term for result in self.results for term in subterms(result.statement.term))
         setting = SETTING if any(term.type in (PAIR, STATE) for term in terms) else ""
-        if glossary.complete:
-            heading = Paragraph(" ".join(filter(None, ["**Notation.**", setting, _CONVENTIONS])))
-            return [heading, Bullets([f"{item}." for item in items])] if items else [heading]
-        here = f"Here {'; '.join(items)}." if items else ""
-        return [Paragraph(" ".join(filter(None, ["**Notation.**", setting, here])))] if setting or here else []
+        if not glossary.complete:
+            here = f"Here {'; '.join([*clauses, *items])}." if clauses or items else ""
+            return [Paragraph(f"**Notation.** {setting} {here}".strip())] if setting or here else []
+        throughout = f"Throughout, {'; '.join(clauses)}." if clauses else ""
+        opening_words = [Paragraph(f"**Notation.** {setting} {_CONVENTIONS}"), Paragraph(throughout)]
+        return [
+            *(words for words in opening_words if words.prose),
+            *([Bullets([f"{item}." for item in items])] if items else []),
+        ]
 
-    def _explained(self, signs: list[Sign]) -> list[str]:
-        """The variables first, as they need nothing else."""
-        variables = [sign for sign in signs if getattr(sign.use, "variable", None) is not None]
-        items = Narrator(self.glossary, [sign.use for sign in variables]).clauses(variables, "is")
-        for sign in signs:
-            if sign not in variables:
-                narrator = Narrator(self.glossary, [sign.use, sign.expansion])
-                shown = narrator.formula(sign.use if sign.expansion is None else sign.equation())
-                items.append(f"{inline(shown)} is {sign.words(narrator.setter)}" if sign.means else inline(shown))
-        return items
+    def _explained(self, sign: Sign) -> str:
+        narrator = Narrator(self.glossary, [sign.use, sign.expansion])
+        shown = inline(narrator.formula(sign.use if sign.expansion is None else sign.equation()))
+        return f"{shown} is {sign.words(narrator.setter)}" if sign.means else shown
 
     def entry(self, result: Result) -> list[Block]:
         """The result, after the definitions that it is the first to need."""
@@ -185,8 +187,9 @@ class Article:
                 continue
             self._in_use[sign.look] = sign
             if sign.title:
-                yield Assertion("Definition", "", sign.title, self._introduction(waiting, sign))
-                waiting = []
+                needed = [other for other in waiting if other in self.glossary.ingredients(sign)]
+                yield Assertion("Definition", "", sign.title, self._introduction(needed, sign))
+                waiting = [other for other in waiting if other not in needed]
             else:
                 waiting.append(sign)
         yield from self._introduction(waiting)

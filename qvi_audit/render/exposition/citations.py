@@ -6,7 +6,9 @@ from collections.abc import Iterable, Iterator
 import sympy
 
 from qvi_audit.render.documents.prose import VARIANT, listed
+from qvi_audit.render.exposition.glossary import walk
 from qvi_audit.render.exposition.passages import Narrator
+from qvi_engine.kernel.signature import PROP
 from qvi_engine.statements.notation import Expr, Name, to_term
 from qvi_engine.tactics.lemma import Lemma
 from qvi_engine.tactics.record import Calculation, Citation, Derivation
@@ -62,13 +64,22 @@ def cite(citations: Iterable[Citation], narrator: Narrator, bracketed: bool) -> 
     """One lemma, with the values at each of its uses."""
     uses: dict[str, dict[str, None]] = {}
     for citation in citations:
-        values = [f"${name.latex} = {narrator.formula(value).source}$" for name, value in renamed(citation).items()]
+        values = [_assigned(name, value, narrator) for name, value in renamed(citation).items()]
         uses.setdefault(target(citation.lemma, citation.constants), {})[", ".join(values)] = None
     return listed(f"[[{cited}]]{_with(list(values), bracketed)}" for cited, values in uses.items())
+
+
+def _assigned(name: Name, value: Expr, narrator: Narrator) -> str:
+    written = narrator.formula(value).source
+    if to_term(value).type == PROP:
+        written = rf"\{{{written}\}}"
+    if any(getattr(part, "latex", None) == name.latex for part in walk([value])):  # y = y + 1 would puzzle
+        return f"${written}$ for ${name.latex}$"
+    return f"${name.latex} = {written}$"
 
 
 def _with(uses: list[str], bracketed: bool) -> str:
     if uses == [""]:
         return ""
-    told = "; and ".join(f"with {values}" if values else "as it stands" for values in uses)
+    told = ", and again ".join(f"with {values}" if values else "as it stands" for values in sorted(uses, key=bool))
     return f" ({told})" if bracketed or len(uses) > 1 else f" {told}"

@@ -9,90 +9,108 @@ import sympy
 from numeric.exact.mdp import MDP, Vector
 from qvi_audit.render.documents.blocks import Table
 from qvi_audit.render.documents.prose import listed, sentence
+from qvi_audit.render.exposition.citations import LINK
 from qvi_audit.render.exposition.derivations import Retelling, shown_in
 from qvi_audit.render.exposition.glossary import walk
 from qvi_audit.render.exposition.passages import Narrator, Passage
 from qvi_audit.render.exposition.statements import enumerate_in
+from qvi_audit.verdicts import registry
 from qvi_engine.evaluation.refutation import Refutation
 from qvi_engine.evaluation.sides import Comparison
 from qvi_engine.evaluation.values import Real, Undecided, approximately
 from qvi_engine.kernel.signature import PAIR, REAL, STATE
 from qvi_engine.statements.mdp import P
 from qvi_engine.statements.notation import Expr, Name, to_term
+from qvi_engine.tactics.lemma import Lemma
 from qvi_engine.tactics.record import Derivation
-from qvi_engine.typeset import latex
+from qvi_engine.typeset import Formula, latex
+from qvi_engine.typeset.typesetter import RELATIONS
 
 LARGEST_TABLE = 8  # pairs of an MDP
 DIGITS = 4  # and more, where two sides would look equal
+_LONGEST = 10**60  # a numerator or denominator that may yet print shortly
+
+
+def grantors(refutation: Refutation) -> list[Lemma]:
+    """The lemmas that the story cites for the hypotheses that cannot be evaluated."""
+    granted = refutation.evaluator.granted.values()
+    linked = [registry.citable().get(name) for name in LINK.findall(refutation.witness.story)] if granted else []
+    return [lemma for lemma in linked if lemma and lemma.derivable and any(lemma.derived() is one for one in granted)]
 
 
 def arguments_for(refutation: Refutation) -> list[Derivation]:
-    """The derivations that it needs: of the hypotheses that cannot be evaluated, and of the negated conclusion."""
-    offered = [*refutation.evaluator.granted.values(), refutation.witness.disproof]
-    return list({id(one): one for one in offered if isinstance(one, Derivation)}.values())
+    """The derivations that its account holds: of other hypotheses of that kind, and of the negated conclusion."""
+    offered = {id(one): one for one in (*refutation.evaluator.granted.values(), refutation.witness.disproof)}
+    cited = {id(lemma.derived()) for lemma in grantors(refutation)}
+    return [one for key, one in offered.items() if isinstance(one, Derivation) and key not in cited]
 
 
 def shown_by(refutation: Refutation) -> list[Expr]:
     """Every expression that its account prints."""
     comparisons = [*refutation.hypotheses, *refutation.conditions, *refutation.failing]
     written = [*refutation.point, *refutation.shown, *refutation.granted, *(one.formula for one in comparisons)]
-    disproof = refutation.witness.disproof
-    return [*written, refutation.failed, *(shown_in(disproof) if isinstance(disproof, Derivation) else ())]
+    argued = [formula for derivation in arguments_for(refutation) for formula in shown_in(derivation)]
+    return [*written, refutation.failed, *argued]
 
 
 def refute(passage: Passage, narrator: Narrator, refutation: Refutation, main: Refutation | None = None) -> None:
     """The counterexample to another reading leaves out what it shares with the `main` one."""
-    narrator.introduce(passage, narrator.newcomers([*refutation.point, *refutation.shown, refutation.failed]))
-    if main is not None and _point(narrator, refutation) == _point(narrator, main) and _same_story(refutation, main):
-        passage.say("The same example serves.")
-    else:
-        _describe(passage, narrator, refutation, main)
+    narrator.introduce(passage, narrator.newcomers(_numerical(refutation)))
+    _describe(passage, narrator, refutation, main)
     known = [] if main is None else [*main.hypotheses, *main.conditions]
-    if hypotheses := [one for one in refutation.hypotheses if not _is_among(one, known)]:
-        passage.say("The hypotheses hold:")
-        _compare(passage, narrator, hypotheses)
+    if hypotheses := _worth_telling(refutation, refutation.hypotheses, known):
+        _compare(passage, narrator, "The hypotheses hold, as", hypotheses)
     elif main is None:
         passage.say("The hypotheses hold there.")
-    if refutation.granted:
-        passage.say("The hypothesis that cannot be evaluated is an instance of a proved claim.")
-    if (disproof := refutation.witness.disproof) is None:
-        _fail(passage, narrator, refutation)
-        return
-    if main is None or _texts(narrator, refutation.shown) != _texts(narrator, main.shown):
-        _meet_conditions(passage, narrator, refutation)
-    passage.say("We show that")
-    passage.show([narrator.formula(refutation.failed)], "")
-    passage.say("is false.")
-    if isinstance(disproof, Derivation):
-        Retelling(disproof, narrator).write(passage)
+    disproof = refutation.witness.disproof
+    for derivation in arguments_for(refutation):
+        if derivation is not disproof and main is None:
+            passage.say("One of them needs an argument, that")
+            passage.show(narrator.parts(derivation.statement.then), ".")
+            Retelling(derivation, narrator).write(passage)
+    if disproof is not None:
+        _meet_conditions(passage, narrator, refutation, main, _worth_telling(refutation, refutation.conditions, known))
+        passage.say("We show that it is false that")
+        passage.show([narrator.formula(refutation.failed)], ".")
+        if isinstance(disproof, Derivation):
+            Retelling(disproof, narrator).write(passage)
+    elif refutation.failing:
+        _compare(passage, narrator, "But the conclusion fails, as", refutation.failing)
+    else:
+        passage.say("But, by exact evaluation, it is false that")
+        passage.show([narrator.formula(refutation.failed)], ".")
 
 
-def _same_story(one: Refutation, other: Refutation) -> bool:
-    return one.witness.story == other.witness.story and one.witness.instance.mdp == other.witness.instance.mdp
+def _numerical(refutation: Refutation) -> list[Expr]:
+    comparisons = [*refutation.hypotheses, *refutation.conditions, *refutation.failing]
+    return [*refutation.point, *refutation.shown, refutation.failed, *(one.formula for one in comparisons)]
 
 
-def _texts(narrator: Narrator, formulas: Sequence[Expr]) -> list[str]:
-    return [narrator.inline(formula) for formula in formulas]
+def _worth_telling(refutation: Refutation, comparisons: list[Comparison], known: list[Comparison]) -> list[Comparison]:
+    """Without those that are known, or that the point itself shows."""
 
-
-def _is_among(comparison: Comparison, others: Sequence[Comparison]) -> bool:
     def told(one: Comparison) -> tuple[object, ...]:
         return to_term(one.formula), one.left, one.right
 
-    return told(comparison) in map(told, others)
+    given = {*refutation.point, *refutation.witness.instance.values}
+    new = {told(one): one for one in comparisons if told(one) not in map(told, known)}
+    return [one for one in new.values() if not all(side.is_Number or side in given for side in one.formula.args)]
 
 
 def _describe(passage: Passage, narrator: Narrator, refutation: Refutation, main: Refutation | None) -> None:
-    mdp = refutation.witness.instance.mdp
+    mdp, story = refutation.witness.instance.mdp, refutation.witness.story
     modelled = P.variable in refutation.statement.term.free  # if not, the MDP only counts the pairs
     tabulated = mdp is not None and modelled and mdp.pairs <= LARGEST_TABLE
     model = "the MDP of the table" if tabulated else f"$N = {mdp.pairs}$ pairs" if mdp else ""
-    if taken := ", with ".join(filter(None, [model, _point(narrator, refutation)])):
-        passage.say(f"Take {taken}.")
-    passage.say(sentence(refutation.witness.story) if main is None or not _same_story(refutation, main) else "")
-    if mdp is not None and tabulated:
+    point = _point(narrator, refutation)
+    same = main is not None and main.witness.instance.mdp == mdp and _point(narrator, main) == point
+    if model or point:
+        passage.say("Take the same point." if same else f"Take {', with '.join(filter(None, [model, point]))}.")
+    passage.say(sentence(story) if main is None or story != main.witness.story else "")
+    if mdp is not None and tabulated and not same:
         passage.add(_transitions(mdp))
-    if values := list(_abbreviations(narrator, refutation)):
+    known = list(_abbreviations(narrator, main)) if main is not None and same else []
+    if values := [value for value in _abbreviations(narrator, refutation) if value not in known]:
         passage.say(f"Then {listed(values)}.")
 
 
@@ -112,66 +130,64 @@ def _point(narrator: Narrator, refutation: Refutation) -> str:
 
 def _abbreviations(narrator: Narrator, refutation: Refutation) -> Iterator[str]:
     """The values of those that are plain numbers there."""
-    statement = refutation.statement
-    for sign in narrator.glossary.needed([*statement.given, *statement.then, *refutation.shown]):
+    for sign in narrator.glossary.needed(_numerical(refutation)):
         name = sign.use
         term = to_term(name)
         abbreviates = isinstance(name, Name) and name.variable is None and term.type == REAL
         if abbreviates and term.free and term.free <= refutation.evaluator.variables.keys():
             with suppress(Undecided):
-                value = _digits(refutation.evaluator(name), DIGITS)
-                equals = "" if value.startswith(r"\approx") else "= "
-                yield f"${narrator.setter(name)} {equals}{value}$"
+                sign_of_equality, value = _valued(refutation.evaluator(name), DIGITS)
+                yield f"${narrator.setter(name)} {sign_of_equality} {value}$"
 
 
-def _meet_conditions(passage: Passage, narrator: Narrator, refutation: Refutation) -> None:
-    if refutation.shown:
-        passage.say("The argument needs only that")
-        enumerate_in(passage, narrator.parts(refutation.shown), ".")
-    evident = refutation.point
-    unequal = [c for c in refutation.conditions if c.formula.rel_op != "==" and c.formula.lhs not in evident]
-    if compared := [c for c in unequal if not all(side.is_Number for side in c.formula.args)]:
-        passage.say("These conditions hold:")
-        _compare(passage, narrator, compared)
+def _meet_conditions(
+    passage: Passage, narrator: Narrator, refutation: Refutation, main: Refutation | None, compared: list[Comparison]
+) -> None:
+    known = [] if main is None else [to_term(condition) for condition in main.shown]
+    if conditions := [condition for condition in refutation.shown if to_term(condition) not in known]:
+        passage.say("The argument now needs that" if known else "The argument needs only that")
+        enumerate_in(passage, narrator.parts(conditions), ".")
+    if unequal := [comparison for comparison in compared if comparison.formula.rel_op != "=="]:
+        _compare(passage, narrator, "This is so, as", unequal)
 
 
-def _fail(passage: Passage, narrator: Narrator, refutation: Refutation) -> None:
-    if refutation.failing:
-        passage.say("But the conclusion fails:")
-        _compare(passage, narrator, refutation.failing)
-    else:
-        passage.say("But, by exact evaluation, it is false that")
-        passage.show([narrator.formula(refutation.failed)], ".")
+def _compare(passage: Passage, narrator: Narrator, opening: str, comparisons: Sequence[Comparison]) -> None:
+    """Each as a chain from its left side, through the two values, to its right side."""
+    points = {name: value for comparison in comparisons for name, value in comparison.where.items()}
+    places = [f"${narrator.setter(name)} = {_member(name, value)}$" for name, value in points.items()]
+    if any(comparison.where not in ({}, points) for comparison in comparisons):  # they are at different places
+        for place, comparison in enumerate(comparisons):
+            _compare(passage, narrator, "Likewise," if place else opening, [comparison])
+        return
+    passage.say(f"{opening} at {listed(places)}" if places else opening)
+    passage.show([_chain(narrator, comparison) for comparison in comparisons], ".")
 
 
-def _compare(passage: Passage, narrator: Narrator, comparisons: Sequence[Comparison]) -> None:
-    for place, comparison in enumerate(comparisons, start=1):
-        new = narrator.newcomers([comparison.formula])
-        points = [f"${narrator.setter(name)} = {_member(name, value)}$" for name, value in comparison.where.items()]
-        passage.say(f"at {listed(points)}, in" if points else "in")
-        passage.show([narrator.formula(comparison.formula)], "")
-        passage.say(_sides(comparison) + ("." if place == len(comparisons) or new else ";"))
-        narrator.introduce(passage, new)
+def _chain(narrator: Narrator, comparison: Comparison) -> Formula:
+    relation = comparison.formula if comparison.holds else comparison.formula.negated
+    values = comparison.left, comparison.right
+    agreeing = (n for n in range(50, 0, -1) if approximately(values[0], n) == approximately(values[1], n))
+    digits = max(DIGITS, next(agreeing, 0) % 50 + 3)
+    (left_sign, left), (right_sign, right) = (_valued(value, digits) for value in values)
+    written_left, written_right = comparison.formula.args
+    start = "#1" if written_left.is_Number else f"#1 {left_sign} {left}"
+    end = "#2" if written_right.is_Number or relation.rel_op == "==" else f"{right} {right_sign} #2"
+    if left == right and written_right.is_Number and not written_left.is_Number:
+        return narrator.setter.templated(start, comparison.formula.args)
+    sign = right_sign if relation.rel_op == "==" else RELATIONS[relation.rel_op]
+    return narrator.setter.templated(f"{start} {sign} {end}", comparison.formula.args)
 
 
-def _sides(comparison: Comparison) -> str:
-    left, right = comparison.left, comparison.right
-    apart = (n for n in range(DIGITS, 60) if approximately(left, n) != approximately(right, n))
-    digits = next(apart, DIGITS)
-    sides = zip(("left", "right"), comparison.formula.args, (left, right), strict=True)
-    return listed(
-        f"the {side} side is ${_digits(value, digits)}$"
-        for side, written, value in sides
-        if side == "left" or not written.is_Number
-    )
-
-
-def _digits(value: Real, digits: int) -> str:
-    """A short fraction exactly, and anything else rounded."""
-    if isinstance(value, Fraction) and len(exact := latex(value, False)) <= 16:
-        return exact
+def _valued(value: Real, digits: int) -> tuple[str, str]:
+    """The sign that leads to it, and the number: a short fraction exactly, and anything else rounded."""
+    if (
+        isinstance(value, Fraction)
+        and max(map(abs, value.as_integer_ratio())) < _LONGEST
+        and len(exact := latex(value, False)) <= 16
+    ):
+        return "=", exact
     mantissa, _, exponent = approximately(value, digits).partition("e")
-    return rf"\approx {mantissa} \cdot 10^{{{int(exponent)}}}" if exponent else rf"\approx {mantissa}"
+    return r"\approx", rf"{mantissa} \cdot 10^{{{int(exponent)}}}" if exponent else mantissa
 
 
 def _member(name: Name, value: object) -> str:

@@ -66,7 +66,8 @@ class _Told:
 class Retelling:
     def __init__(self, derivation: Derivation, narrator: Narrator) -> None:
         self._derivation, self._narrator = derivation, narrator
-        self._unmentioned = dict.fromkeys(visible(derivation))
+        self._unmentioned = visible(derivation)
+        self._lately: set[str] = set()  # what the sentence at hand has cited
         self._sentences: list[list[_Told]] = []
         for index, line in enumerate(derivation.lines):
             self._take(index, line)
@@ -86,12 +87,16 @@ class Retelling:
             line = replace(line, text="and")
         if not (self._sentences and _continues(line.text) and not _ends(self._sentences[-1][-1].line)):
             self._sentences.append([])
+            self._lately = set()
         at_hand = {told.index for sentence in self._sentences[-2:] for told in sentence}
         links = line.links if isinstance(line, Calculation) else ()
         sources = [*line.sources, *(source for link in links for source in link.sources)]
-        text = self._in_full(line.text, sources)
+        text = self._in_full(line.text, sources, is_reason=False)
         silent = [source for source in line.sources if not _is_line_among(source, at_hand)]
-        besides = self._besides(line.text, silent)
+        if isinstance(line, Remark):  # it sums up, and need not repeat a lemma
+            silent = [source for source in silent if not isinstance(source, Citation) or source in self._unmentioned]
+        besides = self._besides(line.text, [source for source in silent if self._spelled(source) not in self._lately])
+        self._lately.update(map(self._spelled, line.sources))
         if isinstance(line, Calculation):
             reasons = [self._reason(link.text, link.sources, line.text) for link in links]
             line = replace(line, links=tuple(replace(k, text=r) for k, r in zip(links, reasons, strict=True)))
@@ -100,16 +105,23 @@ class Retelling:
 
     def _reason(self, words: str, sources: Sequence[Source], opening: str) -> str:
         besides = self._besides(f"{opening} {words}", sources)
-        words = self._in_full(words, sources)
+        words = self._in_full(words, sources, is_reason=not besides)
         return words if not besides else f"{words}, using {besides}" if words else f"by {besides}"
 
-    def _in_full(self, words: str, sources: Sequence[Source]) -> str:
-        """With the values of each lemma's variables."""
+    def _spelled(self, source: Source) -> str:
+        return cite([source], self._narrator, bracketed=False) if isinstance(source, Citation) else str(source)
+
+    def _in_full(self, words: str, sources: Sequence[Source], is_reason: bool) -> str:
+        """With the values of each lemma's variables. Words may also announce the one use of a lemma."""
 
         def cited(link: re.Match[str]) -> str:
             uses = [source for source in sources if isinstance(source, Citation) and source.lemma.id == link[1]]
-            last = link.end() == len(words) and link.start() == words.index("[[")
-            return self._cite(uses, bracketed=not last) if uses else link[0]
+            every = [source for source in self._derivation.citations if source.lemma.id == link[1]]
+            if not uses and len(set(map(self._spelled, every))) == 1:
+                uses = every
+            ends = is_reason and link.end() == len(words) and link.start() == words.index("[[")
+            self._lately.update(map(self._spelled, uses))
+            return self._cite(uses, bracketed=not ends) if uses else link[0]
 
         return LINK.sub(cited, words)
 
@@ -128,8 +140,12 @@ class Retelling:
         return listed(named) if named else ""
 
     def _cite(self, citations: list[Citation], bracketed: bool) -> str:
-        for citation in citations:
-            self._unmentioned.pop(citation, None)
+        told = set(map(self._spelled, citations))
+        self._unmentioned = [
+            other
+            for other in self._unmentioned
+            if other.lemma is not citations[0].lemma or self._spelled(other) not in told
+        ]
         return cite(citations, self._narrator, bracketed)
 
     def _closing_words(self) -> str:
@@ -181,12 +197,13 @@ class Retelling:
                 passages.append(Passage())
                 depths.append(min(supposed))
             self._write_sentence(passages[-1], told)
-        while len(passages) > 1:
+        closing = self.resolved(self._closing)
+        while len(passages) > 1:  # a supposition that lasts to the end needs no margin
             body = passages.pop().blocks()
-            passages[-1].add(Indented(body))
+            passages[-1].add(*([Indented(body)] if closing else body))
         values = [value for cited in visible(self._derivation) for value in renamed(cited).values()]
         self._narrator.introduce(passage, self._narrator.newcomers(values))
-        passage.say(self.resolved(self._closing))
+        passage.say(closing)
 
     def _is_in_force_after(self, index: int, depth: int) -> bool:
         return any(line.depth > depth for line in self._derivation.lines[index + 1 : index + 2])
@@ -196,6 +213,8 @@ class Retelling:
         defined = [told.line.name for told in sentence_told if isinstance(told.line, Defined)]
         own = {narrator.glossary.sign(name) for name in defined}
         new = [sign for sign in narrator.newcomers(e for t in sentence_told for e in t.expressions) if sign not in own]
+        if isinstance(sentence_told[0].line, Supposed):  # its own words say what it takes
+            new = [sign for sign in new if not sign.is_generic]
         later = [sign for sign in new if own.intersection(narrator.glossary.ingredients(sign))]
         narrator.introduce(passage, [sign for sign in new if sign not in later])
         for told, following in zip(sentence_told, [*sentence_told[1:], None], strict=True):

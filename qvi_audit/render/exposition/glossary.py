@@ -11,7 +11,7 @@ import sympy
 
 from proofs.definitions import hard_class, symbols
 from qvi_audit.render.documents.prose import formulas_in, listed
-from qvi_engine.kernel.signature import MODEL, PAIR, PROP, REAL, RUN, STATE, TABLE, Type, fn, law
+from qvi_engine.kernel.signature import MODEL, PAIR, PROP, REAL, RUN, STATE, TABLE, KernelError, Type, fn, law
 from qvi_engine.kernel.terms import Term
 from qvi_engine.statements import operators
 from qvi_engine.statements.notation import OPERATORS, Expr, Name, as_written, define, to_term, unfolded_once
@@ -45,6 +45,7 @@ class Sign:
     means: str  # words that follow "<use> is"
     title: str
     expansion: Expr | None  # as far as the text shows it
+    is_condition: bool = False
 
     @cached_property
     def look(self) -> str:
@@ -55,8 +56,13 @@ class Sign:
         return is_standard(self.use)
 
     @property
-    def is_condition(self) -> bool:
-        return to_term(self.use).type == PROP
+    def is_variable(self) -> bool:
+        return isinstance(self.use, Name) and self.use.variable is not None
+
+    @property
+    def is_generic(self) -> bool:
+        """A variable of which nothing is said but its type."""
+        return self.is_variable and (self.means == _sort(self.use) or self.means.startswith("a function of the"))
 
     def equation(self) -> Expr:
         with as_written():
@@ -81,7 +87,7 @@ class Glossary:
         """For each result, all the formulas that it shows."""
         self.complete = complete
         self._by_head: dict[object, Sign | None] = {}
-        self._by_meaning: dict[tuple[str, Term], Sign] = {}
+        self._by_meaning: dict[tuple[str, object], Sign] = {}
         self._ingredients: dict[Sign, list[Sign]] = {}
         uses = Counter(sign for formulas in results for sign in self.needed(formulas))
         lasting = [sign for sign, results in uses.items() if _lasts(sign, results)]
@@ -101,7 +107,7 @@ class Glossary:
         if sign not in self._ingredients:
             self._ingredients[sign] = []  # the words for two signs may mention each other
             own = {self.sign(argument) for argument in sign.use.args if not _is_model(argument)}
-            mentioned = mentioned_in(sign.means, variables=True) if sign.is_standard else []
+            mentioned = mentioned_in(_declared(sign), variables=True) if sign.is_standard else []
             parts = [*sign.use.args, *mentioned, sign.expansion]
             self._ingredients[sign] = [other for other in self.needed(parts) if other not in (sign, *own)]
         return self._ingredients[sign]
@@ -111,7 +117,7 @@ class Glossary:
         head = part if isinstance(part, Name) else part.func
         if head not in self._by_head:
             sign = self._named(part) if isinstance(part, Name) else self._applied(part)
-            self._by_head[head] = sign and self._by_meaning.setdefault((sign.look, to_term(sign.use)), sign)
+            self._by_head[head] = sign and self._by_meaning.setdefault((sign.look, _meaning(sign.use)), sign)
         return self._by_head[head]
 
     def _named(self, name: Name) -> Sign | None:
@@ -120,7 +126,8 @@ class Glossary:
             return None if means == _ANY_NUMBER else Sign(name, means, "", None)
         if name.name == PLACEHOLDER or _is_spelled_out(name):
             return None
-        return Sign(name, name.means, name.title, self._expansion(name, name.means and not name.title))
+        expansion = self._expansion(name, bool(name.means and not name.title))
+        return Sign(name, name.means, name.title, expansion, to_term(name).type == PROP)
 
     def _applied(self, use: Expr) -> Sign | None:
         operator = OPERATORS.get(use.func.__name__)
@@ -128,10 +135,13 @@ class Glossary:
             return None
         with as_written():
             general = use.func(*operator.parameters()) if operator.parameters else _typical(use)
-        expansion = operator.shorthand_for and self._expansion(general, operator.means and not operator.title)
-        return Sign(general, operator.means, operator.title, expansion)
+        expansion = (
+            self._expansion(general, bool(operator.means and not operator.title)) if operator.shorthand_for else None
+        )
+        is_condition = isinstance(meaning := _meaning(use), Term) and meaning.type == PROP
+        return Sign(general, operator.means, operator.title, expansion, is_condition)
 
-    def _expansion(self, use: Expr, explained: object) -> Expr | None:
+    def _expansion(self, use: Expr, explained: bool) -> Expr | None:
         expansion = unfolded_once(use)
         if explained and is_standard(use) and (not self.complete or use.func in vars(operators).values()):
             while expansion.is_Function and (deeper := unfolded_once(expansion)) is not expansion:
@@ -162,6 +172,12 @@ def mentioned_in(prose: str, variables: bool = False) -> list[Name]:
 
 
 @cache
+def rank(name: Name) -> int:
+    """The paper's variables come in the order in which they are declared, and any others after them."""
+    return next((place for place, declared in enumerate(_DECLARED) if declared is name), len(_DECLARED))
+
+
+@cache
 def _standard_looks() -> dict[str, Name]:
     return {appearance(name.latex): name for name in reversed(_DECLARED) if isinstance(name, Name)}
 
@@ -171,10 +187,23 @@ def _is_model(name: Expr) -> bool:
     return name in (symbols.P, symbols.P_hat, symbols.gamma, symbols.r, symbols.n, symbols.Q_0)
 
 
+def _declared(sign: Sign) -> str:
+    """Its words, unless they only tell its type."""
+    return sign.use.means if isinstance(sign.use, Name) else sign.means
+
+
+def _meaning(use: Expr) -> object:
+    """Its term. The letters that explain an operator need not have the types of its arguments."""
+    try:
+        return to_term(use)
+    except (TypeError, KernelError):
+        return use.func
+
+
 def _lasts(sign: Sign, results: int) -> bool:
     """It is introduced once, for all the results that follow."""
-    declared = sign.use.means if isinstance(sign.use, Name) else sign.means
-    return bool(sign.title or (declared and (sign.is_standard or results > 1)))
+    particular = _declared(sign) and not sign.is_generic
+    return bool(sign.title or (particular and (sign.is_standard or results > 1)))
 
 
 @cache

@@ -26,7 +26,7 @@ class Passage:
         self._words += prose if prose.startswith((",", ";", ":", ".")) else f" {prose}"
 
     def show(self, formulas: Sequence[Formula], ending: str, number: str = "", displayed: bool = False) -> None:
-        if displayed or number or not all(map(is_short, formulas)) or len(formulas) > 2:
+        if displayed or number or not all(map(is_listable, formulas)) or len(formulas) > 2:
             self.add(Display(formulas, ending, number))
         else:
             self.say(listed(map(inline, formulas)) + ending)
@@ -48,6 +48,11 @@ def inline(formula: Formula) -> str:
 
 def is_short(formula: Formula) -> bool:
     return formula.symbolic_width <= INLINE
+
+
+def is_listable(formula: Formula) -> bool:
+    """In a sentence, the reach of a quantifier or of an "or" would be unclear."""
+    return is_short(formula) and not formula.is_compound
 
 
 def conjuncts(formulas: Iterable[Expr]) -> Iterator[Expr]:
@@ -100,7 +105,7 @@ class Narrator:
                 passage.say(f"Let {listed(self.clauses(list(group), 'be'))}.")
 
     def clauses(self, signs: Sequence[Sign], verb: str) -> list[str]:
-        """ "f is a function", for each sign or for several that mean the same."""
+        """A clause such as "f is a function" for each sign, or for several that mean the same."""
         alike: dict[str, list[str]] = {}
         for sign in signs:
             alike.setdefault(sign.words(self.setter), []).append(self.inline(sign.use))

@@ -7,8 +7,9 @@ from math import prod
 
 import sympy
 
-from proofs.definitions.symbols import N, beta
+from proofs.definitions.symbols import N, beta, gamma
 from qvi_audit.render.exposition.glossary import is_standard
+from qvi_audit.render.exposition.rounding import cautions, safely_rounded
 from qvi_engine.evaluation.semantics import Evaluator, Instance
 from qvi_engine.evaluation.values import Undecided
 from qvi_engine.kernel.calculus import subterms
@@ -28,7 +29,7 @@ class SpecialCase:
     values: dict[Name, Expr]
     statement: Statement
     violated: list[Expr]
-    cautions: Sequence[str] = ()
+    cautions: Sequence[str] = ()  # where a bound says no more than is obvious
 
 
 def parameters(statement: Statement) -> dict[str, Name]:
@@ -48,7 +49,13 @@ def special_case(statement: Statement, values: dict[Name, Expr]) -> SpecialCase:
             violated = [written for written, truth in zip(statement.given, truths, strict=True) if truth is False]
             return SpecialCase(values, Statement([*assigned, *statement.given], statement.then), violated)
         kept = [hypothesis for hypothesis, truth in zip(given, truths, strict=True) if truth is None]
-        return SpecialCase(values, Statement([*assigned, *kept], [inserted(part) for part in statement.then]), [])
+        conclusions = [inserted(part) for part in statement.then]
+        rounded = Statement(
+            [*assigned, *(safely_rounded(part, weaker=False) for part in kept)],
+            [safely_rounded(part, weaker=True) for part in conclusions],
+        )
+        horizon = inserted(beta) if gamma in values else None
+        return SpecialCase(values, rounded, [], cautions(rounded, horizon))
 
 
 def _truth(hypothesis: Expr, values: dict[Name, Expr]) -> bool | None:

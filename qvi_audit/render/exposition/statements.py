@@ -1,7 +1,7 @@
 """A statement, as one or two sentences."""
 
 from qvi_audit.render.documents.prose import listed
-from qvi_audit.render.exposition.passages import Narrator, Passage, inline, is_short
+from qvi_audit.render.exposition.passages import Narrator, Passage, inline, is_listable
 from qvi_engine.statements.statement import Statement
 from qvi_engine.typeset import Formula
 
@@ -27,8 +27,3 @@ def enumerate_in(passage: Passage, formulas: list[Formula], ending: str) -> None
         passage.show(long, ending, displayed=True)
     else:
         passage.say(listed(short) + ending)
-
-
-def is_listable(formula: Formula) -> bool:
-    """In a list, the reach of a quantifier or of an "or" would be unclear."""
-    return is_short(formula) and not formula.is_compound

@@ -3,6 +3,7 @@
 import re
 
 from qvi_engine.typeset.glyphs import Glyph, Role, Strength
+from qvi_engine.typeset.layout import width
 from qvi_engine.typeset.tree import (
     Fenced,
     Group,
@@ -19,6 +20,8 @@ from qvi_engine.typeset.tree import (
     with_previous,
 )
 
+_HELD, _HELD_LIST = 8, 15  # ems
+_BREAKS = re.compile(r" [-+=<>] |\\(le|ge|ne|in|cdot) ")
 _SIZES = ("", r"\big", r"\bigg", r"\Bigg")
 _ENDS_IN_COMMAND = re.compile(r"\\[A-Za-z]+$")
 
@@ -33,13 +36,13 @@ def verbatim(words: str) -> str:
     return r"\texttt{" + re.sub("[^A-Za-z0-9]", escaped, words) + "}"
 
 
-def write(row: Row, running: bool = False, unbroken: bool = False) -> str:
-    """In `running` text, where TeX breaks the lines, it is kept from doing so inside an argument list."""
+def write(row: Row, running: bool = False) -> str:
+    """In `running` text, where TeX breaks the lines, it is kept from doing so inside short brackets or a list."""
     output = ""
     for previous, node in with_previous(row):
-        piece = _node(node, running, unbroken)
+        piece = _node(node, running)
         if isinstance(node, Glyph) and node.role == Role.SIGN:
-            piece = _spaced(node, previous, unbroken)
+            piece = _spaced(node, previous)
         elif role_of(previous) == Role.LARGE and isinstance(previous, Scripted):
             piece = " " + piece
         if piece[:1].isalnum() and _ENDS_IN_COMMAND.search(output[-20:]):
@@ -48,16 +51,16 @@ def write(row: Row, running: bool = False, unbroken: bool = False) -> str:
     return output if output.endswith("\\ ") else output.strip(" ")
 
 
-def _spaced(sign: Glyph, previous: Node | None, unbroken: bool) -> str:
+def _spaced(sign: Glyph, previous: Node | None) -> str:
     if sign.text in ",;:":
         return f"{sign.latex} "
     unary = sign.binds == Strength.SUM and previous is not None and not ends_operand(previous)
     if sign.text in "/∀∃¬" or unary or (previous is None and sign.text == "−"):
         return sign.latex
-    return rf" {sign.latex}\nobreak " if unbroken else f" {sign.latex} "
+    return f" {sign.latex} "
 
 
-def _node(node: Node, running: bool, unbroken: bool) -> str:
+def _node(node: Node, running: bool) -> str:
     match node:
         case Glyph():
             return (
@@ -72,12 +75,15 @@ def _node(node: Node, running: bool, unbroken: bool) -> str:
         case Group():
             return f"{node.command}{{{write(node.body)}}}"
         case Fenced():
-            body = write(node.body, running, unbroken or (running and is_list(node)))
+            held = running and width(node.body) <= (_HELD_LIST if is_list(node) else _HELD)
+            body = write(node.body, running and not held)
+            if held and _BREAKS.search(body):
+                body = f"{{{body}}}"
             gap = " " if node.opening.latex[-1].isalpha() else ""
-            return gap.join([_node(node.opening, False, False), body, _node(node.closing, False, False)])
+            return gap.join([_node(node.opening, False), body, _node(node.closing, False)])
         case Scripted():
             scripts = ("'" if mark == "'" else mark + _script(script) for mark, script in node.scripts)
-            return _node(node.base, running, unbroken).rstrip(" ") + "".join(scripts)
+            return _node(node.base, running).rstrip(" ") + "".join(scripts)
         case Stacked():
             return f"{node.command}{{{write(node.above)}}}{{{write(node.below)}}}"
         case Root():
@@ -87,4 +93,4 @@ def _node(node: Node, running: bool, unbroken: bool) -> str:
 
 def _script(node: Node) -> str:
     bare = (isinstance(node, Glyph) and len(node.text) == 1) or (isinstance(node, Group) and not node.command)
-    return _node(node, False, False) if bare else f"{{{write((node,))}}}"
+    return _node(node, False) if bare else f"{{{write((node,))}}}"
