@@ -157,3 +157,11 @@ def test_every_listed_lemma_can_be_imported_by_the_name_given():
     for entry in found:
         assert getattr(sys.modules[entry.module], entry.name).id == entry.id
     assert [entry.id for entry in qvi_audit.lemmas("Maximum Principle")] == ["maximum-principle"]
+
+
+def test_each_of_several_hypotheses_is_cited_as_itself():
+    from proofs.prelude import Proof, Statement, a, b
+
+    first, second = Proof("two", Statement([a > 0, b > 0], [])).given(a > 0, b > 0)
+    assert first.sources != second.sources
+    assert len(first.sources) == len(second.sources) == 1

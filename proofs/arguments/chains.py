@@ -159,6 +159,12 @@ def _divergence() -> Expr:
     return total(indicator(loop) * (stay * f + (1 - stay) * g) * mean_visits(stay))
 
 
+@shorthand(
+    r"\ell_{#1, #2}",
+    means="the function of a pair $z$ and a next state $x$ that is #1 if a loop stays, #2 if it moves on, and "
+    "otherwise $0$",
+    parameters=lambda: [f, g],
+)
 def ratio_of_draw(of_stay: Expr, of_move: Expr) -> Expr:
     stays = indicator(Eq(state_of(z), x))
     return indicator(loop) * (stays * of_stay + (1 - stays) * of_move)

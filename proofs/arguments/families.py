@@ -59,7 +59,7 @@ def weakened(proof: Proof, pairs: Expr, proved: tuple[Expr, Expr], wanted: tuple
     constants = dict(zip((c, d, _c1, _c2), (*proved, *wanted), strict=True))
     weaker = proof.use(larger_constants, facts, allowed, at={size: pairs, **constants})
     bound = lower_bound(pairs, gamma, epsilon, delta, *wanted)
-    why = "Larger constants can only weaken the bound, and $T$ is whole, so"
+    why = "Larger constants only lower a positive bound, and $T$ is whole and not negative, so"
     return proof.step(T >= ceiling(bound), proof.use(rounded_up, weaker, at={c: bound}), why=why)
 
 
@@ -154,11 +154,11 @@ class Cube(Family):
     def derive(self, proof: Proof, c1: Expr, c2: Expr) -> Fact:
         r"""Take the general bound on this cube, at the worst $\gamma$."""
         place, width, least = map(Rational, (self.place, self.width, self.least_slope))
-        slope = gamma * denominator(place - 2 * width)
-        constant = general_constant(gamma, place, width)
+        slope = gamma * denominator(Rational(self.place - 2 * self.width))
+        constant = proof.let("c", "c", Rational(6 / (self.place * (1 - self.place))) / slope**2)
         covered = self.in_range(proof)
         general = proof.step(
-            T >= general_bound(N, gamma, epsilon, delta, place, width),
+            T >= lower_bound(N, gamma, epsilon, delta, constant, 9),
             proof.use(theorem_2_general.claim, covered, at={y: place, e0: width, used: N}),
             why=f"So {theorem_2_general.claim} gives",
         )

@@ -20,28 +20,33 @@ from proofs.definitions.hard_class import *
 from proofs.definitions.lower_bounds import *
 from proofs.theory.divergence import J
 
+
+def _steps_are_fine() -> Expr:
+    return for_all(y, implies(within(y, y_0, y_0 + (G - 2) * h), apart(staying_at(y), staying_at(y + h), epsilon, J)))
+
+
 fine_grid = define(
     "fine_grid",
-    r"\text{the steps of the grid are } J\text{-close but } \varepsilon\text{-separated}",
-    lambda: for_all(y, implies(within(y, y_0, y_0 + (G - 2) * h), apart(staying_at(y), staying_at(y + h), epsilon, J))),
+    r"\text{the grid is } J\text{-fine}",
+    lambda: all_of(*grid_shape(), epsilon > 0, J > 0, _steps_are_fine()),
     title="A fine grid",
 )
 
 
 def _setting() -> list[Expr]:
-    return [*chains(), *grid_shape(), epsilon > 0, fine_grid]
+    return [*chains(), fine_grid]
 
 
 def _here() -> Expr:
-    return grid_point(level, y_0, h)
+    return at_levels(level)
 
 
 def _lowered() -> Expr:
-    return grid_point(level - unit(i), y_0, h)
+    return at_levels(level - unit(i))
 
 
 def _raised() -> Expr:
-    return grid_point(level + unit(i), y_0, h)
+    return at_levels(level + unit(i))
 
 
 def _is_model(proof: Proof, heights: Expr, *facts: Facts) -> Fact:
@@ -67,14 +72,14 @@ def inner_loop(proof: Proof) -> Facts:
     for heights in (level - unit(i), level + unit(i)):
         still_placed = proof.step(within(heights, 0, G - 1), at_i, placed, by=by_indicators)
         with proof.suppose(Ne(z, i), here=True) as elsewhere:
-            same = proof.step(Eq(_here(), grid_point(heights, y_0, h)), elsewhere, by=by_indicators)
+            same = proof.step(Eq(_here(), at_levels(heights)), elsewhere, by=by_indicators)
         models += [_is_model(proof, heights, still_placed), proof.discharge(elsewhere, same, here=True).for_every(z)]
 
     itself = proof.apply(proof.axiom("indicator", Eq(i, i))[0], proof.axiom("reflexive", i))
     place = y_0 + h * at(level, i)
     steps = []
     for start, low, high in ((place - h, place - h * s, place), (place, place, place + h * s)):
-        step = proof.apply(proof.given(fine_grid).of(start), h * inner)
+        step = proof.apply(proof.given(_steps_are_fine()).of(start), h * inner)
         moved = rewritten(proof, s, apart(staying_at(low), staying_at(high), epsilon, J), itself.reversed())
         steps.append(proof.apply(moved, step))
     where = {stay: _here(), below: _lowered(), above: _raised()}
@@ -91,7 +96,7 @@ def _at_a_correct_point() -> Expr:
 @lemma("One loop, averaged over the grid")
 def one_loop_on_average(proof: Proof) -> Facts:
     """A step along the grid turns the chances on the two rivals into chances on the model itself."""
-    proof.assume(*_setting(), is_loop(i), a >= 0, t > 0, J > 0)
+    proof.assume(*_setting(), is_loop(i), a >= 0, t > 0)
     correct = proof.assume(correct_on_grid(y_0, h, G))
     drawn = mean_on(_here(), visits(i))
     proof.show(
@@ -157,7 +162,7 @@ def one_loop_on_average(proof: Proof) -> Facts:
 def all_loops_on_average(proof: Proof) -> Facts:
     r"""On every model, the draws from the loops add up to at most $T$, and the chances of an only miss to at most
     $\delta$."""
-    proof.assume(*_setting(), a >= 0, t > 0, J > 0)
+    proof.assume(*_setting(), a >= 0, t > 0)
     correct = proof.assume(correct_on_grid(y_0, h, G))
     proof.show(inner_loops * net_gain() <= price_of_draw() * T + exp(a) * delta)
 
@@ -182,7 +187,7 @@ def all_loops_on_average(proof: Proof) -> Facts:
             price_of_draw() * within_budget,
             exp(a) * rare,
             exp(a) * rarely_errs,
-            why=f"That is, by {only_misses_are_rare}, every $u$ on the grid has",
+            why=f"By {only_misses_are_rare}, every $u$ on the grid has",
         )
     exchange = proof.axiom("mean_of_total", prior(), function_of(levels, function_of(i, spent)))
     return proof.calc(
@@ -196,7 +201,7 @@ def all_loops_on_average(proof: Proof) -> Facts:
 @lemma("The lower bound on a fine grid")
 def grid_bound(proof: Proof) -> Facts:
     """Choose the score $a$ and the scale $t$ that make the bound largest."""
-    proof.assume(*_setting(), J > 0, between(delta, 0, 1))
+    proof.assume(*_setting(), between(delta, 0, 1))
     enough_loops = proof.assume(delta < (1 - delta) * inner_loops)
     proof.assume(correct_on_grid(y_0, h, G))
     root = sqrt(2 * needed_evidence + 1)

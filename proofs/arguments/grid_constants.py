@@ -9,9 +9,10 @@ from proofs.arguments import theorem_2_tight
 from proofs.arguments.places import hardness_between, worst_discount
 from proofs.definitions.hard_class import *
 from proofs.definitions.lower_bounds import *
-from proofs.theory.divergence import m
 
 GRID_C1, GRID_C2 = Fraction("66.2") / 3, 24  # with the number of loops for N
+
+_loops = variable("K", means="a number of loops")
 
 _START, _END = Rational("0.6"), Rational("0.63")
 _LEAST_HARDNESS = Rational("0.02704")
@@ -52,20 +53,20 @@ def _evidence(loops: Expr) -> Expr:
 @lemma("The square in the bound on a grid")
 def _square_above_log(proof: Proof) -> Facts:
     """Bound the root by a tangent. The constant that this costs is paid by the divisor $24$ in the logarithm."""
-    several = proof.assume(m >= 1)
+    several = proof.assume(_loops >= 1)
     proof.assume(delta > 0)
     rare = proof.assume(delta < Rational("0.001"))
-    odds = m / (24 * delta)
-    proof.show(log(odds) >= 0, (sqrt(2 * _evidence(m) + 1) - 1) ** 2 >= _SLOPE * log(odds))
+    odds = _loops / (24 * delta)
+    proof.show(log(odds) >= 0, (sqrt(2 * _evidence(_loops) + 1) - 1) ** 2 >= _SLOPE * log(odds))
 
     logarithm = proof.let("L", "L", log(odds), why="Put")
-    needed = proof.let("needed", r"\ell", _evidence(m), why="and")
+    needed = proof.let("needed", r"\ell", _evidence(_loops), why="and")
     likely_odds = proof.step(log(1) <= logarithm.definition, 1 / delta * several, 1 / delta * rare)
     positive = proof.step(logarithm >= 0, likely_odds, proof.step(Eq(log(1), 0)), why="Then")
     proof.note(positive, proof.step(delta < 1, rare))
 
     factor, offset = Rational("23.376"), Rational("3.151")
-    larger = proof.step(log(factor * odds) <= log((1 - delta) * _INNER * m / delta), m / delta * rare)
+    larger = proof.step(log(factor * odds) <= log((1 - delta) * _INNER * _loops / delta), _loops / delta * rare)
     above_offset = proof.step(
         log(factor * odds) >= logarithm + offset, log_product(proof, factor, odds), proof.step(log(factor) >= offset)
     )
@@ -85,7 +86,7 @@ def _square_above_log(proof: Proof) -> Facts:
             2 * needed + 2 - tangent * (2 * needed + 1) - 1 / tangent,
             square(proof, tangent * root - 1),
             proof.step(Eq(root**2, 2 * needed + 1)),
-            why="as a square is not negative",
+            why=r"as $2r \le kr^2 + 1/k$ for all $k > 0$",
         ),
         at_least(_SLOPE * logarithm, enough, positive, why=f"by {enough}"),
         why="Therefore",
@@ -120,7 +121,7 @@ def grid_constants(proof: Proof) -> Facts:
 
     many = proof.step(delta < (1 - delta) * _INNER * loop_count, (1 - delta) * several, rare)
     general = proof.use(theorem_2_tight.claim, short, many, at={y_0: _START, h: fine_step, G: 80})
-    positive, squared = proof.use(_square_above_log, several, at={m: loop_count})
+    positive, squared = proof.use(_square_above_log, several, at={_loops: loop_count})
     scale = _INNER * loop_count * beta**3 / (Rational("1.001") * epsilon) ** 2
     squared_gap = (sqrt(2 * _evidence(loop_count) + 1) - 1) ** 2
     return proof.calc(
@@ -132,6 +133,6 @@ def grid_constants(proof: Proof) -> Facts:
             scale * squared,
             why=f"by {hard} and {_square_above_log}",
         ),
-        at_least(proof.goal.rhs, scale * positive),
+        at_least(proof.goal.rhs, scale * positive, why="by arithmetic"),
         why="In all,",
     )

@@ -26,12 +26,17 @@ from qvi_engine.kernel.signature import fn
 _any_set = variable("v", kind=fn(PAIR, PROP))
 
 
+@shorthand(r"p_{#1}", means="the corner that the set #1 names", parameters=lambda: [u])
+def at_corner(subset: Expr) -> Expr:
+    return corner(subset, p_0, p_1)
+
+
 def _here() -> Expr:
-    return corner(u, p_0, p_1)
+    return at_corner(u)
 
 
 def _next_door() -> Expr:
-    return corner(neighbour(u, i), p_0, p_1)
+    return at_corner(neighbour(u, i))
 
 
 def _cube() -> list[Expr]:
@@ -55,7 +60,7 @@ def one_difference(proof: Proof) -> Facts:
     """Draws from the other pairs have the same law on both models, so only those from $i$ count."""
     proof.assume(chained, between(stay, 0, 1), between(rival, 0, 1))
     same = proof.assume(same_except_at(stay, rival, i))
-    at_i = proof.assume(is_loop(i), at(kl(stay, rival), i) <= c)
+    at_i = proof.assume(is_loop(i), kl(at(stay, i), at(rival, i)) <= c)
     proof.show(score_gap(stay, rival, event) <= c * mean_on(stay, visits(i)))
 
     only_i = indicator(loop) * kl(stay, rival) <= c * indicator(Eq(z, i))
@@ -73,7 +78,7 @@ def one_difference(proof: Proof) -> Facts:
     ratios = [proof.use(exp_log_ratio, at=coins) for coins in ({a: stay, b: rival}, {a: 1 - stay, b: 1 - rival})]
     changed = proof.use(change_of_measure, ratios, at={f: log(stay) - log(rival), g: log(1 - stay) - log(1 - rival)})
     return proof.say(
-        f"Now apply {change_of_measure}, with the exact log-likelihood ratios of a stay and of a move.",
+        f"Now apply {change_of_measure}, whose sum is then that of the left side times the mean draws.",
         changed,
         weighted.summed_over(z),
         only_term(proof, c * drawn, i),
@@ -164,7 +169,7 @@ def one_corner_bound(proof: Proof) -> Facts:
     within_budget, _ = correct.of(u)
     drawn = mean_on(_here(), visits(i))
     leak = chance_on(_next_door(), accurate(_here()))
-    with proof.suppose(is_loop(i), why="Take a loop") as paying:
+    with proof.suppose(is_loop(i), why="Suppose that") as paying:
         missed = proof.use(neighbour_is_missed)
         hits = proof.use(accurate_hits, _are_chances(proof), at={stay: _next_door()}).at(i)
         errs = chance_grows(proof, _next_door(), accurate(_here()), error(_next_door()) > epsilon, missed, hits, paying)
@@ -182,7 +187,7 @@ def one_corner_bound(proof: Proof) -> Facts:
             J / 2 * drawn,
             at_least((1 - delta) * high - (1 / delta - 1) * leak, scored, exponentials),
             at_least(needed, (1 - delta) / delta * rare, why=f"by {rare}"),
-            why=rf"So {draws_from_one_loop}, with the scores $a = \log(1/\delta)$ and $b = 0$, gives",
+            why=f"So {draws_from_one_loop} gives",
         )
     not_negative, add_up = proof.use(draws_add_up, at={stay: _here()})
     summed = _for_each_loop(proof, paying, many, needed, J / 2 * drawn, J * not_negative.at(i))
@@ -213,7 +218,7 @@ def all_corners_bound(proof: Proof) -> Facts:
     # One corner and one loop
     leak = miss_chance(_next_door(), i)
     cost = J / 2 * mean_on(_here(), visits(i)) + weight * leak
-    with proof.suppose(is_loop(i), why="Take a corner $u$ and a loop") as paying:
+    with proof.suppose(is_loop(i), why="Take a corner $u$, and suppose that") as paying:
         only = proof.use(only_miss_next_door, chances, _are_neighbours(proof), at={stay: _here(), rival: _next_door()})
         leaks = chance_grows(
             proof,

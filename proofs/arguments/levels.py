@@ -26,9 +26,9 @@ def unit(pair: Expr) -> Expr:
     return indicator(Eq(z, pair))
 
 
-@shorthand("#1")
-def as_table(value: Expr) -> Expr:
-    return function_of(z, value)
+@shorthand(r"p_{#1}", means="the model of the grid that the levels #1 name", parameters=lambda: [level])
+def at_levels(heights: Expr) -> Expr:
+    return grid_point(heights, y_0, h)
 
 
 def on_grid() -> Expr:
@@ -111,6 +111,6 @@ def step_on_grid(proof: Proof) -> Facts:
 def averaged_over_grid(proof: Proof, correct: Fact, supposed: Fact, bound: Fact, relation: Expr, why: str = "") -> Fact:
     """The mean of a relation `bound`, proved where `supposed` says that u is on the grid and the algorithm correct."""
     each = proof.discharge(supposed, proof.step(relation.rhs - relation.lhs >= 0, bound)).for_every(levels)
-    where = {property_of_levels: correct_on(grid_point(level, y_0, h)), quantity: relation.rhs - relation.lhs}
+    where = {property_of_levels: correct_on(at_levels(level)), quantity: relation.rhs - relation.lhs}
     mean_gap = proof.use(mean_on_grid, correct, each, at=where)
     return proof.step(grid_mean(relation.lhs) <= grid_mean(relation.rhs), mean_gap, why=why)

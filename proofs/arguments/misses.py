@@ -21,7 +21,7 @@ def worth(staying: Expr) -> Expr:
 
 
 @shorthand(
-    r"#1 \text{ and } #2 \text{ are } #4\text{-close but } #3\text{-separated}",
+    r"(#1, #2) \text{ is a } #4\text{-close and } #3\text{-separated pair}",
     title="Close coins with distant values",
     parameters=lambda: [p_0, p_1, value_gap, J],
 )
@@ -47,6 +47,9 @@ def same_except_at(staying: Expr, other: Expr, pair: Expr) -> Expr:
     return for_all(_other, implies(Ne(_other, pair), Eq(at(staying, _other), at(other, _other))))
 
 
+@shorthand(
+    r"\mathrm{Acc}(#1)", means="the event that the estimate is accurate for the model #1", parameters=lambda: [stay]
+)
 def accurate(staying: Expr) -> Expr:
     return error(staying) <= epsilon
 

@@ -36,7 +36,7 @@ def worst_discount(proof: Proof) -> Facts:
     r"""The right side is concave in $\gamma$, and the hypotheses on $c$ are the claim at $\gamma = 0.4$ and at
     $\gamma = 1$."""
     proof.assume(gamma >= GAMMA_0, gamma < 1, y <= 1)
-    at_least_gamma = proof.assume(c <= GAMMA_0 * (1 - GAMMA_0 + GAMMA_0 * y))
+    at_least_gamma = proof.assume(c <= (6 + 4 * y) / 25)
     at_one = proof.assume(c <= y)
     proof.show(c <= gamma * denominator(y))
     chord = proof.step((gamma - GAMMA_0) * (1 - gamma) * (1 - y) >= 0)
@@ -187,7 +187,8 @@ def _four_factors(proof: Proof) -> Facts:
 
 @lemma("The hardness is least at an end")
 def hardness_between(proof: Proof) -> Facts:
-    """The hardness is a product of four positive linear factors, so its logarithm is concave."""
+    """The hardness is a product of four positive linear factors, so its logarithm is concave, and lies below its
+    tangent at $y$."""
     proof.assume(between(gamma, 0, 1), h > 0)
     ordered = proof.assume(a > 0, a <= y, y <= b, b + h < 1)
     at_ends = proof.assume(c <= hardness(a, h), c <= hardness(b, h))

@@ -69,7 +69,7 @@ def evidence_on_event(proof: Proof) -> Facts:
             J / 2 * visits(i) + t / 2 + (odds * extra) ** 2 / (2 * t),
             visits(i) * cheap,
             1 / t * square(proof, odds * extra - t),
-            why=f"by {cheap}, as a square is not negative",
+            why=rf"by {cheap}, and as $2r \le t + r^2/t$",
         ),
         at_most(cost(chance, i), extra**2 / (t * spread) * steady, why=f"by {steady}"),
         why="On every run,",
@@ -119,40 +119,36 @@ def between_two_rivals(proof: Proof) -> Facts:
     proof.show(net_gain() <= price_of_draw() * drawn + exp(a) * (high_chance(below) + low_chance(above)))
 
     chance = at(stay, i)
-    coins = {a: at(below, i), b: chance}, {a: chance, b: at(above, i)}
-    close_facts = [
-        proof.use(fact, step_below, step_above, at=pair) for fact in (close_divergence, close_odds) for pair in coins
-    ]
-    proof.note(proof.use(close_bound_is_positive, step_below, at=coins[0]))
+    proof.note(proof.use(close_bound_is_positive, step_below, at={a: at(below, i), b: chance}))
     proof.note(proof.given(between(stay, 0, 1)).at(i), proof.axiom("visit_count", omega, i))
+    guess = at(estimate, i)
+    high = proof.let("high", "E^+", all_of(accurate(stay), guess >= worth(chance)), why="Call these two events")
+    low = proof.let("low", "E^-", all_of(accurate(stay), guess < worth(chance)), why="and")
 
-    def against(other: Expr, side: Expr, wrong_side: Expr, missed: Expr, step: Fact, which: str) -> tuple[Expr, Fact]:
-        happens = all_of(accurate(stay), side)
+    def against(other: Expr, happens: Expr, missed: Expr, step: Fact, coins: dict[Name, Expr], which: str) -> Fact:
+        """The bound for one rival, on which the event `happens` implies `missed`."""
         with proof.suppose(happens) as supposed:
             with proof.suppose(hit(other, i)) as hits:
                 never = proof.discharge(hits, proof.absurd(hits, supposed, step))
-            beyond = proof.step(wrong_side, supposed, step, positive_accuracy)
-        only = proof.use(only_miss_next_door, at={rival: other})
-        shown = proof.discharge(supposed, never, beyond)
-        leak = chance_grows(
-            proof, other, happens, missed, shown, only, why=f"By {only_miss_next_door}, on the rival {which}"
-        )
-        bound = proof.step(
+            only = proof.apply(
+                proof.use(only_miss_next_door, at={rival: other}),
+                supposed,
+                proof.step(negation(hit(other, i)), never, by=by_logic),
+            )
+            implied = proof.step(missed, only, supposed, step, positive_accuracy)
+        why = rf"On the rival {which} the loop's value is more than $\varepsilon$ away, so by {only_miss_next_door}"
+        leak = chance_grows(proof, other, happens, missed, proof.discharge(supposed, implied), why=why)
+        near = [proof.use(fact, step, at=coins) for fact in (close_divergence, close_odds)]
+        return proof.step(
             (a + 1) * chance_on(stay, happens)
             <= mean_on(stay, indicator(happens) * cost(chance, i)) + exp(a) * chance_on(other, missed),
-            proof.use(evidence_on_event, close_facts, at={rival: other, event: happens}),
+            proof.use(evidence_on_event, near, at={rival: other, event: happens}),
             exp(a) * leak,
             why=f"So {evidence_on_event}, whose hypotheses hold by {close_divergence} and {close_odds}, gives",
         )
-        return happens, bound
 
-    guess = at(estimate, i)
-    high, from_below = against(
-        below, guess >= worth(chance), guess > worth(at(below, i)), too_high(below, i), step_below, "below"
-    )
-    low, from_above = against(
-        above, guess < worth(chance), guess <= worth(at(above, i)), too_low(above, i), step_above, "above"
-    )
+    from_below = against(below, high, too_high(below, i), step_below, {a: at(below, i), b: chance}, "below")
+    from_above = against(above, low, too_low(above, i), step_above, {a: chance, b: at(above, i)}, "above")
 
     halves = indicator(high) + indicator(low)
     split = proof.step(Eq(halves, indicator(accurate(stay))), by=by_indicators).averaged(runs(stay))

@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from proofs.prelude import *
-from proofs.arguments.grid import fine_grid, grid_bound
+from proofs.arguments.grid import grid_bound
 from proofs.arguments.misses import *
 from proofs.arguments.places import grid_step, hardness_between
 from proofs.arguments.theorem_2_general import ALGORITHMS
@@ -12,7 +12,6 @@ from proofs.definitions.hard_class import *
 from proofs.definitions.lower_bounds import *
 from proofs.instances.estimators import on_grid
 from proofs.theory.divergence import J
-from qvi_engine.statements.notation import substituted
 
 claim = Claim(
     "theorem-2-tight",
@@ -63,12 +62,11 @@ def derivation(proof: Proof) -> Facts:
         )
         priced = proof.step(gamma**2 * h**2 * (1 - gamma) <= price * hardness(y, h), price * hard)
         step = proof.use(grid_step, priced, placed, inside, at={J: price})
-    fine = proof.step(
-        substituted(fine_grid, {J: price}), proof.discharge(placed, step).for_every(y), why=f"So by {grid_step},"
-    )
-    bound = proof.use(grid_bound, fine, at={J: price})
+    every_step = proof.discharge(placed, step).for_every(y)
+    bound = proof.use(grid_bound, every_step, at={J: price})
     return proof.say(
-        f"Now apply {grid_bound}, and divide by $J$.", proof.step(proof.goal, 1 / price * bound, by=by_adding)
+        f"So by {grid_step} the grid is $J$-fine. Now apply {grid_bound}, and divide by $J$.",
+        proof.step(proof.goal, 1 / price * bound, by=by_adding),
     )
 
 

@@ -41,7 +41,7 @@ def transitions(pair: Term, state: Term) -> Term:
 y = variable("y", means="a place on the scale from $0$ to $1$ on which a loop's value is linear")
 
 
-@shorthand(r"d(#1)", means="the denominator of a loop's probability of staying at the place #1", parameters=lambda: [y])
+@shorthand(r"d(#1)", parameters=lambda: [y])
 def denominator(place: Expr) -> Expr:
     return 1 - gamma + gamma * place
 
@@ -74,10 +74,10 @@ def neighbour(subset: Term, pair: Term) -> Term:
 
 
 @shorthand(
-    r"p_{#1}",
+    r"\operatorname{corner}(#1, #2, #3)",
     title="A cube of models",
-    means=r"the probability of staying in the model $M(p_u)$. The class $\mathbb{M}(p_0, p_1)$ has one such model for "
-    "each set $u$ of pairs: the loops in $u$ stay with probability $p_1$, and the others with $p_0$",
+    means=r"the probabilities of staying of one model of the class $\mathbb{M}(p_0, p_1)$. That class has a model for "
+    "each set $u$ of pairs, in which the loops in $u$ stay with probability $p_1$, and the others with $p_0$",
     parameters=lambda: [u, p_0, p_1],
 )
 def corner(subset: Expr, low: Expr, high: Expr) -> Expr:
@@ -138,6 +138,12 @@ def uniform(sizes: Term) -> Term:
     return make("uniform", lam(POINTS[PAIR], sizes))
 
 
+@operator("#1")
+def as_table(value: Term) -> Term:
+    """A function of the pair as a whole, to be put in for the levels."""
+    return lam(POINTS[PAIR], value)
+
+
 def grid_sizes(count: Expr) -> Expr:
     """A loop has `count` levels. Any other pair has one, since its level plays no part."""
     return 1 + (count - 1) * indicator(loop)
@@ -154,11 +160,11 @@ def for_all_levels(count: Expr, claim: Expr) -> Expr:
 
 
 @shorthand(
-    r"p_{#1}",
+    r"\operatorname{grid}(#1, #2, #3)",
     title="A grid of models",
-    means=r"the probability of staying in the model $M(p_u)$. The class $\mathbb{G}(y_0, h, G)$ has one such model "
-    "for each table $u$ that gives every loop a level from $0$ to $G - 1$",
-    parameters=lambda: [levels, y_0, h],
+    means=r"the probabilities of staying of one model of the class $\mathbb{G}(y_0, h, G)$. That class has a model for "
+    "each table $u$ that gives every loop a whole level from $0$ to $G - 1$",
+    parameters=lambda: [level, y_0, h],
 )
 def grid_point(heights: Expr, start: Expr, step: Expr) -> Expr:
     return staying_at(start + step * heights)

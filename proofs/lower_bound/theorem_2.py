@@ -60,7 +60,7 @@ claim = Claim(
     r"the paper's proof. It has the same chains and rewards, but each loop has its own probability of staying, those "
     r"probabilities are not the paper's, and two models' values are separated at the loops, not at the pairs that "
     r"lead to them. As in the paper's proof, $\gamma \ge 0.4$. A $c_1$ below $512$ takes another such class, with a "
-    r"smaller $\varepsilon_0$. " + ALGORITHMS,
+    r"smaller $\varepsilon_0$, and a refutation of it concerns that class alone. " + ALGORITHMS,
     finding=r"It holds for $\gamma \ge 0.4$ on a class in which each loop has its own probability; on the class in the "
     r"paper's proof the bound is false. For small $\varepsilon$ and $\delta$, $c_1 = 8100$ falls to $66.2$.",
     example=lambda: _everywhere_correct(),

@@ -45,7 +45,7 @@ def log_odds(first: Expr, second: Expr) -> Expr:
     return log(first) - log(second) - (log(1 - first) - log(1 - second))
 
 
-@shorthand(r"#1 \text{ and } #2 \text{ are } #3\text{-close}", title="Close coins", parameters=lambda: [a, b, J])
+@shorthand(r"(#1, #2) \text{ is a } #3\text{-close pair}", title="Close coins", parameters=lambda: [a, b, J])
 def close(low: Expr, high: Expr, bound: Expr) -> Expr:
     small_gaps = ((high - low) ** 2 <= bound * coin * (1 - coin) for coin in (low, high))
     return all_of(low > 0, low < high, high < 1, *small_gaps)
@@ -67,24 +67,25 @@ def _divergence_upwards(proof: Proof) -> Facts:
     proof.note(proof.use(close_bound_is_positive))
 
     def slope() -> Facts:
-        in_between = (b - a) ** 2 <= J * s * (1 - s)
-        with proof.suppose(a + s <= 1):
-            rising = proof.step(in_between, at_a, proof.step(J * (s - a) * (1 - a - s) >= 0))
-        with proof.suppose(a + s > 1):
-            falling = proof.step(in_between, at_b, proof.step(J * (b - s) * (b + s - 1) >= 0))
+        in_between = (b - a) ** 2 <= J * theta * (1 - theta)
+        with proof.suppose(a + theta <= 1):
+            rising = proof.step(in_between, at_a, proof.step(J * (theta - a) * (1 - a - theta) >= 0))
+        with proof.suppose(a + theta > 1):
+            falling = proof.step(in_between, at_b, proof.step(J * (b - theta) * (b + theta - 1) >= 0))
         concave = proof.cases(
-            in_between, rising, falling, why="A toss's variance is concave, so every $s$ between $a$ and $b$ has"
+            in_between, rising, falling, why=r"A toss's variance is concave, so every $\theta$ between $a$ and $b$ has"
         )
         return proof.step(
-            J * (s - a) - (b - a) ** 2 * (s - a) / (s * (1 - s)) >= 0,
-            (s - a) / (s * (1 - s)) * concave,
-            why=r"The derivative of $\operatorname{kl}(a, s)$ in $s$ is $(s - a)/(s(1 - s))$, and by this bound",
+            J * (theta - a) - (b - a) ** 2 * (theta - a) / (theta * (1 - theta)) >= 0,
+            (theta - a) / (theta * (1 - theta)) * concave,
+            why=r"The derivative of $\operatorname{kl}(a, \theta)$ in $\theta$ is "
+            r"$(\theta - a)/(\theta(1 - \theta))$, and by this bound",
         )
 
-    room = J * (s - a) ** 2 / 2 - (b - a) ** 2 * kl(a, s)
+    room = J * (theta - a) ** 2 / 2 - (b - a) ** 2 * kl(a, theta)
     integrated = proof.step(
         J * (b - a) ** 2 / 2 - (b - a) ** 2 * kl(a, b) >= 0,
-        nondecreasing(proof, s, room, a, b, slope),
+        nondecreasing(proof, theta, room, a, b, slope),
         why="Integrating from $a$ to $b$ gives",
     )
     return 1 / (b - a) ** 2 * integrated
@@ -97,7 +98,7 @@ def close_divergence(proof: Proof) -> Facts:
     proof.show(kl(a, b) <= J / 2, kl(b, a) <= J / 2)
     mirrored = proof.use(_divergence_upwards, near, at={a: 1 - b, b: 1 - a})
     return proof.say(
-        f"So apply {_divergence_upwards} to $a$ and $b$, and to $1 - b$ and $1 - a$.",
+        f"So apply {_divergence_upwards}.",
         proof.use(_divergence_upwards),
         mirrored,
     )
@@ -110,17 +111,19 @@ def _log_squared(proof: Proof) -> Facts:
     proof.show(log(c) ** 2 <= (c - 1) ** 2 / c)
 
     def slope() -> Facts:
-        return proof.step((s - 1) ** 2 / s**2 >= 0, why=r"The derivative of $s - 1/s - 2 \log s$ is")
+        return proof.step(
+            (theta - 1) ** 2 / theta**2 >= 0, why=r"The derivative of $\theta - 1/\theta - 2 \log \theta$ is"
+        )
 
     root = sqrt(c)
     proof.note(proof.step(root >= 1, by=by_squares), proof.step(log(c) >= 0))
     halved = log_product(proof, root, root), proof.step(Eq(log(root * root), log(c)))
     below = proof.step(
         log(c) <= root - 1 / root,
-        nondecreasing(proof, s, s - 1 / s - 2 * log(s), 1, root, slope),
+        nondecreasing(proof, theta, theta - 1 / theta - 2 * log(theta), 1, root, slope),
         halved,
         proof.step(Eq(log(1), 0)),
-        why="That function is $0$ at $s = 1$, so at the root of $c$ we get",
+        why=r"That function is $0$ at $\theta = 1$, so at the root of $c$ we get",
     )
     proof.note(below)
     return proof.say(
@@ -162,6 +165,11 @@ def close_odds(proof: Proof) -> Facts:
 # The evidence against m rivals
 
 
+@shorthand(
+    r"\operatorname{ev}(#1, #2, #3)",
+    means="the evidence needed against #1 rivals, when a run scores #2 if its estimate is accurate and #3 if not",
+    parameters=lambda: [m, a, b],
+)
 def evidence(rivals: Expr, hit: Expr, miss: Expr) -> Expr:
     """A lower bound, for any scores `hit` >= `miss`, on the divergences from a model to its rivals, added up.
 

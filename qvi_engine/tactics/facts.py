@@ -33,6 +33,7 @@ class Fact:
     theorem: Theorem
     sources: tuple[Source, ...] = ()
     factor: Term | None = None
+    parts: tuple["Fact", ...] = ()  # of a conjunction whose parts each have a source of their own
 
     def _giving(self, theorem: Theorem) -> "Fact":
         if self.factor is not None:
@@ -49,7 +50,7 @@ class Fact:
         return Fact(self.theorem, self.sources, product)
 
     def __getitem__(self, place: int) -> "Fact":
-        return self._giving(opened(part(self.theorem, place)))
+        return self.parts[place] if self.parts else self._giving(opened(part(self.theorem, place)))
 
     def __iter__(self) -> Iterator["Fact"]:
         if self.theorem.conclusion.op != "and":

@@ -94,7 +94,9 @@ class Proof:
     def given(self, *formulas: Expr) -> Fact:
         """Hypotheses, or parts of them, by their formulas."""
         facts = [self._hypothesis(formula) for formula in formulas]
-        return facts[0] if len(facts) == 1 else Fact(conjoin(*(fact.theorem for fact in facts)), sources_of(facts))
+        if len(facts) == 1:
+            return facts[0]
+        return Fact(conjoin(*(fact.theorem for fact in facts)), sources_of(facts), parts=tuple(facts))
 
     def _hypothesis(self, formula: Expr) -> Fact:
         wanted = _open(to_term(formula))
