@@ -4,12 +4,12 @@ import json
 import re
 import shutil
 import subprocess
+from pathlib import Path
 
 import pytest
 
 from qvi_audit import InputError, export_coq
 from qvi_audit.cli import main
-from qvi_audit.coq import library as library_module
 from qvi_audit.coq.building import AXIOMS
 from qvi_audit.coq.library import FOLDER, library, without_comments
 from qvi_audit.coq.translation.syntax import MAX_DIGITS, identifiers
@@ -45,7 +45,7 @@ def tautology(tmp_path):
 @pytest.fixture
 def change_library(monkeypatch):
     def change(module, text):
-        monkeypatch.setitem(library_module.library(), module, text)
+        monkeypatch.setitem(library(), module, text)
 
     return change
 
@@ -194,3 +194,17 @@ def test_a_refutation_by_hand_must_be_whole_and_fit_the_statement(statement, com
     assert not result
     assert result.refuted == []
     assert re.search(complaint, result.failure)
+
+
+@needs_coq
+def test_the_manuals_refutation_by_hand(tmp_path, change_library):
+    manual = (Path(__file__).parent.parent / "docs/coq.md").read_text(encoding="utf-8")
+    change_library("refutations.Trial", re.search(r"```coq\n(.*?)```", manual, re.DOTALL)[1])
+    assert export_coq(tmp_path, "epsilon-range", check=True).refuted == ["epsilon-range"]
+    assert "refutations.Trial.refutation_epsilon_range" in (tmp_path / "exported/Verdicts.v").read_text()
+
+
+def test_a_refutation_by_hand_brings_the_claims_that_it_mentions(tmp_path, change_library):
+    change_library("refutations.Trial", "Theorem refutation_epsilon_range := claim_lemma_5. (* claim_lemma_6 *)\n")
+    assert export_coq(tmp_path, "epsilon-range").exported == ["epsilon-range"]
+    assert re.findall(r"Theorem (\w+)", (tmp_path / "exported/Proved.v").read_text()) == ["claim_lemma_5"]

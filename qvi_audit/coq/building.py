@@ -99,8 +99,12 @@ def _assumptions(output: str) -> Iterator[str]:
 
 
 def recheck(folder: Path) -> None:
-    """coqchk checks the compiled files again, and Coq's own libraries, with a small kernel and no tactics."""
-    command = ["coqchk", "-silent", *FLAGS, f"{ROOT}.{VERDICTS}"]
+    """coqchk checks the compiled files again, and Coq's own libraries, with no tactics and no virtual machine."""
+    command = ["coqchk", "-silent", "--output-context", *FLAGS, f"{ROOT}.{VERDICTS}"]
     run = subprocess.run(command, cwd=folder, stdin=subprocess.DEVNULL, capture_output=True, encoding="utf-8")
+    output = (run.stdout + run.stderr).strip()
     if run.returncode != 0:
-        raise Rejected(f"coqchk rejects the project\n{(run.stdout + run.stderr).strip()[-2000:]}")
+        raise Rejected(f"coqchk rejects the project\n{output[-2000:]}")
+    # It lists the axioms of every library that is loaded, used or not, so only ours can be held against it.
+    if ours := re.findall(rf"^\s+({ROOT}\.\S+)", output, re.MULTILINE):
+        raise Rejected(f"coqchk finds that the project assumes {', '.join(ours)}")

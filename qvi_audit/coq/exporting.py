@@ -8,13 +8,14 @@ from tempfile import TemporaryDirectory
 from textwrap import fill, indent
 from typing import Any
 
+from joblib import cpu_count
 from tqdm import tqdm
 
 from numeric.inputs import InputError, Number, printable, read_integer
 from qvi_audit.coq import building, folder
 from qvi_audit.coq.library import FOLDER, source_path
 from qvi_audit.coq.project import CLAIMS, Project, assemble
-from qvi_audit.coq.targets import Selection, select
+from qvi_audit.coq.targets import select
 from qvi_audit.coq.translation.syntax import Untranslatable
 from qvi_audit.verdicts import registry
 from qvi_audit.verdicts.registry import Subject
@@ -90,7 +91,7 @@ def export_coq(
     The result is true in an `if` only when Coq checked everything.
     """
     checkers = ["coqc", "coqchk"] if coqchk else ["coqc"] if check else []
-    processes = min(os.cpu_count() or 1, MOST_JOBS) if jobs is None else read_integer(jobs, "jobs", 1)
+    processes = min(cpu_count(), MOST_JOBS) if jobs is None else read_integer(jobs, "jobs", 1)
     _refuse_unsuitable(Path(directory))
     for program in checkers:
         building.require(program)
@@ -101,9 +102,8 @@ def export_coq(
         raise InputError(str(error)) from None
     folder.write(Path(directory), project.files())
 
-    left_out = {name: reason for name, reason in selection.left_out.items() if name in selection.asked}
-    exported = [name for name in selection.asked if name not in left_out]
-    result = CoqExport(os.fspath(directory), exported, left_out, selection.certificates)
+    exported = [*selection.proved, *selection.refuted]
+    result = CoqExport(os.fspath(directory), exported, selection.left_out, selection.certificates)
     if not checkers:
         return result
     try:
@@ -113,8 +113,8 @@ def export_coq(
     return replace(
         result,
         checkers=checkers,
-        proved=[name for name in result.exported if _is_proved(selection, name)],
-        refuted=[name for name in result.exported if not _is_proved(selection, name)],
+        proved=selection.proved,
+        refuted=selection.refuted,
         by_hand=project.by_hand,
         assumptions=assumptions,
     )
@@ -128,10 +128,6 @@ def _refuse_unsuitable(directory: Path) -> None:
         raise InputError(f"the folder to write to comes first, as in `qvi-audit coq DIR {directory}`")
     if directory.exists() and not directory.is_dir():
         raise InputError(f"cannot write a project to {directory}: it is not a folder")
-
-
-def _is_proved(selection: Selection, identifier: str) -> bool:
-    return all(target.proof is not None for target in selection.targets if target.id == identifier)
 
 
 def _check(project: Project, directory: Path, jobs: int, coqchk: bool, progress: bool) -> list[str]:

@@ -164,7 +164,7 @@ def _verdicts(targets: Sequence[Target], by_hand: Sequence[str]) -> str:
         statement = f"{ROOT}.{CLAIMS}.statement_{target.name}"
         if target.proof is not None:
             theorems[f"proved_{target.name}"] = statement, f"{PROVED}.claim_{target.name}"
-        elif target.negation is not None or target.refuted_in is not None:
+        elif target.is_refuted:
             modules.add(home := target.refuted_in or PROVED)
             theorems[f"refuted_{target.name}"] = f"~ {statement}", f"{home}.refutation_{target.name}"
     lines = [

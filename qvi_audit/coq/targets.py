@@ -1,6 +1,6 @@
 """What an export is to prove: the verdicts on claims, and the theorems of certificates."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -12,10 +12,13 @@ from qvi_audit.verdicts import registry
 from qvi_audit.verdicts.registry import Subject
 from qvi_audit.verdicts.verdict import judge
 from qvi_engine.claims.claim import Claim
+from qvi_engine.evaluation.refutation import Refutation
 from qvi_engine.kernel import rules
 from qvi_engine.kernel.printing import labels, show
 from qvi_engine.kernel.rules import Theorem
 from qvi_engine.kernel.terms import Term
+
+_PREFIXES = ("statement", "claim", "disproof", "refutation")  # of the Coq names that a claim gets
 
 
 @dataclass(frozen=True)
@@ -30,21 +33,22 @@ class Target:
     refuted_in: str | None = None  # or else the hand-written module that proves that
     disproof: Theorem | None = None  # of its witness, for that module to use
 
+    @property
+    def is_refuted(self) -> bool:
+        return self.negation is not None or self.refuted_in is not None
+
 
 @dataclass
 class Selection:
     whole: bool  # the whole audit, with all of the library
-    targets: list[Target] = field(default_factory=list)
-    asked: list[str] = field(default_factory=list)  # ids; other targets are there for a hand-written refutation
-    left_out: dict[str, str] = field(default_factory=dict)  # the ids that get no theorem, each with the reason
+    targets: list[Target] = field(default_factory=list)  # those asked for, and those that the library mentions
+    proved: list[str] = field(default_factory=list)  # these three hold the ids that were asked for
+    refuted: list[str] = field(default_factory=list)
+    left_out: dict[str, str] = field(default_factory=dict)  # each with the reason
     certificates: dict[str, list[str]] = field(default_factory=dict)  # the statements in each
 
-    def _new_name(self, identifier: str) -> str:
-        """For what is not a claim of the audit: the library refers to those by name."""
-        return safe_name(identifier, {*_audited(), *(target.name for target in self.targets)})
-
     def add_certificate(self, path: str, theorems: Sequence[Theorem]) -> None:
-        self.asked.append(path)
+        self.proved.append(path)
         for theorem in theorems:
             for hypothesis in sorted(theorem.hypotheses, key=repr):
                 theorem = rules.discharge(hypothesis, theorem)
@@ -53,50 +57,66 @@ class Selection:
             self.certificates.setdefault(path, []).append(show(statement, labels(statement)))
 
     def add_claim(self, claim: Claim) -> None:
-        ours = registry.claims().get(claim.id) is claim
-        name = safe_name(claim.id) if ours else self._new_name(claim.id)
-        if any(target.name == name for target in self.targets):
-            return
         verdict = judge(claim, {})
-        statement = verdict.checked.term
+        ours = registry.citable().get(claim.id) is claim
+        name = safe_name(claim.id) if ours else self._new_name(claim.id)
         if verdict.derivation is not None:
-            self.targets.append(Target(claim.id, name, statement, verdict.derivation.theorem))
-        elif (refutation := verdict.refutation) is None:
-            self.left_out[claim.id] = f"its statement is {verdict.statement}: {verdict.failure}"
+            self.targets.append(Target(claim.id, name, verdict.checked.term, verdict.derivation.theorem))
+            self.proved.append(claim.id)
+        elif verdict.refutation is None:
+            self.left_out[claim.id] = f"the audit leaves it {verdict.statement}: {verdict.failure}"
         else:
-            module = dict(declarations(["refutations"])).get(f"refutation_{name}") if ours else None
-            negation = None if module else negated_statement(refutation)
-            disproof = refutation.witness.disproof.theorem if refutation.witness.disproof else None
-            self.targets.append(Target(claim.id, name, statement, None, negation, module, disproof))
-            if module is not None:
-                self._add_mentioned(module)
-            elif negation is None:
-                self.left_out[claim.id] = "its counterexample has no proof in Coq"
+            self.targets.append(_refuted(claim.id, name, verdict.refutation))
+            if self.targets[-1].is_refuted:
+                self.refuted.append(claim.id)
+            else:
+                self.left_out[claim.id] = "the audit refutes it, but its counterexample has no proof in Coq"
 
-    def _add_mentioned(self, module: str) -> None:
-        texts = (without_comments(library()[needed]) for needed in with_requirements([module], library()))
-        words = {word for text in texts for word in identifiers(text)}
-        for name, claim in _audited().items():
-            if not words.isdisjoint(f"{prefix}_{name}" for prefix in ("statement", "claim", "disproof")):
-                self.add_claim(claim)
+    def add_mentioned(self) -> None:
+        """The claims and general facts that the hand-written files use, until they use no other."""
+        while True:
+            by_hand = library() if self.whole else [target.refuted_in for target in self.targets if target.refuted_in]
+            mentioned = Selection(whole=False)
+            for name in sorted(_mentioned(by_hand) - {target.name for target in self.targets}):
+                mentioned.add_claim(_ours()[name])
+            if not mentioned.targets:
+                return
+            self.targets += mentioned.targets
+
+    def _new_name(self, identifier: str) -> str:
+        """For what is a user's own. It gets no name that the library may refer to."""
+        return safe_name(identifier, {*_ours(), *(target.name for target in self.targets)})
 
 
-def _audited() -> dict[str, Claim]:
-    return {safe_name(identifier): claim for identifier, claim in registry.claims().items()}
+def select(sources: Sequence[Subject]) -> Selection:
+    """Each source is a claim's id, a Python file of claims or a certificate. None stands for the whole audit."""
+    selection = Selection(whole=not sources)
+    for claim in registry.resolve(source for source in sources or registry.claims() if not _is_certificate(source)):
+        selection.add_claim(claim)
+    for path in dict.fromkeys(str(source) for source in sources if _is_certificate(source)):
+        with replayed(path) as theorems:
+            selection.add_certificate(path, theorems)
+    selection.add_mentioned()
+    return selection
 
 
 def _is_certificate(source: Subject) -> bool:
     return isinstance(source, str | Path) and Path(source).suffix.lower() == ".json"
 
 
-def select(sources: Sequence[Subject]) -> Selection:
-    """Each source is a claim's id, a Python file of claims or a certificate. None stands for the whole audit."""
-    selection = Selection(whole=not sources)
-    certificates = dict.fromkeys(str(source) for source in sources if _is_certificate(source))
-    for claim in registry.resolve(source for source in sources or registry.claims() if not _is_certificate(source)):
-        selection.asked.append(claim.id)
-        selection.add_claim(claim)
-    for path in certificates:
-        with replayed(path) as theorems:
-            selection.add_certificate(path, theorems)
-    return selection
+def _ours() -> dict[str, Claim]:
+    return {safe_name(identifier): claim for identifier, claim in registry.citable().items()}
+
+
+def _refuted(identifier: str, name: str, refutation: Refutation) -> Target:
+    module = dict(declarations(["refutations"])).get(f"refutation_{name}")
+    negation = None if module else negated_statement(refutation)
+    disproof = refutation.witness.disproof.theorem if refutation.witness.disproof else None
+    return Target(identifier, name, refutation.statement.term, None, negation, module, disproof)
+
+
+def _mentioned(modules: Iterable[str]) -> set[str]:
+    """The names of the claims that these modules of the library, or those that they load, refer to."""
+    texts = (without_comments(library()[module]) for module in with_requirements(modules, library()))
+    words = (word.partition("_") for text in texts for word in identifiers(text))
+    return {name for prefix, _, name in words if prefix in _PREFIXES} & _ours().keys()
