@@ -10,7 +10,6 @@ moves to x_2 with probability q. Three facts about it are used in lemma_03_short
 
 from proofs.prelude import *
 from proofs.theory.anticoncentration import OFTEN, often_overstated, overstated
-from qvi_engine.kernel.signature import law
 
 z_0 = variable("z_0", kind=PAIR, means="the pair at the fork")
 z_1 = variable("z_1", kind=PAIR, means="the pair of the paying state")

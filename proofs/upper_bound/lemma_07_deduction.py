@@ -1,5 +1,7 @@
 """The deduction in Lemma 7's printed proof: bounds of the form (5) and (6) put into Lemmas 2 and 6."""
 
+from typing import Any
+
 from proofs.prelude import *
 from proofs.definitions.upper_bounds import deduced_error, noise_event
 from proofs.upper_bound import lemma_02, lemma_06
@@ -16,7 +18,7 @@ claim = Claim(
     expected=("proved", "gap"),
     reading="$c_{pv}$ and $b_{pv}$ may be any numbers for which the bounds on the noise hold.",
     finding="The deduction is sound. Its only gap is that of the printed proof of Lemma 6, which it cites.",
-    example=lambda: _just_enough(small_instance()),
+    example=lambda: _just_enough(SMALL, SMALL_SAMPLE),
 )
 
 
@@ -68,11 +70,10 @@ def without_the_horizon() -> Statement:
     return _error_below(deduced_error(c_pv, b_pv) / beta)
 
 
-def _just_enough(instance: Instance) -> Instance:
+def _just_enough(true: MDP, empirical: MDP) -> Instance:
     """With c_pv = 0, the least b_pv that the hypothesis allows."""
-    assert instance.mdp is not None and instance.empirical is not None
-    noise = max(map(abs, exact_noise(instance.mdp, instance.empirical)))
-    return Instance({n: 1, c_pv: 0, b_pv: noise}, instance.mdp, instance.empirical)
+    noise = max(map(abs, exact_noise(true, empirical)))
+    return Instance({n: 1, c_pv: 0, b_pv: noise}, true, empirical)
 
 
 @claim.check
@@ -87,4 +88,10 @@ def on_a_small_sample() -> Computed:
     )
 
 
-claim.search(lambda: with_sample().map(_just_enough))
+@claim.search
+def samples() -> Instances:
+    def build(draw: Any, some: Any) -> Instance:
+        true = draw(some.mdps())
+        return _just_enough(true, draw(some.empirical_models(true)))
+
+    return drawn(build)
