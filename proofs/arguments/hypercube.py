@@ -78,7 +78,8 @@ def one_difference(proof: Proof) -> Facts:
     ratios = [proof.use(exp_log_ratio, at=coins) for coins in ({a: stay, b: rival}, {a: 1 - stay, b: 1 - rival})]
     changed = proof.use(change_of_measure, ratios, at={f: log(stay) - log(rival), g: log(1 - stay) - log(1 - rival)})
     return proof.say(
-        f"Now apply {change_of_measure}, whose sum is then that of the left side times the mean draws.",
+        f"Multiply by the mean number of draws from $z$, and add over $z$. On the left that gives the sum in "
+        f"{change_of_measure}.",
         changed,
         weighted.summed_over(z),
         only_term(proof, c * drawn, i),
@@ -142,7 +143,7 @@ def draws_from_one_loop(proof: Proof) -> Facts:
         proof.use(accurate_or_not, at={stay: _here()}),
         why="The algorithm is correct, so the first of these probabilities is",
     )
-    return changed, (a - b) * usually
+    return proof.say(rf"As $a \ge b$, we may put {usually} into {changed}.", changed, (a - b) * usually)
 
 
 def _for_each_loop(proof: Proof, paying: Fact, bound: Fact, term: Expr, cost: Expr, *signs: Facts) -> Fact:
