@@ -1,6 +1,6 @@
 """Run `qvi-audit prove`, z3 and cvc5 on sets of problems, one process a problem, and print a Markdown table.
 
-The sets are in inequalities/. Their problems are model-written and model-labelled.
+inequalities/README.md describes the sets.
 """
 
 import argparse
@@ -20,7 +20,7 @@ START_UP = 0.5  # allowed to the peers on top of the limit
 def run(tool, case):
     """The verdict, and the wall time of the whole process."""
     if tool == "qvi-audit":
-        command = ["-m", "qvi_audit", "prove", case["claim"], *(f"--given={given}" for given in case["given"])]
+        command = ["-m", "qvi_audit", "prove", *(f"--given={given}" for given in case["given"]), "--", case["claim"]]
     else:
         command = [str(HERE / "prover_peers.py"), tool, json.dumps(case)]
     start = monotonic()
@@ -48,7 +48,7 @@ def row(name, tool):
 def main():
     sets = sorted(path.stem for path in (HERE / "inequalities").glob("*.jsonl"))
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--sets", nargs="+", choices=sets, default=["seed", "round-6"])
+    parser.add_argument("--sets", nargs="+", choices=sets, default=["outside-held-out", "outside-tuned", "seed"])
     parser.add_argument("--tools", nargs="+", choices=TOOLS, default=TOOLS)
     arguments = parser.parse_args()
     print("| set | tool | right | wrong | median, s | slowest, s |\n|---|---|---|---|---|---|")

@@ -43,7 +43,8 @@ def as_latex(verdict: str, summary: Sequence[OutlineLine], steps: Sequence[Outli
         return sentence(line.words, lambda term: f"${formula(term)}$", _escaped)
 
     paragraphs = [" ".join([rf"\noindent\textbf{{{verdict.title()}.}}", *map(shown, summary)])]
-    paragraphs += [r"\noindent\emph{Proof.}"] * bool(steps)
+    if steps:
+        paragraphs.append(r"\noindent\emph{Proof.}")
     paragraphs += [rf"{{\leftskip={line.depth + 1}em\noindent {shown(line)}\par}}" for line in steps]
     return "\n\n".join(paragraphs)
 

@@ -14,8 +14,8 @@ from qvi_engine.kernel import calculus, polynomials
 from qvi_engine.kernel.limits import WATCHER
 
 DEFAULT_SECONDS, MAX_SECONDS = 5, 10**6
-MAX_BLOCKS = 2_400_000  # that Python may allocate under one limit; this comes to about 300 MB
-WEIGHING_INTERVAL = 0.05  # seconds
+MAX_BLOCKS, MAX_BYTES = 2_400_000, 320 * 2**20  # that may be added under one limit; the two are about equal
+FIRST_WEIGHING, WEIGHING_INTERVAL = 0.3, 0.05  # seconds
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -32,22 +32,40 @@ class OutOfMemory(LimitReached):
     pass
 
 
+class _Scales:
+    """Weighs what is allocated from now on, as Python's count of objects and as the system's count of bytes.
+
+    The first alone misses large objects. The second alone would let each search start from the height of the last.
+    """
+
+    def __init__(self) -> None:
+        self.blocks = sys.getallocatedblocks()
+        self.resident: int | None = None
+
+    def is_over(self) -> bool:
+        import psutil  # most work ends before it is first weighed
+
+        resident = int(psutil.Process().memory_info().rss)
+        self.resident = self.resident or resident
+        return sys.getallocatedblocks() > self.blocks + MAX_BLOCKS or resident > self.resident + MAX_BYTES
+
+
 @contextmanager
 def limited(seconds: float | None) -> Iterator[None]:
     """Raise LimitReached at the first checkpoint, in this thread, after the time or the memory is used up."""
     outer = WATCHER.get()
     deadline = inf if seconds is None else monotonic() + seconds
-    ceiling = sys.getallocatedblocks() + MAX_BLOCKS
-    weighed = monotonic()
+    scales = _Scales()
+    next_weighing = monotonic() + FIRST_WEIGHING
 
     def watch() -> None:
-        nonlocal weighed
+        nonlocal next_weighing
         now = monotonic()
         if now > deadline:
             raise OutOfTime
-        if now > weighed + WEIGHING_INTERVAL:
-            weighed = now
-            if sys.getallocatedblocks() > ceiling:
+        if now > next_weighing:
+            next_weighing = now + WEIGHING_INTERVAL
+            if scales.is_over():
                 raise OutOfMemory
         if outer is not None:
             outer()

@@ -11,7 +11,7 @@ Instance = Callable[..., Term]
 Entry = TypeVar("Entry")
 
 
-class Fact(NamedTuple):
+class TextbookFact(NamedTuple):
     summary: str
     source: str
 
@@ -21,7 +21,7 @@ class Schema(NamedTuple):
     instance: Instance
 
 
-_facts: dict[str, Fact] = {}
+_facts: dict[str, TextbookFact] = {}
 _schemas: dict[str, Schema] = {}
 FACTS, SCHEMAS = MappingProxyType(_facts), MappingProxyType(_schemas)
 _sealed = False
@@ -41,7 +41,7 @@ def _add(table: dict[str, Entry], name: str, entry: Entry) -> None:
 
 def fact(name: str, summary: str, source: str) -> Callable[[Instance], Instance]:
     """Name a fact; the result decorates its schemas."""
-    _add(_facts, name, Fact(summary, source))
+    _add(_facts, name, TextbookFact(summary, source))
 
     def register(instance: Instance) -> Instance:
         _add(_schemas, instance.__name__, Schema(name, instance))

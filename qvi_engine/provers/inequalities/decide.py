@@ -22,8 +22,8 @@ from qvi_engine.provers.inequalities.numerics.balls import PRECISION, own_precis
 from qvi_engine.provers.inequalities.numerics.witnesses import Hunt, Values
 from qvi_engine.provers.inequalities.prover import MAX_BUDGET, assuming, deepen, solve
 from qvi_engine.provers.inequalities.reading.problem import Problem, joined
-from qvi_engine.provers.inequalities.search.context import Scope
 from qvi_engine.provers.inequalities.search.engine import Solution, Solver
+from qvi_engine.provers.inequalities.search.scope import Scope
 from qvi_engine.provers.limits import OutOfMemory, OutOfTime, limited
 from qvi_engine.provers.logic import RELATIONS, ProofNotFound, detach, flipped, negation
 
@@ -86,11 +86,13 @@ class _Lead:
 
 class _Decision:
     def __init__(self, problem: Problem) -> None:
-        self.problem, self.assumptions = problem, problem.assumptions
+        self.problem = problem
         self.solver, self.exact = Solver(choose, self._pause), Solver(choose, lambda: None)
         self.leads: list[_Lead] = []
         self.shown: dict[Term, Solution] = {}  # the conditions of definedness that are proved
-        self.started, self.hunted, self.turn = monotonic(), 0.0, 0
+        self.started = monotonic()
+        self.hunted = 0.0  # seconds since then
+        self.turn = 0
         self.remark = "No point where the givens hold was found in time, and no proof that there is none."
 
     def at_point(self, claim: Term, values: Values) -> Theorem | None:
@@ -118,12 +120,12 @@ class _Decision:
         return theorem
 
     def _leads(self, verdict: str, culprit: Term, earlier: Sequence[Term], failing: Term) -> list[_Lead]:
-        shows = make("and", *self.assumptions, *earlier, ~failing)
+        shows = make("and", *self.problem.assumptions, *earlier, ~failing)
         doubtful = [needed for needed in earlier if needed not in self.shown]
         leads = []
         for way in _ways(_pushed(failing, False))[:8]:
             target = next((piece for piece in way if piece.op in RELATIONS), way[0])
-            region = [*self.assumptions, *doubtful, *(piece for piece in way if piece is not target)]
+            region = [*self.problem.assumptions, *doubtful, *(piece for piece in way if piece is not target)]
             leads.append(_Lead(Hunt(region, target, self.problem.variables), verdict, culprit, shows))
         return leads
 
@@ -152,10 +154,10 @@ class _Decision:
 
     def _witness(self, scope: Scope) -> tuple[Values, Theorem]:
         """A point where the givens hold. Raises the verdict `vacuous` if there is provably none."""
-        *others, target = self.assumptions or [TRUE]
-        together = make("and", *self.assumptions)
+        *others, target = self.problem.assumptions or [TRUE]
+        together = make("and", *self.problem.assumptions)
         hunts = [
-            Hunt([c for c in self.assumptions if c is not t], t, self.problem.variables).steps()
+            Hunt([c for c in self.problem.assumptions if c is not t], t, self.problem.variables).steps()
             for t in (target, *others[::-1])
         ]
         budget = 0
@@ -165,7 +167,7 @@ class _Decision:
                     if (theorem := self.at_point(together, values)) is not None:
                         return values, theorem
             if budget <= MAX_BUDGET and (proof := self._prove(scope, FALSE, budget)) is not None:
-                theorem = self._closed(together >> FALSE, proof.theorem(), self.assumptions)
+                theorem = self._closed(together >> FALSE, proof.theorem(), self.problem.assumptions)
                 raise _Decided(Outcome("vacuous", (theorem,), steps=outline(proof)))
             budget += 1
 
@@ -183,7 +185,7 @@ class _Decision:
 
     def run(self) -> Outcome:
         problem, order = self.problem, self.problem.conditions
-        scope = assuming(self.solver, self.assumptions)
+        scope = assuming(self.solver, self.problem.assumptions)
         point, witness = self._witness(scope)
 
         doubts = self._show_defined(scope, SHALLOW).items()
@@ -200,7 +202,7 @@ class _Decision:
             self.leads, self.remark = refutations, _NOT_FOUND
             if (proof := self._prove(scope, problem.claim, MAX_BUDGET)) is not None:
                 both = rules.logic(problem.conclusion, *(known.theorem() for known in (proof, *self.shown.values())))
-                theorem = self._closed(problem.statement, both, self.assumptions)
+                theorem = self._closed(problem.statement, both, self.problem.assumptions)
                 return Outcome("proved", (theorem, witness), point, steps=outline(proof))
         while True:
             self._hunt(1)
@@ -224,7 +226,7 @@ def decide(problem: Problem, seconds: float) -> Outcome:
             return decided.outcome
         except OutOfTime:
             pass
-        except OutOfMemory:
+        except (OutOfMemory, MemoryError):
             decision.remark = "The search stopped at its limit of memory."
         except (KernelError, ProofNotFound, RecursionError) as error:
             decision.remark = f"The search stopped at a limit: {str(error)[:200]}"

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from qvi_engine.kernel.terms import FALSE, Term, make
 from qvi_engine.provers.inequalities.formulas.shapes import ZERO, atoms, parts
-from qvi_engine.provers.inequalities.search.engine import Plan, Reason, Solution
+from qvi_engine.provers.inequalities.search.engine import Plan, Reason, Solution, listed
 from qvi_engine.provers.limits import remembered
 
 MAX_LINES = 40
@@ -45,7 +45,7 @@ def _lines(
 ) -> Iterator[OutlineLine]:
     """`known` is the claim that the reader has in mind. A step that is `alone` is continued on its own level."""
     plan = proof.plan
-    supposed = [piece for claim in proof.scope.assumed for piece in (claim, "and")][:-1]
+    supposed = listed(proof.scope.assumed, "and")
     words: Reason = (label,) if label else ("If", *supposed, ":") if supposed else ()
     while len(main := _main(plan)) == 1 and not plan.step.reason:  # pass over steps that only restate
         plan = main[0][1].plan
@@ -71,7 +71,7 @@ def _lines(
             for w in words or ("This is assumed.",)
         ),
     )
-    deeper = depth + bool(len(main) > 1 or not alone)
+    deeper = depth if alone and len(main) <= 1 else depth + 1
     for name, child in main:
         yield from _lines(child, name, plan.claim, len(main) == 1, deeper, limit)
 
@@ -86,7 +86,9 @@ def outline(proof: Solution) -> list[OutlineLine]:
 
 
 def sentence(words: Reason, formula: Callable[[Term], str], text: Callable[[str], str] = str) -> str:
-    pieces = (
-        " " * (word[0] not in ".,:") + text(word) if isinstance(word, str) else f" {formula(word)}" for word in words
-    )
-    return "".join(pieces).strip()
+    def spaced(word: str | Term) -> str:
+        if isinstance(word, Term):
+            return f" {formula(word)}"
+        return text(word) if word[0] in ".,:" else f" {text(word)}"
+
+    return "".join(map(spaced, words)).strip()

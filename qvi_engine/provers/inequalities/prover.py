@@ -12,8 +12,8 @@ from qvi_engine.kernel.terms import Term, make, var
 from qvi_engine.provers.inequalities.formulas.shapes import binary, is_atom, parts
 from qvi_engine.provers.inequalities.methods.choice import choose, choose_algebraic, choose_eliminating
 from qvi_engine.provers.inequalities.numerics.balls import ARITHMETIC, own_precision
-from qvi_engine.provers.inequalities.search.context import Scope, effort
 from qvi_engine.provers.inequalities.search.engine import Solution, Solver
+from qvi_engine.provers.inequalities.search.scope import Scope, effort
 from qvi_engine.provers.limits import LimitReached, limited
 from qvi_engine.provers.logic import ProofNotFound, conjuncts, detach, instance
 from qvi_engine.provers.signs import is_relation

@@ -95,9 +95,10 @@ class Ring:
         return top, bottom
 
     def _power(self, base: Quotient, exponent: int) -> Quotient:
+        above, below = base if exponent >= 0 else reversed(base)
         top, bottom = self._one, self._one
         for _ in range(abs(exponent)):
-            top, bottom = top * base[exponent < 0], bottom * base[exponent >= 0]
+            top, bottom = top * above, bottom * below
             if len(top) + len(bottom) > MAX_MONOMIALS:
                 raise ProofNotFound("a power is too large to multiply out")
         return top, bottom
@@ -125,10 +126,11 @@ class Ring:
         return generator, count
 
     def term(self, polynomial: fmpq_mpoly) -> Term:
-        sides: tuple[list[Term], list[Term]] = [], []
+        added: list[Term] = []
+        taken: list[Term] = []
         for coefficient, factors in self.monomials(polynomial):
-            sides[coefficient < 0].append(multiplied(abs(coefficient), (self.lowest(*factor) for factor in factors)))
-        added, taken = sides
+            size = multiplied(abs(coefficient), (self.lowest(*factor) for factor in factors))
+            (added if coefficient > 0 else taken).append(size)
         if len(taken) > 24:
             taken = [total(taken)]
         start = total(added) if added or not taken else -taken.pop(0)

@@ -68,7 +68,7 @@ def denominators(node: Term) -> tuple[Term, ...]:
         return ()
     found = [inner for part in node.args for inner in denominators(part)]
     if node.op == "div" or (node.op == "pow" and (constant(node.args[1]) or 0) < 0):
-        found.append(node.args[node.op == "div"])
+        found.append(node.args[1] if node.op == "div" else node.args[0])
     return tuple(dict.fromkeys(found))
 
 
@@ -106,7 +106,7 @@ def total(summands: Sequence[Term]) -> Term:
 
 def multiplied(coefficient: Fraction | int, factors: Iterable[tuple[Term, int]]) -> Term:
     powers = [factor if count == 1 else factor**count for factor, count in factors]
-    return reduce(mul, [num(coefficient)] * (coefficient != 1 or not powers) + powers)
+    return reduce(mul, powers if powers and coefficient == 1 else [num(coefficient), *powers])
 
 
 @remembered
@@ -118,3 +118,8 @@ def binary(node: Term) -> Term:
     if node.op == "product":
         return multiplied(1, Counter(argument for argument in sorted(args, key=rank) if argument is not ONE).items())
     return make(node.op, *args) if args else node
+
+
+def in_order(first: Term, second: Term, side: int) -> tuple[Term, Term]:
+    """As they are if `side` is 1, and swapped if it is -1."""
+    return (first, second) if side > 0 else (second, first)

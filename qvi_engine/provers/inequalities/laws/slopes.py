@@ -4,7 +4,7 @@ from qvi_engine.kernel import rules
 from qvi_engine.kernel.calculus import derivative
 from qvi_engine.kernel.rules import Theorem, assume, discharge
 from qvi_engine.kernel.terms import Operand, Term, lam, make, substitute, var
-from qvi_engine.provers.inequalities.formulas.shapes import rank
+from qvi_engine.provers.inequalities.formulas.shapes import in_order, rank
 from qvi_engine.provers.inequalities.laws.equations import follows, weakened
 from qvi_engine.provers.logic import (
     axiom,
@@ -50,14 +50,17 @@ def concave(
     The theorems assume that `point` lies between the ends, and say that the slope falls, that the function and its
     slope are differentiable, and that the function is continuous.
     """
-    order, (a, b) = bending.conclusion.op, ends
+    order = bending.conclusion.op
+    a, b = ends
     between = assume((a < x) & (x < b))
-    inside, other = [part(between, 0), part(between, 1)], var(f"{point.data}_")
-    here, falling = substitute(slope, {point: x}), substitute(-slope, {point: other})
+    inside = [part(between, 0), part(between, 1)]
+    other = var(f"{point.data}_")
+    here = substitute(slope, {point: x})
+    falling = substitute(-slope, {point: other})
     cases = []
     for side, case, span in ((1, here >= 0, (a, x)), (-1, here < 0, (x, b))):
         near = [*inside, assume(span[0] < point), assume(point < span[1])]
-        low, high = (point, x)[::side]
+        low, high = in_order(point, x, side)
         bend, strictly, weakly = (
             moved(known, {point: other}, other, *near, assume(make(op, low, other)), assume(make(op, other, high)))
             for known, op in ((bending, "lt"), (smooth, "lt"), (smooth, "le"))
@@ -69,6 +72,6 @@ def concave(
         values = monotone(
             signed, point, follows(make(order, *span), *inside), closed, moved(smooth, {}, point, *near), rising
         )
-        least = make(order, *(substitute(function, {point: place}) for place in (ends[side < 0], x)))
+        least = make(order, *(substitute(function, {point: place}) for place in (a if side > 0 else b, x)))
         cases.append((case, weakened(least, values)))
     return by_cases(cases[0][1].conclusion | cases[1][1].conclusion, cases)

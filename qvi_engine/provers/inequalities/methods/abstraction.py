@@ -20,6 +20,7 @@ from qvi_engine.provers.inequalities.formulas.solving import solutions
 from qvi_engine.provers.inequalities.methods.common import here
 from qvi_engine.provers.inequalities.search.context import Context
 from qvi_engine.provers.inequalities.search.engine import Later, Reduction, Reductions, listed
+from qvi_engine.provers.inequalities.search.entering import defining
 from qvi_engine.provers.logic import cut, instance
 
 MAX_EXPANDED = 100  # monomials of a power that the other methods take on first
@@ -68,7 +69,7 @@ def _solved_for(
     """Make the base a variable in place of x."""
     if len(base.free) > 1:
         return
-    scope = context.defining(x, inverse, partial(assume, eq(x, inverse)))
+    scope = defining(context, x, inverse, partial(assume, eq(x, inverse)))
 
     def build(main: Theorem, same: Theorem) -> Theorem:
         return cut(instance(main, {name: base}), same)

@@ -91,7 +91,8 @@ class Bisection:
             side = 1 if all(end > 0 for end in ends) else -1 if all(end < 0 for end in ends) else 0
             if not side or (rising := self.whole((slope if side > 0 else -slope) >= 0, box, order - 1, 0)) is None:
                 continue
-            face = substitute(claim, {variable: num(box[variable][side < 0])})
+            low, high = box[variable]
+            face = substitute(claim, {variable: num(low if side > 0 else high)})
             smooth = self.regular(function, variable, box)
             if smooth is not None and (end := self.prove(face, box, halvings, order)) is not None:
                 return partial(from_face, claim, variable, side, box, rising, smooth, end)
@@ -138,9 +139,11 @@ def centre_of(low: Fraction, high: Fraction) -> Fraction:
 
 
 def from_face(claim: Term, variable: Term, side: int, box: Box, rising: Lazy, smooth: Lazy, end: Lazy) -> Theorem:
-    point, known = var(f"_{variable.data}_"), _ends(variable, box)
+    point = var(f"_{variable.data}_")
+    known = _ends(variable, box)
+    beyond_face = known[0] if side > 0 else known[1]
     moving = substitute(claim.args[1] if side > 0 else -claim.args[1], {variable: point})
-    a, b = known[side < 0].conclusion.args
+    a, b = beyond_face.conclusion.args
 
     def between(theorem: Theorem, order: str) -> Theorem:
         return laws.moved(
@@ -149,7 +152,7 @@ def from_face(claim: Term, variable: Term, side: int, box: Box, rising: Lazy, sm
 
     slope = rules.restate(derivative(moving, point) >= 0, between(rising(), "lt"))
     conditions = smooth()
-    values = laws.monotone(moving, point, known[side < 0], between(conditions, "le"), between(conditions, "lt"), slope)
+    values = laws.monotone(moving, point, beyond_face, between(conditions, "le"), between(conditions, "lt"), slope)
     return follows(claim, end(), values)
 
 
@@ -159,7 +162,8 @@ def _corner_values(function: Term, box: Box) -> list[arb]:
 
 def positive_box(context: Context, claim: Term) -> Box | None:
     """The ranges of at most three variables, if they are bounded and the claim seems to hold on them with room."""
-    function, bounds = gap_term(claim), ranges(context, claim)
+    function = gap_term(claim)
+    bounds = ranges(context, claim)
     if not bounds or len(bounds) < 2 * len(function.free) or len(function.free) > 3:
         return None
     ends = {(bound.term, bound.side): bound.value.data for bound in bounds}

@@ -12,8 +12,10 @@ from qvi_engine.provers import basics
 from qvi_engine.provers.inequalities.formulas.ring import expanded
 from qvi_engine.provers.inequalities.formulas.shapes import ONE
 from qvi_engine.provers.inequalities.laws.equations import Lazy
-from qvi_engine.provers.inequalities.search.context import Context, Scope
-from qvi_engine.provers.inequalities.search.engine import Goal, Reason, Reduction, Reductions
+from qvi_engine.provers.inequalities.search.context import Context
+from qvi_engine.provers.inequalities.search.engine import Goal, Reduction, Reductions, listed
+from qvi_engine.provers.inequalities.search.entering import defining
+from qvi_engine.provers.inequalities.search.scope import Scope
 from qvi_engine.provers.logic import ProofNotFound, by_cases, cut, detach, instance, part
 
 Arguments = ParamSpec("Arguments")
@@ -90,12 +92,12 @@ def renaming(
     """Prove the claim in new variables that stand for `values`, meet `hypotheses`, and give `definitions`."""
     scope = context.here.assuming(*hypotheses)
     for name, value in definitions.items():
-        scope = scope.then(scope.context.defining(name, value, partial(assume, eq(name, value))))
+        scope = scope.then(defining(scope.context, name, value, partial(assume, eq(name, value))))
     sides = [substitute(needed, values) for needed in (*hypotheses, *map(eq, definitions, definitions.values()))]
 
     def build(main: Theorem, *proofs: Theorem) -> Theorem:
         return cut(instance(main, dict(values)), *(proofs if known is None else map(known, sides)))
 
-    reason: Reason = ("Put", *(piece for name, value in values.items() for piece in (eq(name, value), "and")))
+    reason = ("Put", *listed(map(eq, values, values.values()), "and"), ".")
     goals = [(scope._replace(assumed=()), claim), *(here(context, *sides) if known is None else ())]
-    yield Reduction((*reason[:-1], "."), goals, build)
+    yield Reduction(reason, goals, build)

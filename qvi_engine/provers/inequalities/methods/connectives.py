@@ -129,8 +129,10 @@ def contradiction(context: Context, claim: Term) -> Reductions:
     for fact in needed:
         reason = ("The other assumptions contradict", fact, ".")
         goals = [(context.here.without([fact]), negation(fact))]
-        yield Later(int(fact is not needed[0]), [Reduction(reason, goals, partial(rules.logic, FALSE, assume(fact)))])
+        yield Later(
+            0 if fact is needed[0] else 1, [Reduction(reason, goals, partial(rules.logic, FALSE, assume(fact)))]
+        )
     for fact in facts[:3] if not needed else ():
         yield Later(
-            int(fact is not facts[0]), [Reduction((), [(context.here.without([fact]), FALSE)], lambda clash: clash)]
+            0 if fact is facts[0] else 1, [Reduction((), [(context.here.without([fact]), FALSE)], lambda clash: clash)]
         )

@@ -36,6 +36,13 @@ def by_cutting(context: Context, claim: Term) -> Reductions:
         signs = [(z, value > 0) for z in _GRID if (value := at(term, z)) > 0 or value < 0]
         return [(a, b) for (a, first), (b, second) in pairwise(signs) if first != second]
 
+    def outermost_turn(term: Term, side: int) -> list[float]:
+        """Where the sign first changes, seen from the low end if `side` is 1, and else from the high end."""
+        cells = turns(term)
+        if not cells:
+            return []
+        return [cells[0][0] if side > 0 else cells[-1][1]]
+
     def cut_between(a: float, b: float) -> Reductions:
         place = num(roundest(*sorted((middle(span.at(a)), middle(span.at(b))))))
         yield from cases(context, claim, [variable <= place, variable > place])
@@ -58,11 +65,10 @@ def by_cutting(context: Context, claim: Term) -> Reductions:
             continue
         places = []
         for divisor in divisors(context, polynomial, variable)[:2]:
-            cells = turns(derivative(divided(polynomial, divisor), variable))
-            places += [cells[0][0] if side > 0 else cells[-1][1]] if cells else []
+            places += outermost_turn(derivative(divided(polynomial, divisor), variable), side)
         logs = [g for g in generators(polynomial) if g.op == "log" and g.free]
         for weight in [list(coefficients(polynomial, g).values())[-1] for g in logs]:
-            places += [cell[side < 0] for cell in turns(weight)[::side][:1]]
+            places += outermost_turn(weight, side)
         for rank, z in enumerate(list(dict.fromkeys(places))[:2]):
             yield Later(rank, cut_between(z - 0.1 * side, z - 0.8 * side))
         for z in () if places else (0.0, -2.0 * side, -5.0 * side):

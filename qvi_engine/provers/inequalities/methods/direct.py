@@ -13,8 +13,10 @@ from qvi_engine.provers.inequalities.formulas.ring import expanded, monomials
 from qvi_engine.provers.inequalities.formulas.shapes import denominators, is_atom, multiplied, parts, variables
 from qvi_engine.provers.inequalities.laws.equations import follows, weakened
 from qvi_engine.provers.inequalities.methods.common import attempt, cases, here, sign
-from qvi_engine.provers.inequalities.search.context import Bound, Context
+from qvi_engine.provers.inequalities.search.bounds import Bound
+from qvi_engine.provers.inequalities.search.context import Context
 from qvi_engine.provers.inequalities.search.engine import Later, Reduction, Reductions
+from qvi_engine.provers.inequalities.search.entering import sign_of_factors
 from qvi_engine.provers.logic import axiom, detach, gap_term, part, product
 
 DIGITS = 30
@@ -29,7 +31,7 @@ def by_factors(context: Context, claim: Term) -> Reductions:
     rewrite, coefficient, factors = context.simplifier.factored(gap_term(claim))
     if not coefficient and not strict:
         yield Reduction((), [], lambda: follows(claim, rewrite.theorem()), factored=rewrite.end)
-    if context.knots and sum(bool(factor.free) and count % 2 for factor, count in factors) > 1:
+    if context.knots and sum(count % 2 for factor, count in factors if factor.free) > 1:
         yield from _by_joint_sign(context, claim)
     if mixed := [factor for factor, count in factors if count % 2 and not context.plausible(factor >= 0)]:
         yield from cases(context, claim, [mixed[0] >= 0, mixed[0] < 0])
@@ -60,7 +62,7 @@ def _by_joint_sign(context: Context, claim: Term) -> Reductions:
     rewrite, scale, signed, rest = context.simplifier.grouped(gap_term(claim), 0, strictly=True)
 
     def build(known: Theorem) -> Theorem:
-        return follows(claim, product(context.product_sign(scale, signed, True), known), rewrite.theorem())
+        return follows(claim, product(sign_of_factors(context, scale, signed, True), known), rewrite.theorem())
 
     for fact in (sign(rest, strict), rest > 0):
         if fact in context.facts:
@@ -75,7 +77,8 @@ def ranges(context: Context, term: Term) -> list[Bound]:
 
 
 def enclosure(context: Context, term: Term, digits: int = DIGITS) -> Interval:
-    intervals, known = Intervals(digits), dict[Term, Interval]()
+    intervals = Intervals(digits)
+    known: dict[Term, Interval] = {}
     for bound in ranges(context, term):
         low, high = known.get(bound.term, EVERYTHING)
         ends = intervals.number(bound.value.data)

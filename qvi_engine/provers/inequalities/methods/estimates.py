@@ -9,10 +9,11 @@ from qvi_engine.kernel.rules import Theorem
 from qvi_engine.kernel.terms import Term, eq, exp, log, num, sqrt
 from qvi_engine.provers import basics
 from qvi_engine.provers.inequalities import laws
-from qvi_engine.provers.inequalities.formulas.shapes import ONE, PIECEWISE, ZERO, parts
+from qvi_engine.provers.inequalities.formulas.shapes import ONE, PIECEWISE, ZERO, in_order, parts
 from qvi_engine.provers.inequalities.laws.equations import follows
 from qvi_engine.provers.inequalities.methods.direct import enclosure
-from qvi_engine.provers.inequalities.search.context import Bound, Context
+from qvi_engine.provers.inequalities.search.bounds import Bound
+from qvi_engine.provers.inequalities.search.context import Context
 from qvi_engine.provers.logic import axiom, conjuncts, detach, part, product
 
 
@@ -43,7 +44,8 @@ def _proved_by(bound: Bound, *facts: Theorem) -> Theorem:
 
 
 def _rounding(atom: Term) -> Iterator[Bound]:
-    inner, side = atom.args[0], 1 if atom.op == "ceiling" else -1
+    inner = atom.args[0]
+    side = 1 if atom.op == "ceiling" else -1
     for value, direction, strict in ((inner, side, False), (inner + side, -side, True)):
         bound = Bound(atom, value, direction, strict, rules.assume)
         yield bound._replace(
@@ -113,7 +115,7 @@ def root_tangent_at(context: Context, atom: Term, centre: Term) -> Iterator[Boun
 
 def _comparisons(context: Context, atom: Term, other: Term) -> Iterator[Bound]:
     for side in (1, -1):
-        a, b = (other, atom.args[0])[::side]
+        a, b = in_order(other, atom.args[0], side)
         if context.plausible(a <= b):
             if atom.op == "log":
                 yield Bound(atom, log(other), side, False, basics.logs_ordered, (a > 0, a <= b))

@@ -27,7 +27,7 @@ from qvi_engine.provers.inequalities.numerics.zeros import zeros_along
 from qvi_engine.provers.inequalities.search.context import Context
 from qvi_engine.provers.inequalities.search.engine import Later, Reduction, Reductions, Solution
 from qvi_engine.provers.inequalities.search.simplify import WANTED
-from qvi_engine.provers.logic import axiom, detach, negation, part
+from qvi_engine.provers.logic import axiom, negation
 
 
 def at_boundary(context: Context, claim: Term, term: Term) -> Reductions:
@@ -175,7 +175,7 @@ def by_raising_fact(context: Context, claim: Term) -> Reductions:
             solved = any(bound.source is fact for x in variables(fact) for bound in context.bounds(x))
             if degree is not None and not any(map(root_exponent, parts(claim))) and len(claim.free) > 1:
                 solved = False  # the bound would bring the root into the claim
-            yield Later(cost + 2 * solved, _raised(context, claim, fact, pair, degree))
+            yield Later(cost + 2 if solved else cost, _raised(context, claim, fact, pair, degree))
 
 
 def _raised(context: Context, claim: Term, fact: Term, pair: Sides, degree: int | None) -> Reductions:
@@ -185,7 +185,9 @@ def _raised(context: Context, claim: Term, fact: Term, pair: Sides, degree: int 
             continue
         if (sign := context.show(small >= 0 if degree else small > 0, WANTED)) is None:
             conditions = [small <= 0, small > 0]
-            yield Later(1, cases(context, claim, conditions, adjust=lambda i, scope: scope.without([fact] * (i == 0))))
+            yield Later(
+                1, cases(context, claim, conditions, adjust=lambda i, scope: scope if i else scope.without([fact]))
+            )
             return
         raised = make(fact.op, *(log(side) if degree is None else side**degree for side in (small, large)))
 
@@ -194,9 +196,7 @@ def _raised(context: Context, claim: Term, fact: Term, pair: Sides, degree: int 
                 make(fact.op, small, large), assume(fact), context.simplifier.equal(large - small, fact.args[1])
             )
             if degree is None:
-                return detach(
-                    part(detach(basics.log_increasing(small, large), sign.theorem()), int(fact.op == "lt")), order
-                )
+                return basics.logs_ordered(sign.theorem(), order)
             contrary = basics.compared_powers(degree, "le" if fact.op == "lt" else "lt")(large, small)
             return rules.logic(raised, contrary, sign.theorem(), order)
 

@@ -13,7 +13,6 @@ from qvi_engine.provers.inequalities.formulas.shapes import (
     multiplied,
     parts,
     replaced,
-    total,
     variables,
 )
 from qvi_engine.provers.inequalities.formulas.solving import solutions
@@ -21,7 +20,8 @@ from qvi_engine.provers.inequalities.laws.equations import applied, follows, wea
 from qvi_engine.provers.inequalities.methods.common import attempt, cases, here, sign, size_of, times_divisor
 from qvi_engine.provers.inequalities.methods.estimates import estimates
 from qvi_engine.provers.inequalities.methods.polynomial import elimination_order
-from qvi_engine.provers.inequalities.search.context import Bound, Context
+from qvi_engine.provers.inequalities.search.bounds import Bound
+from qvi_engine.provers.inequalities.search.context import Context
 from qvi_engine.provers.inequalities.search.engine import Later, Reason, Reduction, Reductions
 from qvi_engine.provers.logic import axiom, by_cases
 
@@ -38,9 +38,11 @@ def divisors(context: Context, polynomial: Term, variable: Term) -> list[Term]:
     candidates += [g ** max(coefficients(polynomial, g)) for g in moving if g.op == "exp"][:1]
     for side in (-1, 1):
         terms = [multiplied(c * side, factors) for c, factors in monomials(polynomial) if c * side > 0]
-        candidates += [total(terms)] * (len(terms) == 1)
+        if len(terms) == 1:
+            candidates += terms
     own = {multiplied(1, [f for f in factors if variable in f[0].free]): None for _, factors in monomials(polynomial)}
-    candidates += list(own) * (len(own) <= 3)
+    if len(own) <= 3:
+        candidates += own
     found = []
     for candidate in candidates:
         factors = [
@@ -97,7 +99,8 @@ def _slide(context: Context, claim: Term, divisor: Term, bound: Bound) -> Reduct
     point = context.new_variable(bound.term.data if bound.term.op == "var" else "t", claim, bound.value)
     moving = replaced(function if bound.side > 0 else -function, {bound.term: point})
     a, b = bound.claim().args
-    inner, continuous = context.here.assuming(a < point, point < b), regular(moving, point, False)
+    inner = context.here.assuming(a < point, point < b)
+    continuous = regular(moving, point, False)
     goals = [
         (context.here, sign(at_end, claim.op == "lt" and not steep)),
         (inner, sign(derivative(moving, point), steep)),
@@ -154,7 +157,8 @@ def by_turning_point(context: Context, claim: Term) -> Reductions:
                         node.op == "pow" and node.args[0].op in ("add", "sub") and node.args[0].free
                         for node in parts(place)
                     )
-                    yield from split(variable, place, (len(polynomial.free) > 1) + min(rank, 1) + 2 * awkward)
+                    cost = min(len(polynomial.free) - 1, 1) + min(rank, 1)
+                    yield from split(variable, place, cost + 2 if awkward else cost)
 
 
 def by_concavity(context: Context, claim: Term) -> Reductions:
@@ -175,7 +179,8 @@ def by_concavity(context: Context, claim: Term) -> Reductions:
 @attempt
 def _between_ends(context: Context, claim: Term, divisor: Term, low: Bound, high: Bound) -> Reductions:
     """The slope at the variable has a sign, and keeps it all the way to one of the ends."""
-    variable, function = low.term, divided(claim.args[1], divisor)
+    variable = low.term
+    function = divided(claim.args[1], divisor)
     ends = [substitute(function, {variable: bound.value}) for bound in (low, high)]
     steep = claim.op == "lt" and not all(context.plausible(end > 0) for end in ends)
     if not all(context.plausible(end >= 0) for end in ends):

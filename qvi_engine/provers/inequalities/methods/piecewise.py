@@ -10,8 +10,11 @@ from qvi_engine.provers.inequalities import laws
 from qvi_engine.provers.inequalities.formulas.shapes import PIECEWISE, constant, parts, replaced
 from qvi_engine.provers.inequalities.laws.equations import Lazy, applied, follows
 from qvi_engine.provers.inequalities.methods.common import cases, here, renaming
-from qvi_engine.provers.inequalities.search.context import Bound, Context, Scope
+from qvi_engine.provers.inequalities.search.bounds import Bound
+from qvi_engine.provers.inequalities.search.context import Context
 from qvi_engine.provers.inequalities.search.engine import Later, Reduction, Reductions
+from qvi_engine.provers.inequalities.search.entering import defining
+from qvi_engine.provers.inequalities.search.scope import Scope
 from qvi_engine.provers.logic import axiom, by_cases, detach, flipped
 from qvi_engine.provers.signs import linear
 
@@ -36,7 +39,7 @@ def by_branches(context: Context, claim: Term) -> Reductions:
 
     def resolved(place: int, scope: Scope) -> Scope:
         proof = partial(laws.branch_value, atom, place, assume(conditions[place]))
-        return scope.then(scope.context.defining(atom, laws.branches(atom)[place][0], proof))
+        return scope.then(defining(scope.context, atom, laws.branches(atom)[place][0], proof))
 
     yield from cases(context, claim, conditions, adjust=resolved)
 
@@ -83,7 +86,9 @@ def by_integer_values(context: Context, claim: Term) -> Reductions:
                 axiom("trichotomy", bound.term, bound.value),
             )
 
-        yield Later(1 + (bound.side < 0), cases(context, claim, [eq(bound.term, bound.value), further], exhaustive))
+        yield Later(
+            1 if bound.side > 0 else 2, cases(context, claim, [eq(bound.term, bound.value), further], exhaustive)
+        )
     for name in names:
         for bound in context.bounds(name):
             if bound.strict and bound.value.free and (whole := context.show(integer(bound.value), 0)) is not None:

@@ -13,8 +13,9 @@ from qvi_engine.provers.inequalities.formulas.shapes import ONE, ZERO, is_polyno
 from qvi_engine.provers.inequalities.laws.equations import follows
 from qvi_engine.provers.inequalities.methods.common import cases, here, sign
 from qvi_engine.provers.inequalities.methods.estimates import estimates
-from qvi_engine.provers.inequalities.search.context import Bound, Context
-from qvi_engine.provers.inequalities.search.engine import Reduction, Reductions
+from qvi_engine.provers.inequalities.search.bounds import Bound
+from qvi_engine.provers.inequalities.search.context import Context
+from qvi_engine.provers.inequalities.search.engine import Reduction, Reductions, listed
 from qvi_engine.provers.logic import by_contradiction, detach, negation
 
 MAX_DEGREE = 12
@@ -85,7 +86,8 @@ def _expansions(context: Context, claim: Term, generator: Term, bounds: Sequence
 def _expansion(context: Context, claim: Term, generator: Term, weights: list[Term], bounds: list[Bound]) -> Reductions:
     if not all(context.plausible(weight >= 0) for weight in weights):
         return
-    degree, strict = len(weights) - 1, None
+    degree = len(weights) - 1
+    strict = None  # the place of a weight that is positive
     powers = [(k, degree - k)[: len(bounds)] for k in range(degree + 1)]
     if claim.op == "lt":
         usable = [k for k, ks in enumerate(powers) if all(b.strict or not n for b, n in zip(bounds, ks, strict=True))]
@@ -109,7 +111,7 @@ def _expansion(context: Context, claim: Term, generator: Term, weights: list[Ter
             result = rules.combine(inner, tuple((ONE, p) for p in products), ())
         return follows(claim, result, context.simplifier.equal(plain, claim.args[1]))
 
-    shown = [piece for bound in bounds for piece in (bound.claim(bound.strict), "and")][:-1]
+    shown = listed((bound.claim(bound.strict) for bound in bounds), "and")
     how = ("This is linear in", generator, ". Use") if degree == 1 else ("Expand it about the bounds",)
     yield Reduction((*how, *shown, "."), here(context, *needs, *(c for b in bounds for c in b.needs)), build)
 

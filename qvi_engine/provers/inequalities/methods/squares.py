@@ -103,7 +103,7 @@ class _System:
 
     def monomials(self, degree: int) -> list[fmpq_mpoly]:
         """Those up to a degree; if all relations are homogeneous, those of that degree."""
-        if comb(len(self.atoms) + degree - self.is_homogeneous, degree) > 4 * MAX_MONOMIALS:
+        if comb(len(self.atoms) + degree - 1, degree) > 4 * MAX_MONOMIALS:
             raise ProofNotFound("too many monomials")
         degrees = [degree] if self.is_homogeneous else range(degree + 1)
         choices = (choice for k in degrees for choice in combinations_with_replacement(self.space.gens(), k))

@@ -37,7 +37,8 @@ def _signs(context: Context, name: Term, value: Term) -> list[Term]:
 
 def _dependence(rows: list[list[arb]]) -> Iterator[list[Fraction]]:
     """Small rational vectors that all rows are orthogonal to, by Gaussian elimination."""
-    width, pivots = len(rows[0]), dict[int, list[arb]]()
+    width = len(rows[0])
+    pivots: dict[int, list[arb]] = {}
     for column in range(width):
         pivot = next((row for row in rows if not row[column].contains(0)), None)
         if pivot is None:
@@ -71,7 +72,9 @@ def by_symmetry(context: Context, claim: Term) -> Reductions:
                     yield from at_boundary(context, claim, x)
                 continue
             unit = min(units, key=lambda x: (abs(weights[x]), -sum(x in fact.free for fact in context.facts)))
-            values, definitions, hypotheses = dict[Term, Term](), dict[Term, Term](), list[Term]()
+            values: dict[Term, Term] = {}
+            definitions: dict[Term, Term] = {}
+            hypotheses: list[Term] = []
             for x in [x for x in weights if x is not unit]:
                 name, ratio = context.new_variable(x.data, claim, *values), num(weights[x] / weights[unit])
                 measure = unit if ratio is ONE else unit**ratio if scaling else ratio * unit
@@ -87,11 +90,12 @@ def by_renaming(context: Context, claim: Term) -> Reductions:
     """Make a subterm the variable. That is cheap if another variable then drops out."""
     polynomial = claim.args[1]
     found = [node for node in parts(polynomial) if node.free and is_atom(node) and node.args]
-    ring, single = ring_of(polynomial), len(polynomial.free) == 1
+    ring = ring_of(polynomial)
+    single = len(polynomial.free) == 1
     candidates = {
         node.args[0]: (1 if node.op == "exp" else 3) for node in found if node.args[0].op != "var" and not single
     }
-    candidates |= {g: 2 + 2 * (g.args[0].op != "var") for g in generators(polynomial) if g.free and ring.order(g) > 1}
+    candidates |= {g: 2 if g.args[0].op == "var" else 4 for g in generators(polynomial) if g.free and ring.order(g) > 1}
     candidates |= dict.fromkeys(_combined(polynomial), 1)
     for node in found:
         if node.op in ("exp", "log") and any(
@@ -111,7 +115,10 @@ def by_renaming(context: Context, claim: Term) -> Reductions:
                     fewer = _drops_a_variable(context, substitute(polynomial, {x: inverse}), name, value)
                     simple = is_polynomial_in(value, x) or len(value.free) == 1
                     tangled = not simple and any(x in fact.free and len(fact.free) > 1 for fact in context.relations)
-                    steps.append((2 * tangled if fewer else cost + (not simple), name, value, x, inverse))
+                    price = cost if simple else cost + 1
+                    if fewer:
+                        price = 2 if tangled else 0
+                    steps.append((price, name, value, x, inverse))
                     break
     for cost, name, value, x, inverse in sorted(steps, key=lambda step: step[0])[:6]:
         yield Later(cost, _renamed(context, claim, name, value, x, inverse))

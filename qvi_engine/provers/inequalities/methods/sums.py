@@ -16,7 +16,7 @@ from qvi_engine.provers.inequalities.formulas.shapes import ONE, Factors, multip
 from qvi_engine.provers.inequalities.laws.equations import follows
 from qvi_engine.provers.inequalities.methods.common import here
 from qvi_engine.provers.inequalities.search.context import Context
-from qvi_engine.provers.inequalities.search.engine import Reduction, Reductions
+from qvi_engine.provers.inequalities.search.engine import Reduction, Reductions, listed
 from qvi_engine.provers.logic import negation
 from qvi_engine.provers.simplex import vanishing_combination
 
@@ -42,8 +42,9 @@ def _summed(context: Context, claim: Term, extra: list[Term]) -> Reductions:
     weights = vanishing_combination([gap(r) for r in relations], [r.op for r in relations])
     if weights is not None:
         used = [relations[index] for index in weights if index > 1]
-        listed = [piece for relation in used for piece in (relation, ",")][:-1]
-        yield Reduction(("This is a sum of multiples of", *listed, "."), here(context, *used), partial(follows, claim))
+        yield Reduction(
+            ("This is a sum of multiples of", *listed(used), "."), here(context, *used), partial(follows, claim)
+        )
 
 
 def by_sum(context: Context, claim: Term) -> Reductions:

@@ -18,7 +18,8 @@ from qvi_engine.provers.inequalities.laws.equations import follows
 from qvi_engine.provers.inequalities.methods.common import here
 from qvi_engine.provers.inequalities.methods.estimates import exp_tangent_at, log_tangents, root_tangent_at
 from qvi_engine.provers.inequalities.numerics.witnesses import Hunt
-from qvi_engine.provers.inequalities.search.context import Bound, Context
+from qvi_engine.provers.inequalities.search.bounds import Bound
+from qvi_engine.provers.inequalities.search.context import Context
 from qvi_engine.provers.inequalities.search.engine import Reduction, Reductions, listed
 from qvi_engine.provers.logic import negation, product
 

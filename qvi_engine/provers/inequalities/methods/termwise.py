@@ -23,7 +23,8 @@ MAX_TERMS = 6
 
 def _supremum(context: Context, term: Term) -> float:
     """An estimate."""
-    random, best = Random(0), max((float(s[term]) for s in context.samples if s[term].is_finite()), default=inf)
+    random = Random(0)
+    best = max((float(s[term]) for s in context.samples if s[term].is_finite()), default=inf)
     facts = [fact for fact in context.facts if fact.op != "eq" or fact in context.relations or fact.args[0].op == "var"]
     names = list(dict.fromkeys((*context.variables, *variables(term))))
     chart = Chart(facts, names, random)
@@ -39,11 +40,12 @@ def _supremum(context: Context, term: Term) -> float:
 
 def by_terms(context: Context, claim: Term) -> Reductions:
     pieces = summands(gap_term(claim))
-    sides: tuple[list[Term], list[Term]] = [], []
+    large: list[Term] = []
+    small: list[Term] = []
     for sign, piece in pieces:
-        flip = context.seeming_sign(piece) < 0
-        sides[(sign < 0) != flip].append(-piece if flip else piece)
-    large, small = sides
+        if context.seeming_sign(piece) < 0:
+            sign, piece = -sign, -piece
+        (large if sign > 0 else small).append(piece)
     if not large or not 2 <= len(small) <= MAX_TERMS or len(large) > MAX_TERMS:
         return
 
@@ -77,4 +79,6 @@ def by_terms(context: Context, claim: Term) -> Reductions:
     else:
         shares = [simplest(Fraction(e - 1e-9), Fraction(e + 1e-4)) for e in estimates]
     if sum(shares) <= 1:
-        yield from step("Bound each term.", [num(share) * whole for share in shares], [whole] * (sum(shares) < 1))
+        yield from step(
+            "Bound each term.", [num(share) * whole for share in shares], [whole] if sum(shares) < 1 else []
+        )

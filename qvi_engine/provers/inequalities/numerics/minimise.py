@@ -11,10 +11,10 @@ def minimise(
     function: Callable[[Vector], float], start: Sequence[float], evaluations: int, target: float
 ) -> tuple[float, Vector]:
     """The least value found and its place. Stops early below `target`."""
-    corners = [list(start)] + [
-        [z + (0.5 + abs(z) / 4) * (i == j) * (-1 if z > 0 else 1) for j, z in enumerate(start)]
-        for i in range(len(start))
-    ]
+    corners = [list(start)]
+    for index, z in enumerate(start):
+        stride = 0.5 + abs(z) / 4
+        corners.append([*start[:index], z - stride if z > 0 else z + stride, *start[index + 1 :]])
     simplex = sorted((function(corner), corner) for corner in corners)
 
     def towards(origin: Vector, goal: Vector, share: float) -> tuple[float, Vector]:

@@ -56,10 +56,12 @@ def linked(claims: Sequence[Term], variables: frozenset[Term]) -> list[Term]:
 def samples_of(claims: Sequence[Term]) -> list[Sample]:
     """Points that satisfy the claims, always the same ones. Unrelated claims are sampled apart."""
     blocks = [_draw(block) for block in dict.fromkeys(tuple(linked(claims, c.free) or [c]) for c in claims)]
+    if not all(map(any, blocks)):
+        return []
     found = []
-    for seed in range(SAMPLES * all(map(any, blocks))):
+    for seed in range(SAMPLES):
         place, kind = divmod(seed, 2)
-        pools = [block[kind] or block[not kind] for block in blocks]
+        pools = [block[kind] or block[1 - kind] for block in blocks]
         if pools and all(place >= len(block[kind]) for block in blocks):
             continue
         chosen = [pool[place % len(pool)] for pool in pools]

@@ -313,7 +313,7 @@ class Hunt:
     def _near(self, chart: Chart, place: Vector, pins: Values) -> Iterator[Values | None]:
         """Ever finer roundings of a point, after moving it towards the middle as far as the target allows."""
         place = list(place)
-        for index in range(len(place) * (not pins)):
+        for index in () if pins else range(len(place)):
             while abs(place[index]) > 1:
                 trial = [*place[:index], max(-30, min(30, place[index])) if isinf(place[index]) else place[index] * 0.8]
                 trial += place[index + 1 :]

@@ -12,11 +12,12 @@ from qvi_engine.kernel.signature import REAL, KernelError
 from qvi_engine.kernel.terms import FALSE, Term
 from qvi_engine.provers.inequalities.formulas.shapes import ZERO, is_atom, parts, variables
 from qvi_engine.provers.inequalities.numerics.witnesses import Hunt
-from qvi_engine.provers.inequalities.search.context import Context, Scope
+from qvi_engine.provers.inequalities.search.context import Context
+from qvi_engine.provers.inequalities.search.scope import Scope
 from qvi_engine.provers.logic import ProofNotFound, negation
 
 ASIDE_BUDGETS = (8, 4, 2, 1)  # the most for a side condition, for one inside that, and so on
-ASIDE_VISITS = 300, 40  # near the top and further down; after that a side condition gets only the cheapest methods
+TOP_ASIDE_VISITS, ASIDE_VISITS = 300, 40  # after these a side condition gets only the cheapest methods
 DOUBT_VISITS = 20  # for each variable; a subgoal that takes longer is searched for a counterexample
 MAX_NESTING = 70
 FIRST_PROGRAMS, VISITS_PER_PROGRAM = 12, 400
@@ -77,13 +78,12 @@ class _Reductions:
     """Reductions that are made only when they are asked for, and kept."""
 
     def __init__(self, later: Later) -> None:
-        self.cost, self.source, self.made = later.cost, iter(later.steps), list[Reduction | _Reductions]()
+        self.cost, self.source = later.cost, iter(later.steps)
+        self.made: list[Reduction | _Reductions] = []
 
     def _all(self) -> Iterator["Reduction | _Reductions"]:
         yield from self.made
-        with suppress(
-            ProofNotFound, KernelError, OverflowError
-        ):  # the method does not apply, or its terms are too large
+        with suppress(ProofNotFound, KernelError, OverflowError):  # the method does not apply, or a term is too large
             while (step := next(self.source, None)) is not None:
                 self.made.append(step if isinstance(step, Reduction) else _Reductions(step))
                 yield self.made[-1]
@@ -99,8 +99,9 @@ class _Node:
     def __init__(self) -> None:
         self.plan: Plan | None = None
         self.steps: _Reductions | None = None
-        self.difficulty, self.failed_at, self.busy = 0, -1, False
-        self.visits, self.doubted = 0, False
+        self.difficulty = self.visits = 0
+        self.failed_at = -1  # the largest budget that was not enough
+        self.busy = self.doubted = False
 
 
 def difficulty(context: Context, claim: Term) -> int:
@@ -137,7 +138,8 @@ class Solver:
     def may_afford_program(self) -> bool:
         """Semidefinite programs are slow, so they are rationed by the work that the other methods have done."""
         affordable = self._programs < FIRST_PROGRAMS + self._visits // VISITS_PER_PROGRAM
-        self._programs += affordable
+        if affordable:
+            self._programs += 1
         return affordable
 
     def context(self, facts: Iterable[Term]) -> Context:
@@ -149,12 +151,14 @@ class Solver:
     def aside(self, context: Context, claim: Term, budget: int) -> Solution | None:
         """A side condition, with its own small budget."""
         if not self._asides:
-            self._allowance = ASIDE_VISITS[self._nesting > 2]
+            self._allowance = ASIDE_VISITS if self._nesting > 2 else TOP_ASIDE_VISITS
         self._asides += 1
         try:
             scope = self._narrowed(context.here, claim)
             budget = min(budget, ASIDE_BUDGETS[min(self._asides, len(ASIDE_BUDGETS)) - 1])
-            for allowed in range(1 + budget + max(0, len(claim.free) - 1) * bool(budget)):
+            if budget:
+                budget += max(0, len(claim.free) - 1)
+            for allowed in range(budget + 1):
                 if (plan := self._solve(scope.context, claim, allowed)) is not None:
                     return Solution(scope, plan)
             return None
@@ -188,7 +192,8 @@ class Solver:
             node.doubted = True
             if _seems_false(context, claim):
                 node.steps = _Reductions(Later(0, ()))
-        node.busy, start = True, self._visits
+        node.busy = True
+        start = self._visits
         self._visits += 1
         self._nesting += 1
         try:

@@ -67,19 +67,26 @@ def _primes(value: Fraction) -> list[tuple[Term, int]]:
             count = 0
             while whole % prime == 0:
                 whole, count = whole // prime, count + 1
-            found += [(num(prime), sign * count)] * bool(count)
+            if count:
+                found.append((num(prime), sign * count))
         for degree in (2, 2, 2, 3, 3, 5):
             if whole > 1 and (root := int(fmpz(whole).root(degree))) ** degree == whole:
                 whole, sign = root, sign * degree
-        found += [(num(whole), sign)] * (whole > 1)
+        if whole > 1:
+            found.append((num(whole), sign))
     return found
+
+
+def _as_factors(polynomial: Term) -> Factors:
+    return () if polynomial is ONE else ((polynomial, 1),)
 
 
 class Simplifier:
     def __init__(self, context: Context) -> None:
         self.context = context
         self.factored = cache(self._factored)
-        self._atom, self._law = cache(self._new_atom), cache(self._new_law)
+        self._atom = cache(self._new_atom)
+        self._law = cache(self._new_law)
 
     def equal(self, left: Term, right: Term) -> Theorem:
         """An identity of rational functions, given the relations between roots and their bases."""
@@ -95,7 +102,9 @@ class Simplifier:
         ]
         sides = [inside(side, merges) for side in (left, right)]
         goal = eq(sides[0].end, sides[1].end)
-        remainder, divisor, nonzero = gap(goal), ONE, []
+        remainder = gap(goal)
+        divisor = ONE
+        nonzero = []
         while inverses := [a for a in {s.atom for m in remainder for s in m} if a.op == "div"]:
             inverse = max(inverses, key=rank)
             divisor *= inverse ** max(monomial.count(inverse.serial) for monomial in remainder)
@@ -161,20 +170,24 @@ class Simplifier:
             if self.context.show(factor > 0 if strictly or count < 0 else factor >= 0, budget) is not None:
                 signed.append((factor, count))
                 continue
-            left = count % 2 or 2 * (strictly and count > 0)
-            signed += [(factor, count - left)] * (count != left)
-            rest += [(factor, left)] * bool(left)
-        polynomial = multiplied((coefficient > 0) - (coefficient < 0), rest)
+            left = count % 2
+            if not left and strictly and count > 0:  # a square may be 0
+                left = 2
+            if count != left:
+                signed.append((factor, count - left))
+            if left:
+                rest.append((factor, left))
+        scale = abs(coefficient) or Fraction(1)
+        polynomial = multiplied(coefficient / scale, rest)
         ring = ring_of(polynomial)
         polynomial = ring.term(ring.reduced(ring.quotient(polynomial)[0]))
-        scale = abs(coefficient) or Fraction(1)
-        end = multiplied(scale, [*signed, *[(polynomial, 1)] * (polynomial is not ONE)])
+        end = multiplied(scale, [*signed, *_as_factors(polynomial)])
         return Grouped(rewrite.then(self._identity(rewrite.end, end)), scale, tuple(signed), polynomial)
 
     def _split(self, term: Term) -> Rewrite:
         """A base or a log's argument, as a product over which the laws can be used."""
         rewrite, scale, signed, rest = self.grouped(term, NEEDED)
-        end = ZERO if rest is ZERO else multiplied(1, [*_primes(scale), *signed, *[(rest, 1)] * (rest is not ONE)])
+        end = ZERO if rest is ZERO else multiplied(1, [*_primes(scale), *signed, *_as_factors(rest)])
         return rewrite.then(self._identity(rewrite.end, end))
 
     def _spread(self, term: Term) -> Rewrite:
@@ -284,7 +297,7 @@ class Simplifier:
                 node, exp(exponent * log(base)), partial(laws.unfolded, base, exponent), base > 0, afresh=True
             )
         order = "le" if value > 0 else "lt"
-        signs = [exponent > 0] * (value > 0)
+        signs = [exponent > 0] if value > 0 else []
         result = Rewrite(node, node)
         if base.op == "mul":
             a, b = base.args
@@ -319,12 +332,16 @@ class Simplifier:
         return Rewrite(node, node)
 
     def _likely_integers(self, node: Term) -> list[Term]:
-        inner, found = node.args[0], []
+        inner = node.args[0]
+        found = []
         for sample in self.context.samples[:2]:
             exact = recognised(sample[inner])
             value = exact if exact is not None and exact.denominator == 1 else recognised(sample[node])
-            found += [] if value is None else [num(value)]
-        return [*dict.fromkeys(found), *[inner] * bool(inner.free)]
+            if value is not None:
+                found.append(num(value))
+        if inner.free:
+            found.append(inner)
+        return list(dict.fromkeys(found))
 
 
 def _using(law: Callable[..., Theorem], *terms: Term) -> Callable[..., Theorem]:
