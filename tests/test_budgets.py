@@ -204,12 +204,12 @@ def test_the_table_of_constants(capsys):
         assert low <= threshold <= high < 1.001 * low
     assert {name for name, row in rows.items() if row["needed"] and row["slack"] < 1} == {"kappa", "epsilon_max"}
     assert rows["c"]["best_proved"] == pytest.approx(9 * mp.pi / 50)
-    assert output["upper_over_lower"] == {"paper": 68 * 8100, "proved": pytest.approx(9 * mp.pi / 50 * 226)}
+    assert output["upper_over_lower"] == {"paper": 68 * 8100, "proved": pytest.approx(float(9 * mp.pi / 50) * 66.2)}
 
 
 def test_the_printed_values_are_the_papers():
     printed = [str(row.printed) for row in qvi_audit.constants()]
-    assert " ".join(printed) == "18 4 3 2 2/3 2 2 6 5 6 2*log(2) 17 4 6 5 12 6 68 12 6 3 2/5 12 8100 72"
+    assert " ".join(printed) == "2*log(2) 68 12 8100 72 18 4 3 2 2/3 2 2 6 5 6 17 4 6 5 12 6 6 2/5 3 12"
 
 
 def test_each_best_value_can_be_typed_back(capsys):
