@@ -42,12 +42,19 @@ from qvi_engine.statements.notation import to_term
 from qvi_engine.statements.operators import ahead, chance, row_chance
 from qvi_engine.statements.statement import Statement
 from qvi_engine.tactics.failure import StepFailed
-from qvi_engine.tactics.lemma import lemma
+from qvi_engine.tactics.lemma import Lemma
+
+
+def trial_lemma(write, derive):
+    trial = Lemma("trial", "A trial")
+    trial.statement(write)
+    trial.derivation(derive)
+    return trial
 
 
 def accepted(write, derive):
     try:
-        lemma("a trial", write)(derive).derived()
+        trial_lemma(write, derive).derived()
     except StepFailed:
         return False
     return True
@@ -81,7 +88,7 @@ def test_all_pairs_cost_a_union_bound(events, valid):
 @pytest.mark.parametrize(("factor", "valid"), [(Rational(999, 1000), True), (Rational(1), False)])
 def test_the_maximum_principle_needs_a_discount(factor, valid):
     def derive(proof):
-        return proof.use(maximum_principle, proof.hypotheses, at={c: factor})
+        return proof.use(maximum_principle, proof.given(*proof.statement.given), at={c: factor})
 
     assert accepted(lambda: Statement([f <= factor * ahead(P, pi, f)], [f <= 0]), derive) == valid
 
@@ -105,14 +112,14 @@ def test_a_fact_about_one_pair_is_not_one_about_all():
             return proof.discharge(supposed, supposed)
 
     with pytest.raises(StepFailed, match="not arbitrary"):
-        lemma("a trial", lambda: Statement([], [Q_hat >= 0]))(derive).derived()
+        trial_lemma(lambda: Statement([], [Q_hat >= 0]), derive).derived()
 
 
 @pytest.mark.parametrize(("least", "verdict"), [(1, "proved"), (3, "open")])
 def test_contradictory_hypotheses_prove_nothing(least, verdict):
     trial = Claim("trial", "", place="", section="", expected=("proved", None), example=lambda: Instance({a: 1}))
     trial.statement(lambda: Statement([a >= least, a <= 2], [a <= 2]))
-    trial.derivation(lambda proof: proof.hypotheses)
+    trial.derivation(lambda proof: proof.given(a <= 2))
     assert judge(trial, {}).statement == verdict
 
 
@@ -136,7 +143,7 @@ def test_a_broken_step_names_itself_and_its_goal():
     with pytest.raises(
         StepFailed, match=r"(?s)a step fails \(test_bad_arguments.py, line \d+\).*given +a ≤ 2.*goal +a ≤ 1"
     ):
-        lemma("a trial", lambda: Statement([a <= 2], [a <= 1]))(derive).derived()
+        trial_lemma(lambda: Statement([a <= 2], [a <= 1]), derive).derived()
 
 
 @pytest.mark.parametrize(
@@ -149,7 +156,7 @@ def test_a_broken_step_names_itself_and_its_goal():
     ],
 )
 def test_a_witness_must_refute(write, point, message):
-    statement = lemma("a trial", write)(lambda proof: None).stated()
+    statement = trial_lemma(write, lambda proof: None).stated()
     with pytest.raises(NotConfirmed, match=message):
         confirm(statement, Witness(Instance({a: point})))
 

@@ -6,14 +6,6 @@ from proofs.theory.means import jensen
 from proofs.theory.scalars import next_power, power_product, square
 
 
-def inductively(
-    proof: Proof, claim: Callable[[Expr], Expr], base: Facts, step: Callable[[Fact], Facts], why: str = ""
-) -> Fact:
-    with proof.suppose_inductively(claim) as known:
-        following = proof.step(claim(j + 1), step(known))
-    return proof.induction(claim, t, base, following, why)
-
-
 def later(count: Expr, value: Expr) -> Expr:
     """The mean of the value, that many steps on."""
     return steps_ahead(P, pi, count, value)

@@ -10,7 +10,7 @@ from qvi_audit.verdicts.deep_search import described
 from qvi_audit.verdicts.own_claims import mistakes_in
 from qvi_audit.verdicts.verdict import OWN_SEARCH, verdict
 from qvi_engine.claims.claim import Claim
-from qvi_engine.claims.comparing import DIGITS, compare
+from qvi_engine.claims.comparing import DIGITS, Computed, compare
 from qvi_engine.claims.inferring import inferred
 from qvi_engine.claims.searching import search
 from qvi_engine.evaluation.refutation import NotConfirmed, confirm, require
@@ -109,8 +109,9 @@ def _numeric(claim: Claim) -> None:
         raise NotConfirmed(f"{claim.id} has no numeric check")
     with mp.workdps(DIGITS):
         computed = claim.numeric_check()
-        if computed is not None:
-            compare(claim.stated(), computed)
+        if not isinstance(computed, Computed):
+            raise NotConfirmed(f"the check of {claim.id} must return computed_at(instance, Sides(...), ...)")
+        compare(claim.stated(), computed)
 
 
 def _search(claim: Claim, depth: int) -> None:

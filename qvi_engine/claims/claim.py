@@ -44,10 +44,11 @@ class Claim(Lemma):
     find_witness: Callable[..., Any] | None = field(default=None, init=False)
     other_readings: dict[str, Callable[..., Any]] = field(default_factory=dict, init=False)
     false_variant: Callable[[], Any] | None = field(default=None, init=False)
-    numeric_check: Callable[[], Computed | None] | None = field(default=None, init=False)
+    numeric_check: Callable[[], Computed] | None = field(default=None, init=False)
     strategy: "Callable[[], SearchStrategy[Instance]] | None" = field(default=None, init=False)
 
     def __post_init__(self) -> None:
+        """Only a claim of the paper pins a verdict on a printed proof."""
         if self.kind == "printed" and self.expected[1] is None:
             self.kind = "own"
 
@@ -94,7 +95,7 @@ class Claim(Lemma):
         self.false_variant = write
         return write
 
-    def check(self, compute: Callable[[], Computed | None]) -> Callable[[], Computed | None]:
+    def check(self, compute: Callable[[], Computed]) -> Callable[[], Computed]:
         """The sides of the statement's comparisons at one point, computed with numeric/ or mpmath and not from it."""
         self.numeric_check = compute
         return compute

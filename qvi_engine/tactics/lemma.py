@@ -120,14 +120,12 @@ def defined_by(module: ModuleType) -> list[Lemma]:
     return [found for found in dict.fromkeys(lemmas) if found.defined_in in (module.__name__, "")]
 
 
-def lemma(
-    title: str, write: Callable[[], Statement] | None = None, *, routine: bool = False, source: str = ""
-) -> Callable[[Callable[[Proof], Facts]], Lemma]:
+def lemma(title: str, *, routine: bool = False, source: str = "") -> Callable[[Callable[[Proof], Facts]], Lemma]:
     """A general fact, from a function that states it with `proof.assume` and `proof.show`, and then derives it."""
 
     def declare(derive: Callable[[Proof], Facts]) -> Lemma:
         result = Lemma(derive.__name__.strip("_").replace("_", "-"), title, routine=routine, source=source)
-        result.statement(write or (lambda: _opening_of(derive)))
+        result.statement(lambda: _opening_of(derive))
         result.derivation(derive)
         result.defined_in = derive.__module__
         return result

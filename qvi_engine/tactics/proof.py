@@ -66,7 +66,6 @@ class Proof:
         self.name = name
         self.statement = statement
         assumed = [rules.assume(hypothesis) for hypothesis in statement.hypotheses]
-        self.hypotheses = [Fact(opened(theorem)) for theorem in assumed]
         self._signs = Signs([*assumed, *map(opened, assumed)], POINTS.values())
         self._suppositions: dict[Term, Expr] = {}  # those in force
         self._cited_hypotheses: list[Expr] = []
