@@ -1,6 +1,7 @@
 """Imports run one way, the trusted code stands alone, and a command loads only what it needs."""
 
 import ast
+import graphlib
 import os
 import subprocess
 import sys
@@ -55,6 +56,28 @@ def test_trusted_code_imports_only_trusted_code(folder):
 def test_imports_run_one_way(package):
     above = LAYERS[LAYERS.index(package) + 1 :]
     assert {name.split(".")[0] for name in imports(package)}.isdisjoint(above)
+
+
+def folder_of(name):
+    """The innermost folder that holds a dotted name. A module at the top of a package stands for itself."""
+    parts = name.split(".")
+    depth = max(size for size in range(len(parts) + 1) if ROOT.joinpath(*parts[:size]).is_dir())
+    return ".".join(parts[: max(depth, 2)])
+
+
+def test_there_is_no_cycle_between_folders():
+    needs = {}
+    for path in (path for package in LAYERS for path in sources(package)):
+        here = folder_of(".".join(path.with_suffix("").parts))
+        needs.setdefault(here, set()).update({folder_of(name) for name in imported_by(path)} - {here})
+    order = list(graphlib.TopologicalSorter(needs).static_order())
+    assert order.index("proofs.theory") < order.index("proofs.arguments") < order.index("proofs.upper_bound")
+
+
+def test_no_two_classes_share_a_name():
+    trees = (ast.parse((ROOT / path).read_text(encoding="utf-8")) for package in LAYERS for path in sources(package))
+    names = [node.name for tree in trees for node in tree.body if isinstance(node, ast.ClassDef)]
+    assert {name for name in names if names.count(name) > 1 and not name.startswith("_")} == set()
 
 
 @pytest.mark.parametrize("package", LAYERS)

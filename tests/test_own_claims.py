@@ -108,25 +108,29 @@ def test_the_api_takes_a_claim_and_sees_it_change():
 
 
 @pytest.mark.parametrize(
-    ("then", "rest", "arguments", "message"),
+    ("then", "rest", "message"),
     [
-        ("a <= 0.5", "", "", "write Rational(1, 2)"),
-        ("a == 1", "", "", "write Eq(a, b)"),
-        ("0 < a < 1", "", "", "mine.py, line 5: Python's `and`"),
-        ("a^2 >= 0", "", "", "a**b"),
-        ("a + 1", "", "", "compares nothing"),
-        ("", "", "", "at least one conclusion"),
-        ("unknown >= 0", "", "", "line 5: NameError"),
-        ("P + 1 >= 0", "", "", "P is a law"),
-        ("V(x) >= 0", "", "", "is not a law"),
-        ("a >= 0", "def broken(:", "", "mine.py, line 6"),
-        ("a >= 0", derivation("proof.step(a >= 0, a > 0)"), "", "line 8: a > 0 is not a fact"),
-        ("Q <= Q + a", derivation("None"), ", example=lambda: Instance({b: 1})", "gives no value"),
+        ("a <= 0.5", "", "write Rational(1, 2)"),
+        ("a == 1", "", "write Eq(a, b)"),
+        ("0 < a < 1", "", "mine.py, line 5: Python's `and`"),
+        ("a^2 >= 0", "", "a**b"),
+        ("a + 1", "", "compares nothing"),
+        ("", "", "at least one conclusion"),
+        ("unknown >= 0", "", "line 5: NameError"),
+        ("P + 1 >= 0", "", "P is a law"),
+        ("V(x) >= 0", "", "is not a law"),
+        ("a >= 0", "def broken(:", "mine.py, line 6"),
+        ("a >= 0", derivation("proof.step(a >= 0, a > 0)"), "line 8: a > 0 is not a fact"),
     ],
 )
-def test_a_mistake_is_named(then, rest, arguments, message, capsys):
-    assert main(["audit", written("a > 0", then, rest, arguments)]) == 2
+def test_a_mistake_is_named(then, rest, message, capsys):
+    assert main(["audit", written("a > 0", then, rest)]) == 2
     assert message in capsys.readouterr().err
+
+
+def test_an_example_that_lacks_a_variable_is_told_so():
+    path = written("a > 0", "a >= 0", derivation("None"), ", example=lambda: Instance({b: 1})")
+    assert "the variable a has no value" in qvi_audit.audit(path)["mine"].failure
 
 
 def test_a_failed_step_is_told_in_the_papers_notation():

@@ -14,7 +14,6 @@ from numeric.inputs import InputError
 from qvi_engine.claims.claim import Claim, as_claim
 from qvi_engine.evaluation.refutation import NotConfirmed
 from qvi_engine.kernel.signature import PROP, KernelError
-from qvi_engine.kernel.terms import Term
 from qvi_engine.statements.notation import to_term
 from qvi_engine.statements.statement import Statement
 from qvi_engine.tactics.failure import StepFailed
@@ -101,8 +100,6 @@ def _place(error: BaseException) -> str:
 
 
 def _cause(error: BaseException) -> str:
-    if isinstance(error, KeyError) and isinstance(error.args[0], Term):
-        return f"the statement has the variable {error.args[0]}, to which an example or a search gives no value"
     message = error.msg if isinstance(error, SyntaxError) else str(error)
     advice = next((advice for symptom, advice in _ADVICE.items() if symptom in message), None)
     if advice is not None:
