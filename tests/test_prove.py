@@ -136,6 +136,30 @@ def test_corners_of_the_language(claim, givens, verdict):
         confirm(claim, givens, decision)
 
 
+@pytest.mark.parametrize(
+    ("template", "givens", "true", "false"),
+    [
+        ("x*y + y*z + z*x >= {}*x*y*z", ["x, y, z >= 0", "x + y + z <= 3"], "3", "3.001"),
+        ("(a^2 + b^2 + c^2)^2 >= {}*(a^3*b + b^3*c + c^3*a)", [], "3", "3.0001"),
+        ("x + y >= {}", ["0 < y <= x", "sqrt(x*y)*(x - y) == x + y"], "4", "4.2"),
+        ("abs(exp(x) - (1 + x + x^2/2 + x^3/6 + x^4/24)) <= {}", ["-1 <= x <= 1"], "0.00995", "0.00994"),
+        ("log(y) <= {}*log(4*M)", ["1 <= y <= M*log(y)^2"], "1.6", "1.55"),
+        ("(u + v)^{} < (u + w + 1)^55", ["u > 0", "0 < v < w"], "55", "56"),
+        ("x < exp({})", ["log(x) < 1000"], "1000", "999"),
+        ("sqrt(k*a*b) <= {}*k", ["k > 0", "sqrt(a*b/k) <= 2"], "2", "1.9"),
+        ("x*log(x) + y*log(y) + z*log(z) >= -log({})", ["x, y, z > 0", "x + y + z == 1"], "3", "2.99"),
+        ("sqrt(4*a + 1) + sqrt(4*b + 1) + sqrt(4*c + 1) <= sqrt({})", ["a, b, c >= 0, a + b + c == 1"], "21", "20.9"),
+        ("a^2 + b^2 == {}", ["a*b == 180", "a + b == 27"], "369", "368"),
+    ],
+)
+def test_each_kind_is_proved_and_its_false_neighbour_refuted(template, givens, true, false):
+    for constant, verdict in ((true, "proved"), (false, "refuted")):
+        decision = prove(template.format(constant), givens, timeout=AMPLE)
+        assert decision.verdict == verdict
+        confirm(template.format(constant), givens, decision)
+        assert decision.explain(latex=True).isascii()
+
+
 def perturbed(case, digits, narrow):
     """A true claim, tightened until it fails by 10**-digits at one point: everywhere alike, or only close to it."""
     problem = read_problem(case["claim"], case["given"])
