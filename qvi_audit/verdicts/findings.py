@@ -1,27 +1,25 @@
 """The whole audit in a few plain sentences, each drawn from the verdicts."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
-from qvi_audit.verdicts.verdict import Verdict
-
-
-def findings(verdicts: Sequence[Verdict]) -> list[str]:
-    """Paragraphs of prose: one on each theorem of the paper, and one on its lemmas."""
-    printed = [verdict for verdict in verdicts if verdict.claim.kind == "printed"]
-    theorems = [verdict for verdict in printed if verdict.claim.main and verdict.id.startswith("theorem")]
-    lemmas = [verdict for verdict in printed if verdict.claim.main and verdict not in theorems]
-    false = [verdict for verdict in printed if verdict.statement == "refuted"]
-    false_lemmas = [verdict for verdict in lemmas if verdict in false]
-
-    paragraphs = [f"[[{theorem.id}]] is {theorem.statement}. {theorem.claim.finding}" for theorem in theorems]
-    proved_lemmas = _numbers([verdict for verdict in lemmas if verdict.statement == "proved"])
-    paragraphs.append(
-        f"Lemmas {proved_lemmas} are proved. Lemmas {_numbers(false_lemmas)} are false, each under the reading that "
-        f"it states, and so are {len(false) - len(false_lemmas)} other steps of the printed proofs."
-    )
-    return paragraphs
+from qvi_audit.verdicts import registry
 
 
-def _numbers(lemmas: Sequence[Verdict]) -> str:
-    *most, last = (verdict.id.removeprefix("lemma-") for verdict in lemmas)
+def findings(verdicts: Mapping[str, str]) -> list[str]:
+    """From the verdict on each id, paragraphs of prose: one on each theorem of the paper, and one on its lemmas."""
+    printed = [claim for claim in registry.claims().values() if claim.kind == "printed"]
+    theorems = [claim for claim in printed if claim.main and claim.id.startswith("theorem")]
+    lemmas = [claim.id for claim in printed if claim.main and claim not in theorems]
+    true_lemmas = [lemma for lemma in lemmas if verdicts[lemma] == "proved"]
+    false_lemmas = [lemma for lemma in lemmas if verdicts[lemma] == "refuted"]
+    false_steps = [claim for claim in printed if verdicts[claim.id] == "refuted" and not claim.main]
+    return [
+        *(f"[[{theorem.id}]] is {verdicts[theorem.id]}. {theorem.finding}" for theorem in theorems),
+        f"Lemmas {_numbers(true_lemmas)} are proved. Lemmas {_numbers(false_lemmas)} are false, each under the "
+        f"reading that it states, and so are {len(false_steps)} other steps of the printed proofs.",
+    ]
+
+
+def _numbers(lemmas: Sequence[str]) -> str:
+    *most, last = (lemma.removeprefix("lemma-") for lemma in lemmas)
     return f"{', '.join(most)} and {last}" if most else last

@@ -7,17 +7,20 @@ import re
 import sys
 from collections import Counter
 from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from textwrap import fill, indent
+from typing import Any
 
 from sympy import Basic
 
 from qvi_audit.output.tables import aligned
 from qvi_audit.render.documents.prose import KINDS
 from qvi_audit.render.documents.terminal import prose
-from qvi_audit.results.auditing import Audit, audit
-from qvi_audit.verdicts import registry
+from qvi_audit.results.auditing import audit
 from qvi_audit.verdicts.findings import findings
+from qvi_audit.verdicts.sections import for_each_claim
 from qvi_audit.verdicts.settings import read_assignments
 from qvi_audit.verdicts.verdict import Verdict
 from qvi_engine.claims.claim import UNPINNED
@@ -37,30 +40,57 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print one JSON object")
 
 
+@dataclass(frozen=True)
+class _Row:
+    """What is printed of one verdict."""
+
+    fields: dict[str, Any]  # as in the JSON
+    details: list[str]
+    passed: bool
+
+
 def run(arguments: argparse.Namespace) -> int:
-    result = audit(*arguments.ids, **read_assignments(arguments.set))
-    if arguments.certificates:
-        result.export(arguments.certificates)
-    print(json.dumps(result.as_dict(), indent=2) if arguments.json else "\n".join(_lines(result)))
-    return 0 if result.passed else 1
+    whole = not arguments.ids and not arguments.set
+    if whole:
+        rows = [row for rows in for_each_claim(partial(_rows, arguments.certificates, {})) for row in rows]
+    else:
+        rows = _rows(arguments.certificates, read_assignments(arguments.set), *arguments.ids)
+    passed = all(row.passed for row in rows)
+    if arguments.json:
+        print(json.dumps({"claims": [row.fields for row in rows], "passed": passed}, indent=2))
+    else:
+        print("\n".join(_lines(rows)))
+        if whole and passed:
+            for paragraph in findings({row.fields["id"]: row.fields["statement"] for row in rows}):
+                print("\n" + fill(prose(paragraph), _COLUMNS))
+    return 0 if passed else 1
 
 
-def _lines(result: Audit) -> Iterator[str]:
+def _rows(certificates: Path | None, constants: dict[str, str], *ids: str) -> list[_Row]:
+    result = audit(*ids, **constants)
+    if certificates:
+        result.export(certificates)
+    described = zip(result, result.as_dict()["claims"], strict=True)
+    return [_Row(fields, list(_details(verdict, result.changes)), result.passed) for verdict, fields in described]
+
+
+def _lines(rows: list[_Row]) -> Iterator[str]:
     for kind, heading in (KINDS | {"general": "General facts", "own": "Your claims"}).items():
-        if group := [verdict for verdict in result if verdict.claim.kind == kind]:
+        if group := [row for row in rows if row.fields["kind"] == kind]:
             columns = [heading, "statement", "its proof" if kind == "printed" else "", ""]
-            rows = [[f"  {one.id}", one.statement, one.printed_proof or "", prose(one.title)] for one in group]
-            header, *lines = aligned([columns, *rows])
+            header, *lines = aligned([columns, *(_cells(row.fields) for row in group)])
             yield header
-            for verdict, line in zip(group, lines, strict=True):
+            for row, line in zip(group, lines, strict=True):
                 yield _coloured(line)
-                yield from (indent(detail, "      ") for detail in _details(verdict, result.changes))
+                yield from (indent(detail, "      ") for detail in row.details)
             yield ""
-    counts = Counter(verdict.statement for verdict in result)
+    counts = Counter(row.fields["statement"] for row in rows)
     tally = ", ".join(f"{number} {name}" for name, number in sorted(counts.items()))
     yield f"{tally}. `qvi-audit show ID` gives a claim's statement, with its proof or counterexample."
-    if result.passed and not result.changes and [one.id for one in result] == list(registry.claims()):
-        yield from ("\n" + fill(prose(paragraph), _COLUMNS) for paragraph in findings(result.verdicts))
+
+
+def _cells(fields: dict[str, Any]) -> list[str]:
+    return [f"  {fields['id']}", fields["statement"], fields["printed_proof"] or "", prose(fields["title"])]
 
 
 def _coloured(row: str) -> str:
