@@ -33,7 +33,7 @@ COMMANDS = {
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    gc.set_threshold(50_000)  # terms and theorems live long; frequent collections cost a tenth of an audit
+    gc.set_threshold(500_000)  # terms and theorems live long; frequent collections cost a sixth of an audit
     atexit.register(gc.freeze)  # and the last collection a tenth of a second
     if isinstance(sys.stdout, TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
