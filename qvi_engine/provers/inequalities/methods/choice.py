@@ -121,7 +121,7 @@ _ELIMINATING: Methods = (
     (0, polynomial.by_completing_square),
 )
 
-_PREPARING = (*(method for _, method in _IMMEDIATE), direct.assumed, piecewise.by_branches)
+_ALGEBRAIC: Methods = (*_IMMEDIATE, (0, squares.by_sum_of_squares), (0, sides.by_any_power))
 
 
 def choose(context: Context, claim: Term) -> Methods:
@@ -154,12 +154,16 @@ def choose(context: Context, claim: Term) -> Methods:
 
 
 def choose_algebraic(context: Context, claim: Term) -> Methods:
-    """A second strategy, which goes straight for a sum of squares."""
+    """A second strategy, which removes roots and goes straight for a sum of squares."""
     methods = choose(context, claim)
     if context.solver.is_aside or not methods:
         return methods
-    if claim is FALSE or not context.samples or (claim.op in ("le", "lt") and _is_irreducible(context, claim)):
-        return [*((0, method) for _, method in methods if method in _PREPARING), (0, squares.by_sum_of_squares)]
+    if claim is FALSE or not context.samples:
+        return [(0, squares.by_sum_of_squares)]
+    if methods is _AS_STATED:
+        return [(0, tangents.by_tangents_of_roots), (0, direct.by_factors)]
+    if methods is _ONE_VARIABLE or methods is _SEVERAL_VARIABLES:
+        return _ALGEBRAIC
     return [(cost, method) for cost, method in methods if not cost]
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from fractions import Fraction
 from functools import partial
+from itertools import islice
 
 from qvi_engine.kernel import rules
 from qvi_engine.kernel.rules import Theorem
@@ -132,3 +133,9 @@ def by_exp(context: Context, claim: Term) -> Reductions:
     new = {multiplied(1, factors) for _, factors in monomials(rest) if any(f.free for f, _ in factors)}
     cost = 0 if rest is ZERO else 1 if algebraic or (not size.free and new <= exponents) else 3
     yield Later(cost, [Reduction(("Take exp.",), goals, build)])
+
+
+def by_any_power(context: Context, claim: Term) -> Reductions:
+    """The first way to remove a root, at no cost."""
+    for _, pair, degree in islice(root_sides(claim.args[1]), 1):
+        yield from _compared(context, claim, pair, degree)

@@ -1,6 +1,8 @@
 """Replace several logs, exponentials and roots by their tangents at once."""
 
 from collections.abc import Sequence
+from fractions import Fraction
+from functools import partial
 from itertools import islice
 
 from qvi_engine.kernel.rules import Theorem
@@ -13,15 +15,23 @@ from qvi_engine.provers.inequalities.formulas.ring import (
     monomials,
     tidied,
 )
-from qvi_engine.provers.inequalities.formulas.shapes import ZERO, total, variables
+from qvi_engine.provers.inequalities.formulas.shapes import (
+    ZERO,
+    atoms,
+    replaced,
+    root_exponent,
+    summands,
+    total,
+    variables,
+)
 from qvi_engine.provers.inequalities.laws.equations import follows
 from qvi_engine.provers.inequalities.methods.common import here
 from qvi_engine.provers.inequalities.methods.estimates import exp_tangent_at, log_tangents, root_tangent_at
-from qvi_engine.provers.inequalities.numerics.witnesses import Hunt
+from qvi_engine.provers.inequalities.numerics.witnesses import Hunt, Values
 from qvi_engine.provers.inequalities.search.bounds import Bound
 from qvi_engine.provers.inequalities.search.context import Context
 from qvi_engine.provers.inequalities.search.engine import Reduction, Reductions, listed
-from qvi_engine.provers.logic import negation, product
+from qvi_engine.provers.logic import ProofNotFound, gap_term, negation, product
 
 _HUNTING_STEPS = 7
 
@@ -54,9 +64,7 @@ def by_tangents_where_tight(context: Context, claim: Term) -> Reductions:
         return
     if any(len(set(curved).intersection(dict(factors))) > 1 for _, factors in monomials(polynomial)):
         return
-    hunt = Hunt(context.facts, negation(claim), list(dict.fromkeys((*context.variables, *variables(claim)))))
-    if any(islice(hunt.steps(), _HUNTING_STEPS)) or (point := hunt.tightest()) is None:
-        return
+    point = _tightest(context, claim)
     bounds = []
     for atom in curved:
         side = context.seeming_sign(coefficients(polynomial, atom)[1])
@@ -65,6 +73,28 @@ def by_tangents_where_tight(context: Context, claim: Term) -> Reductions:
         bounds += [bound for bound in tangents if bound.side == side]
     if len(bounds) == len(curved):
         yield from _replaced_by(context, claim, bounds)
+
+
+def by_tangents_of_roots(context: Context, claim: Term) -> Reductions:
+    """In a sum as it is written, replace each square root by its tangent at the tightest point, also in a divisor."""
+    pieces = [piece if side > 0 else -piece for side, piece in summands(gap_term(claim))]
+    roots = [atom for atom in atoms(gap_term(claim)) if atom.free and root_exponent(atom) == Fraction(1, 2)]
+    if len(roots) < 3 or context.definitions:
+        return
+    point = _tightest(context, claim)
+    centres = {root: tidied(substitute(root.args[0], point)) for root in roots}
+    tangents = {root: (root.args[0] + centre) / (2 * sqrt(centre)) for root, centre in centres.items()}
+    smaller = [replaced(piece, tangents) for piece in pieces]
+    needs = [low <= piece for low, piece in zip(smaller, pieces, strict=True) if low is not piece]
+    goals = here(context, make(claim.op, 0, total(smaller)), *needs)
+    yield Reduction(("Replace each root by a tangent.",), goals, partial(follows, claim))
+
+
+def _tightest(context: Context, claim: Term) -> Values:
+    hunt = Hunt(context.facts, negation(claim), list(dict.fromkeys((*context.variables, *variables(claim)))))
+    if any(islice(hunt.steps(), _HUNTING_STEPS)) or (point := hunt.tightest()) is None:
+        raise ProofNotFound("the claim seems false, or no point is tightest")
+    return point
 
 
 def _replaced_by(context: Context, claim: Term, bounds: Sequence[Bound]) -> Reductions:
