@@ -1,6 +1,7 @@
 """Claims written out for a reader: `show` and `latex`."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 
 from sympy import Rational
 
@@ -17,7 +18,7 @@ from qvi_audit.results.auditing import audit
 from qvi_audit.verdicts import registry
 from qvi_audit.verdicts.settings import read_constants
 from qvi_audit.verdicts.verdict import Verdict, judge, verdict
-from qvi_engine.claims.claim import Claim
+from qvi_engine.claims.claim import OMITTED, Claim
 from qvi_engine.statements.notation import Expr
 
 CONSTANTS = "constants"  # in place of an id, the table of constants
@@ -43,6 +44,21 @@ def accounts(ids: Iterable[registry.Subject], values: Mapping[str, Number], deci
     return [_account(decide(claim, changes), numbers) for claim in chosen]
 
 
+def briefly(claim: Claim, changes: dict[str, Expr]) -> Verdict:
+    """The verdict. Refuting steps of the printed proof shows its gap, and then its other steps need not be proved."""
+    suspects = [] if changes or claim.kind != "printed" else list(dict.fromkeys(_suspects_under(claim)))
+    false = tuple(judge(step, {}) for step in suspects)
+    if not false or any(step.statement != "refuted" for step in false):
+        return verdict(claim, changes)
+    return replace(judge(claim, {}), printed_proof="gap", printed_steps=false)
+
+
+def _suspects_under(claim: Claim) -> Iterator[Claim]:
+    """The first steps under its printed proof that have a counterexample on offer."""
+    for step in map(registry.claim, () if claim.rests_on == OMITTED else claim.rests_on):
+        yield from [step] if step.hoped[0] == "refuted" else _suspects_under(step)
+
+
 def _read_parameters(values: Mapping[str, Number], chosen: list[Claim]) -> dict[str, Expr]:
     known = {name for claim in chosen for name in parameters(claim.stated())} if values else set()
     for name in values.keys() - known:
@@ -62,13 +78,13 @@ def _account(result: Verdict, numbers: dict[str, Expr]) -> Account:
 
 def show(subject: registry.Subject, /, self_contained: bool = False, **values: Number) -> Document:
     """A claim, a general fact or a file of claims: each statement, its verdicts, its evidence, and its repairs."""
-    return shown(accounts([subject], values), self_contained)
+    return shown(accounts([subject], values, briefly), self_contained)
 
 
 def shown(chosen: Sequence[Account], self_contained: bool) -> Document:
     if self_contained:
         return Document(_self_contained(chosen))
-    repairs = [Account(verdict(claim)).stated for account in chosen for claim in _repairs(account.verdict)]
+    repairs = [Account(briefly(claim, {})).stated for account in chosen for claim in _repairs(account.verdict)]
     return Document(Article([*(account.whole for account in chosen), *repairs]).blocks())
 
 

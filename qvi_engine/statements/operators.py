@@ -17,7 +17,7 @@ _V = _variable("V", on=STATE)
 _k, _n, _p = map(_variable, "knp")
 _pi = _variable("pi", r"\pi", kind=PAIR, on=STATE)
 _y = _variable("y", kind=STATE)
-_mu = _variable("mu", r"\mu", kind=_law(MODEL))
+_nu = _variable("nu", r"\nu", kind=_law(MODEL))
 _X = _variable("X", on=MODEL)
 _E = _variable("E", kind=PROP, on=MODEL)
 
@@ -226,12 +226,12 @@ def sampled(model: Term, samples: Term) -> Term:
     return make("sampled", lam(_z, model), samples)
 
 
-@operator(r"\mathbb{E}_{#1}[#2]", means="the mean of $#2$ under the law $#1$", parameters=lambda: [_mu, _X])
+@operator(r"\mathbb{E}_{#1}[#2]", means="the mean of $#2$ under the law $#1$", parameters=lambda: [_nu, _X])
 def expected(law: Term, value: Term) -> Term:
     return make("mean", law, lam(point_of(law), value))
 
 
-@operator(r"\mathbb{P}_{#1}(#2)", means="the probability of $#2$ under the law $#1$", parameters=lambda: [_mu, _E])
+@operator(r"\mathbb{P}_{#1}(#2)", means="the probability of $#2$ under the law $#1$", parameters=lambda: [_nu, _E])
 def chance(law: Term, event: Term) -> Term:
     """The probability that the event holds at every pair and state at once."""
     if point_of(law) in (_z, _x):
@@ -239,7 +239,7 @@ def chance(law: Term, event: Term) -> Term:
     return make("mean", law, lam(point_of(law), make("indicator", closed(event))))
 
 
-@operator(r"\mathbb{P}_{#1}(#2)", means="the probability of $#2$ under the law $#1$", parameters=lambda: [_mu, _E])
+@operator(r"\mathbb{P}_{#1}(#2)", means="the probability of $#2$ under the law $#1$", parameters=lambda: [_nu, _E])
 def row_chance(law: Term, event: Term) -> Term:
     """The probability of the event at the current pair."""
     return make("mean", law, lam(point_of(law), make("indicator", event)))

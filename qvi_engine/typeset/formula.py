@@ -68,8 +68,10 @@ class Formula:
     def lines(self, room: float) -> list[Row]:
         """A display, broken into lines of at most `room` ems if that can be done."""
         narrow = room - layout.INDENT - 3
-        for attempt in (lambda: self.stacked, lambda: layout.loosened(self.stacked, narrow)):
-            if layout.fits(rows := layout.broken(layout.sized(attempt(), True), room), room):
+        if layout.width(whole := layout.sized(self.stacked, True)) <= room:
+            return [whole]
+        for attempt in (whole, layout.loosened(whole, narrow)):
+            if layout.fits(rows := layout.broken(layout.sized(attempt, True), room), room):
                 return rows
         return layout.broken(layout.sized(layout.loosened(self.slashed, narrow), True), room)
 

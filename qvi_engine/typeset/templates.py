@@ -108,6 +108,8 @@ class _Filling(NamedTuple):
 def _fitted(box: Box, left: Node | None, right: Node | None, alone: bool, opening: Glyph | None) -> Box:
     if opening is not None and opening.text in "|‖" and _has_bars(box.row, opening):
         return box.needing(Strength.ATOM) if len(box.row) > 1 else Box((bracketed(box.row),), Strength.ATOM)
+    if alone and isinstance(right, Fenced) and box.strength == Strength.FACTOR and isinstance(box.row[-1], Fenced):
+        return box  # f(V)(z)
     if alone and not box.starts_with_digit:
         return box.needing(Strength.ATOM)
     if left is not None and binding(left) is None and role_of(left) != Role.LARGE and box.starts_with_digit:

@@ -224,7 +224,8 @@ class Typesetter:
 def _between(left: Row, right: Row) -> str:
     """A dot or a space between two factors, where they would otherwise be misread."""
     end, start = base_of(left[-1]), base_of(right[0])
-    numeric = role_of(start) == Role.NUMBER or (isinstance(start, Stacked) and role_of(left[-1]) == Role.NUMBER)
+    digit = start.body[0] if isinstance(start, Group) and start.body and role_of(end) == Role.NUMBER else start
+    numeric = role_of(digit) == Role.NUMBER or (isinstance(start, Stacked) and role_of(left[-1]) == Role.NUMBER)
     bars = isinstance(end, Fenced) and isinstance(start, Fenced) and end.closing.text + start.opening.text in "||‖‖|"
     if numeric or bars or _is_word(left) or _is_word(right):
         return r"\cdot"

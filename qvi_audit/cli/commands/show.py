@@ -4,8 +4,9 @@ import argparse
 import json
 
 from qvi_audit.results.describing import described
-from qvi_audit.results.writing import accounts, shown
+from qvi_audit.results.writing import accounts, briefly, shown
 from qvi_audit.verdicts.settings import read_assignments
+from qvi_audit.verdicts.verdict import verdict
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -16,7 +17,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    chosen = accounts([arguments.id], read_assignments(arguments.set))
+    chosen = accounts([arguments.id], read_assignments(arguments.set), verdict if arguments.json else briefly)
     if arguments.json:
         first, *others = descriptions = [described(account) for account in chosen]
         print(json.dumps({"claims": descriptions} if others else first, indent=2))

@@ -38,6 +38,11 @@ class Bullets:
 
 
 @dataclass(frozen=True)
+class Outline:
+    lines: Sequence[tuple[int, str]]  # each with its depth
+
+
+@dataclass(frozen=True)
 class Verbatim:
     text: str
 
@@ -127,13 +132,13 @@ class References:
 
 
 Block: TypeAlias = (
-    Heading | Paragraph | Aside | Bullets | Verbatim | Display | Alignment | Indented | Table | Figure
+    Heading | Paragraph | Aside | Bullets | Outline | Verbatim | Display | Alignment | Indented | Table | Figure
 ) | (Assertion | Justification | Entry | References)
 
 
 def assertions(blocks: Iterable[Block]) -> dict[str, Assertion]:
     """The results that prose in this document can link to."""
-    found = {}
+    found: dict[str, Assertion] = {}
     for block in blocks:
         if isinstance(block, Entry):
             found |= assertions(block.body)

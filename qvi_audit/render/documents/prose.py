@@ -15,7 +15,7 @@ VARIANT = "::"
 
 _MARKED = re.compile(
     r"\$(?P<mathematics>[^$]+)\$|`(?P<code>[^`]+)`|\*\*(?P<strong>[\w ,.]+)\*\*"
-    r"|\[\[(?P<target>[\w.:-]+)(?:\|(?P<words>.+?))?\]\](?!\])"
+    r"|\[\[(?P<target>[\w.:/-]+)(?:\|(?P<words>.+?))?\]\](?!\])"
 )
 
 

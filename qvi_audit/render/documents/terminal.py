@@ -74,6 +74,8 @@ def _lines(blocks: Iterable[Block], margin: str = "") -> Iterator[str]:
                 yield _wrapped(_unbroken(block.prose), margin, margin)
             case kinds.Bullets():
                 yield from (_wrapped(_unbroken(item), margin + "  - ", margin + "    ") for item in block.items)
+            case kinds.Outline():
+                yield from (margin + "  " * (depth + 1) + prose(line) for depth, line in block.lines)
             case kinds.Display():
                 text = "\n".join(_formula(one, _numbered(margin, "")) + end for one, end in block.punctuated())
                 yield text.replace(_numbered(margin, ""), _numbered(margin, block.number), 1)

@@ -156,6 +156,9 @@ class Writer:
             case kinds.Bullets():
                 items = "\n".join(rf"\item\relax {self.prose(item)}" for item in block.items)
                 return environment("itemize", items, r"\raggedright\setlength{\parskip}{0pt}\setlength{\itemsep}{1pt}")
+            case kinds.Outline():
+                lines = (rf"{{\leftskip={depth + 1}em\noindent {self.prose(line)}\par}}" for depth, line in block.lines)
+                return "\n".join(lines)
             case kinds.Verbatim():
                 return _comment(block.text)
             case kinds.Display():

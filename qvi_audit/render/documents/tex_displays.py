@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from itertools import groupby
 
 from qvi_audit.render.documents.blocks import Alignment, Display
@@ -60,9 +61,9 @@ def display(block: Display, room: float, last_words: str = "") -> str:
 
 def alignment(chain: Alignment, room: float, reason: Reason, last_words: str = "") -> str:
     """A reason stands at the right of its row if there is room, and else under it."""
-    *most, last = _chain_rows(chain, room - 1, reason)
+    *most, last = _chain_rows(replace(chain, number=chain.number or last_words.strip()), room - 1, reason)
     rows = " \\\\\n".join(most) + (" \\\\*\n" if most else "") + last  # no page starts with the last row alone
-    return environment("align*", rows + ("" if r"\tag" in last else last_words))
+    return environment("align*", rows)
 
 
 def _chain_rows(chain: Alignment, room: float, reason: Reason) -> Iterator[str]:
@@ -80,10 +81,12 @@ def _chain_rows(chain: Alignment, room: float, reason: Reason) -> Iterator[str]:
         note, size = reason(row.reason) if row.reason else ("", 0)
         used = left + width(lines[-1]) + (INDENT if len(lines) > 1 else 0)
         if note and used + size + (_NUMBER if number else 0) + 1 > room:
-            yield f"{written}{_tag(number)} \\\\*\n&{_tag(note)}"
+            before, after = ("", number) if number.startswith("\\") else (number, "")  # the end of a proof comes last
+            yield f"{written}{_tag(before)} \\\\*\n&{_tag(note, after)}"
         else:
-            yield written + _tag(r"\quad".join(filter(None, [note, number])))
+            yield written + _tag(note, number)
 
 
-def _tag(text: str) -> str:
+def _tag(*parts: str) -> str:
+    text = r"\quad".join(filter(None, parts))
     return text and rf" \tag*{{{text}}}"

@@ -102,6 +102,10 @@ class Writer:
                 return tag("p", self.prose(block.prose), **({"class_": "minor"} if block.minor else {}))
             case kinds.Bullets():
                 return tag("ul", "\n".join(tag("li", self.prose(item)) for item in block.items))
+            case kinds.Outline():
+                return "\n".join(
+                    tag("p", self.prose(line), style=f"margin-left:{depth}em") for depth, line in block.lines
+                )
             case kinds.Verbatim():
                 return tag("pre", escape(block.text))
             case kinds.Aside():

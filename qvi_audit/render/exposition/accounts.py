@@ -146,7 +146,8 @@ class Account:
         """A reader must be told why a form is not proved, and under which reading a claim is false."""
         verdict = self.verdict
         unsettled = self.warning == "not proved"
-        if told := " ".join([*([self.standing] if unsettled else []), *(self.case.cautions if self.case else [])]):
+        about_numbers = [*self.case.numbers, *self.case.cautions] if self.case else []
+        if told := " ".join([self.standing, *about_numbers] if unsettled else about_numbers):
             yield Paragraph(told)
         yield Aside(" ".join(filter(None, ["" if unsettled else self.standing, *_remarks(verdict)])))
         if verdict.claim.reading:

@@ -19,18 +19,18 @@ from qvi_engine.claims.claim import Claim
 from qvi_engine.evaluation.refutation import Refutation
 from qvi_engine.kernel.calculus import subterms
 from qvi_engine.kernel.signature import PAIR, STATE
-from qvi_engine.statements.notation import Expr
+from qvi_engine.statements.notation import Expr, as_written, mean
 from qvi_engine.statements.statement import Statement
 from qvi_engine.tactics.lemma import Lemma
 from qvi_engine.tactics.record import Derivation
 from qvi_engine.typeset import latex
 from qvi_engine.typeset.spelling import CIRCLE
 
-SETTING = (
+_SETTING = (
     "An MDP has finitely many states $x$ and state-action pairs $z$. Functions of these are written without their "
-    "arguments, and a relation between them holds at every pair and state. For a model $P$ and a function $V$ of the "
-    "state, $PV$ is the mean of $V$ at the next state."
+    "arguments, and a relation between them holds at every pair and state."
 )
+_MEANS = "For a model $P$ and a function $V$ of the state, $PV$ is the mean of $V$ at the next state."
 _CONVENTIONS = (
     "Logarithms are natural, and a letter that is not introduced is a real number. The statements and the formula that "
     "ends each step are machine-checked, with the algebra between them; the words are not. Roman numerals number the "
@@ -80,7 +80,7 @@ class Result:
 def origin(lemma: Lemma, changed: bool) -> str:
     """Where the paper has the claim, or the one that it replaces. A user's claim is not the paper's."""
     if not isinstance(lemma, Claim) or not lemma.in_library or not lemma.place:
-        return lemma.source
+        return "a standard result" if lemma.source and lemma.source.lower() in lemma.title.lower() else lemma.source
     return ("" if lemma.kind == "printed" and not changed else "cf. ") + f"[[{PAPER}|{lemma.place}]]"
 
 
@@ -134,7 +134,8 @@ class Article:
     def __init__(self, results: Sequence[Result], complete: bool = False) -> None:
         """A `complete` one also spells out the standard notions."""
         self.results = results
-        self.glossary = Glossary([result.written for result in results], complete)
+        with as_written():  # entering it empties SymPy's caches, so it is entered once
+            self.glossary = Glossary([result.written for result in results], complete)
         self._in_use: dict[str, Sign] = {}  # what each look stands for at this point
 
     def blocks(self) -> list[Block]:
@@ -151,10 +152,13 @@ class Article:
         clauses = Narrator(glossary, [sign.use for sign in variables]).clauses(variables, "is")
         items = [self._explained(sign) for sign in signs if not sign.is_variable]
         written = [formula for result in self.results for formula in result.written]
-        if glossary.has_policy_pi and sympy.pi in walk([*written, *(sign.expansion for sign in glossary.signs)]):
+        parts = set(walk([*written, *(sign.expansion for sign in glossary.signs)]))
+        if glossary.has_policy_pi and sympy.pi in parts:
             items.append(rf"${CIRCLE} = 3.14\ldots$ is bold, to set it apart from a policy")
         terms = (term for result in self.results for term in subterms(result.statement.term))
-        setting = SETTING if any(term.type in (PAIR, STATE) for term in terms) else ""
+        setting = _SETTING if any(term.type in (PAIR, STATE) for term in terms) else ""
+        if any(part.func in (mean, symbols.difference) for part in parts):
+            setting += f" {_MEANS}"
         if not glossary.complete:
             here = f"Here {'; '.join([*clauses, *items])}." if clauses or items else ""
             return [Paragraph(f"**Notation.** {setting} {here}".strip())] if setting or here else []
@@ -172,6 +176,10 @@ class Article:
 
     def entry(self, result: Result) -> list[Block]:
         """The result, after the definitions that it is the first to need."""
+        with as_written():
+            return self._entry(result)
+
+    def _entry(self, result: Result) -> list[Block]:
         narrator = Narrator(self.glossary, result.written)
         passage = Passage()
         state(passage, narrator, result.statement, displayed=result.noun == "Claim")
@@ -198,7 +206,10 @@ class Article:
         every = [*signs, defined] if defined else signs
         narrator = Narrator(self.glossary, [part for sign in every for part in (sign.use, sign.expansion)])
         passage = Passage()
-        narrator.introduce(passage, signs)
+        if defined is None and signs and all(sign.is_variable for sign in signs):
+            passage.say(f"From now on, {listed(narrator.clauses(signs, 'is'))}.")
+        else:
+            narrator.introduce(passage, signs)
         if defined is not None:
             narrator.spell_out(passage, defined)
         return passage.blocks()

@@ -6,14 +6,13 @@ from collections.abc import Iterable, Iterator
 import sympy
 
 from qvi_audit.render.documents.prose import VARIANT, listed
-from qvi_audit.render.exposition.glossary import walk
+from qvi_audit.render.exposition.glossary import look, walk
 from qvi_audit.render.exposition.passages import Narrator
 from qvi_engine.kernel.signature import PROP
 from qvi_engine.statements.notation import Expr, Name, to_term
 from qvi_engine.tactics.lemma import Lemma
 from qvi_engine.tactics.record import Calculation, Citation, Derivation
-from qvi_engine.typeset import latex
-from qvi_engine.typeset.spelling import appearance, usual
+from qvi_engine.typeset.spelling import usual
 
 LINK = re.compile(r"\[\[([\w.-]+)\]\]")
 
@@ -54,9 +53,7 @@ def visible(derivation: Derivation) -> list[Citation]:
 def renamed(citation: Citation) -> dict[Name, Expr]:
     """The values of those of the lemma's variables that do not keep their letters."""
     return {
-        name: sympy.sympify(value, strict=True)
-        for name, value in citation.values.items()
-        if appearance(latex(value)) != appearance(name.latex)
+        name: sympy.sympify(value, strict=True) for name, value in citation.values.items() if look(value) != look(name)
     }
 
 

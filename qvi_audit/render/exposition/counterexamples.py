@@ -18,7 +18,7 @@ from qvi_audit.verdicts import registry
 from qvi_engine.evaluation.refutation import Refutation
 from qvi_engine.evaluation.sides import Comparison
 from qvi_engine.evaluation.values import Real, Undecided, approximately
-from qvi_engine.kernel.signature import PAIR, REAL, STATE
+from qvi_engine.kernel.signature import PAIR, REAL, STATE, Type
 from qvi_engine.statements.mdp import P
 from qvi_engine.statements.notation import Expr, Name, to_term
 from qvi_engine.tactics.lemma import Lemma
@@ -28,6 +28,7 @@ from qvi_engine.typeset.typesetter import RELATIONS
 
 LARGEST_TABLE = 8  # pairs of an MDP
 DIGITS = 4  # and more, where two sides would look equal
+_LETTERS: dict[Type, str] = {PAIR: "z", STATE: "x"}
 _LONGEST = 10**60  # a numerator or denominator that may yet print shortly
 
 
@@ -106,12 +107,12 @@ def _describe(passage: Passage, narrator: Narrator, refutation: Refutation, main
     same = main is not None and main.witness.instance.mdp == mdp and _point(narrator, main) == point
     if model or point:
         passage.say("Take the same point." if same else f"Take {', with '.join(filter(None, [model, point]))}.")
-    passage.say(sentence(story) if main is None or story != main.witness.story else "")
-    if mdp is not None and tabulated and not same:
-        passage.add(_transitions(mdp))
     known = list(_abbreviations(narrator, main)) if main is not None and same else []
     if values := [value for value in _abbreviations(narrator, refutation) if value not in known]:
         passage.say(f"Then {listed(values)}.")
+    passage.say(sentence(story) if main is None or story != main.witness.story else "")
+    if mdp is not None and tabulated and not same:
+        passage.add(_transitions(mdp))
 
 
 def _point(narrator: Narrator, refutation: Refutation) -> str:
@@ -136,7 +137,7 @@ def _abbreviations(narrator: Narrator, refutation: Refutation) -> Iterator[str]:
         abbreviates = isinstance(name, Name) and name.variable is None and term.type == REAL
         if abbreviates and term.free and term.free <= refutation.evaluator.variables.keys():
             with suppress(Undecided):
-                sign_of_equality, value = _valued(refutation.evaluator(name), DIGITS)
+                sign_of_equality, value = valued(refutation.evaluator(name), DIGITS)
                 yield f"${narrator.setter(name)} {sign_of_equality} {value}$"
 
 
@@ -144,11 +145,15 @@ def _meet_conditions(
     passage: Passage, narrator: Narrator, refutation: Refutation, main: Refutation | None, compared: list[Comparison]
 ) -> None:
     known = [] if main is None else [to_term(condition) for condition in main.shown]
-    if conditions := [condition for condition in refutation.shown if to_term(condition) not in known]:
-        passage.say("The argument now needs that" if known else "The argument needs only that")
-        enumerate_in(passage, narrator.parts(conditions), ".")
-    if unequal := [comparison for comparison in compared if comparison.formula.rel_op != "=="]:
-        _compare(passage, narrator, "This is so, as", unequal)
+    conditions = [condition for condition in refutation.shown if to_term(condition) not in known]
+    unequal = [comparison for comparison in compared if comparison.formula.rel_op != "=="]
+    opening = "The argument now needs that" if known else "The argument needs only that"
+    if conditions != [comparison.formula for comparison in unequal]:
+        passage.say(opening)
+        enumerate_in(passage, narrator.parts(conditions or refutation.shown), ".")
+        opening = "This is so, as"
+    if unequal:
+        _compare(passage, narrator, opening, unequal)
 
 
 def _compare(passage: Passage, narrator: Narrator, opening: str, comparisons: Sequence[Comparison]) -> None:
@@ -168,7 +173,7 @@ def _chain(narrator: Narrator, comparison: Comparison) -> Formula:
     values = comparison.left, comparison.right
     agreeing = (n for n in range(50, 0, -1) if approximately(values[0], n) == approximately(values[1], n))
     digits = max(DIGITS, next(agreeing, 0) % 50 + 3)
-    (left_sign, left), (right_sign, right) = (_valued(value, digits) for value in values)
+    (left_sign, left), (right_sign, right) = (valued(value, digits) for value in values)
     written_left, written_right = comparison.formula.args
     start = "#1" if written_left.is_Number else f"#1 {left_sign} {left}"
     end = "#2" if written_right.is_Number or relation.rel_op == "==" else f"{right} {right_sign} #2"
@@ -178,7 +183,7 @@ def _chain(narrator: Narrator, comparison: Comparison) -> Formula:
     return narrator.setter.templated(f"{start} {sign} {end}", comparison.formula.args)
 
 
-def _valued(value: Real, digits: int) -> tuple[str, str]:
+def valued(value: Real, digits: int) -> tuple[str, str]:
     """The sign that leads to it, and the number: a short fraction exactly, and anything else rounded."""
     if (
         isinstance(value, Fraction)
@@ -194,7 +199,7 @@ def _member(name: Name, value: object) -> str:
     """A pair, a state or a set of pairs, by the numbers of the MDP's table."""
     if isinstance(value, tuple):
         return r"\{" + ", ".join(f"z_{{{pair}}}" for pair, inside in enumerate(value) if inside) + r"\}"
-    letter = {PAIR: "z", STATE: "x"}.get(to_term(name).type)
+    letter = _LETTERS.get(to_term(name).type)
     return f"{letter}_{{{value}}}" if letter else latex(value, False)
 
 

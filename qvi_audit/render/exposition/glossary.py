@@ -15,12 +15,14 @@ from qvi_engine.kernel.signature import MODEL, PAIR, PROP, REAL, RUN, STATE, TAB
 from qvi_engine.kernel.terms import Term
 from qvi_engine.statements import operators
 from qvi_engine.statements.notation import OPERATORS, Expr, Name, as_written, define, to_term, unfolded_once
-from qvi_engine.typeset import Typesetter, latex
+from qvi_engine.typeset import Typesetter
 from qvi_engine.typeset.spelling import PLACEHOLDER, appearance
 from qvi_engine.typeset.typesetter import defined_as, law_of, stands_for
 
 _DECLARED = [value for module in (symbols, hard_class, operators) for value in vars(module).values()]
 _STANDARD = {value for value in _DECLARED if isinstance(value, Name | sympy.FunctionClass)}
+_OPERATORS = {value for value in vars(operators).values() if isinstance(value, sympy.FunctionClass)}
+_AVERAGES = (operators.chance, operators.row_chance, operators.expected)
 _ANY_NUMBER = "a real number"  # what a letter is unless the text says more
 _NOUNS: dict[Type, str] = {
     REAL: "a number",
@@ -49,7 +51,7 @@ class Sign:
 
     @cached_property
     def look(self) -> str:
-        return appearance(latex(self.use))
+        return look(self.use)
 
     @property
     def is_standard(self) -> bool:
@@ -87,7 +89,7 @@ class Glossary:
         """For each result, all the formulas that it shows."""
         self.complete = complete
         self._by_head: dict[object, Sign | None] = {}
-        self._by_meaning: dict[tuple[str, object], Sign] = {}
+        self._by_meaning: dict[tuple[object, ...], Sign] = {}
         self._ingredients: dict[Sign, list[Sign]] = {}
         uses = Counter(sign for formulas in results for sign in self.needed(formulas))
         lasting = [sign for sign, results in uses.items() if _lasts(sign, results)]
@@ -117,7 +119,7 @@ class Glossary:
         head = part if isinstance(part, Name) else part.func
         if head not in self._by_head:
             sign = self._named(part) if isinstance(part, Name) else self._applied(part)
-            self._by_head[head] = sign and self._by_meaning.setdefault((sign.look, _meaning(sign.use)), sign)
+            self._by_head[head] = sign and self._by_meaning.setdefault(_identity(sign), sign)
         return self._by_head[head]
 
     def _named(self, name: Name) -> Sign | None:
@@ -143,12 +145,15 @@ class Glossary:
 
     def _expansion(self, use: Expr, explained: bool) -> Expr | None:
         expansion = unfolded_once(use)
-        if explained and is_standard(use) and (not self.complete or use.func in vars(operators).values()):
-            while expansion.is_Function and (deeper := unfolded_once(expansion)) is not expansion:
-                expansion = deeper
-            if expansion.is_Function:
+        expansion = expansion if isinstance(expansion, sympy.Basic) else sympy.Rational(expansion)
+        if explained and (not self.complete or use.func in _OPERATORS):
+            inner = expansion
+            while inner.is_Function and (deeper := unfolded_once(inner)) is not inner:
+                inner = deeper
+            if inner.is_Function and (is_standard(use) or (use.is_Function and inner.func in _AVERAGES)):
                 return None
-        return expansion if isinstance(expansion, sympy.Basic) else sympy.Rational(expansion)
+            expansion = inner if is_standard(use) and not self.complete else expansion
+        return expansion
 
 
 def walk(expressions: Iterable[Expr]) -> Iterator[Expr]:
@@ -158,6 +163,12 @@ def walk(expressions: Iterable[Expr]) -> Iterator[Expr]:
             yield expression
             spelled_out = isinstance(expression, Name) and _is_spelled_out(expression)
             yield from walk([expression.definition] if spelled_out else expression.args)
+
+
+@cache
+def look(expression: Expr) -> str:
+    """Equal for expressions that print alike."""
+    return appearance(Typesetter([expression])(expression))
 
 
 def is_standard(part: Expr) -> bool:
@@ -192,6 +203,11 @@ def _declared(sign: Sign) -> str:
     return sign.use.means if isinstance(sign.use, Name) else sign.means
 
 
+def _identity(sign: Sign) -> tuple[object, ...]:
+    """Equal for two declarations of one thing."""
+    return sign.look, _meaning(sign.use), bool(_declared(sign))
+
+
 def _meaning(use: Expr) -> object:
     """Its term. The letters that explain an operator need not have the types of its arguments."""
     try:
@@ -213,7 +229,7 @@ def _is_spelled_out(name: Name) -> bool:
         return False
     if name.latex[0].isdigit() and to_term(name).op == "num":
         return True
-    return not name.title and appearance(latex(name.definition, display=False)) == appearance(name.latex)
+    return not name.title and look(name.definition) == look(name)
 
 
 def _needs_definition(use: Expr) -> bool:

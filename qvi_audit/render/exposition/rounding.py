@@ -9,7 +9,9 @@ from math import ceil, floor
 import sympy
 
 from proofs.definitions import symbols
-from qvi_audit.render.exposition.glossary import walk
+from qvi_audit.render.documents.prose import listed
+from qvi_audit.render.exposition.counterexamples import valued
+from qvi_audit.render.exposition.glossary import Glossary, walk
 from qvi_audit.render.exposition.passages import conjuncts
 from qvi_engine.evaluation.semantics import Evaluator, Instance
 from qvi_engine.evaluation.values import Real, Undecided, ends, rational_ends
@@ -111,6 +113,17 @@ def _decimal(value: Fraction, upward: bool) -> Expr:
     return define("rounded", written, lambda: sympy.Rational(units * unit))
 
 
+def worked_out(statement: Statement) -> list[str]:
+    """A sentence with the values of the abbreviations that have become numbers, if there are any."""
+    values = []
+    for sign in Glossary([], complete=False).needed([*statement.given, *statement.then]):
+        if sign.expansion is not None and not sign.use.args and (value := _value(sign.use)) is not None:
+            whole = isinstance(value, Fraction) and _is_short(value)
+            equals, digits = ("=", latex(value, False)) if whole else valued(value, 4)
+            values.append(f"${sign.use.latex} {equals} {digits}$")
+    return [f"Here {listed(values)}."] if values else []
+
+
 def cautions(statement: Statement, horizon: Expr | None) -> list[str]:
     """`horizon` is the value of beta, if gamma has one."""
     given = {to_term(part) for part in conjuncts(statement.given)}
@@ -118,7 +131,8 @@ def cautions(statement: Statement, horizon: Expr | None) -> list[str]:
     found: list[str] = []
     for comparison in walk(statement.then):
         if isinstance(comparison, sympy.Le | sympy.Lt | sympy.Ge | sympy.Gt):
-            found += _obvious(comparison.lts, comparison.gts, _value(horizon) if bounded else None)
+            known = bounded and _is_error(comparison.lts, to_term(symbols.within(symbols.Q_0, 0, horizon)) in given)
+            found += _obvious(comparison.lts, comparison.gts, _value(horizon) if known else None)
     return list(dict.fromkeys(found))
 
 
@@ -128,19 +142,21 @@ def _obvious(small: Expr, large: Expr, horizon: Real | None) -> Iterator[str]:
         yield "**This says nothing**: every probability is at least $0$."
     if _is_chance(small) and high is not None and ends(high)[0] >= 1:
         yield "**This says nothing**: every probability is at most $1$."
-    if isinstance(horizon, Fraction) and high is not None and ends(high)[0] >= horizon and _is_error(small):
+    if isinstance(horizon, Fraction) and high is not None and ends(high)[0] >= horizon:
         yield (
             f"**This is weaker than the trivial bound** ${latex(small, False)} \\le \\beta = {latex(horizon, False)}$, "
             r"which holds because values lie between $0$ and $\beta$."
         )
 
 
-def _is_error(quantity: Expr) -> bool:
-    """It is the distance between two value functions."""
+def _is_error(quantity: Expr, starts_within: bool) -> bool:
+    """It is the distance between two value functions. An iterate counts as one if it `starts_within` their range."""
     difference = quantity.args[0] if quantity.func is operators.norm else quantity
     term = to_term(difference)
     if not difference.is_Add or term.op != "sub":
         return False
-    heads = {to_term(value).op for value in _VALUES} | {"iterate"}
+    heads = {to_term(value).op for value in _VALUES}
     reward = to_term(symbols.Q_star).args[1]
-    return all(side.op in heads and (side.op == "iterate" or reward in side.args) for side in term.args)
+    return all(
+        starts_within if side.op == "iterate" else side.op in heads and reward in side.args for side in term.args
+    )

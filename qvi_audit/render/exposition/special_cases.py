@@ -9,7 +9,7 @@ import sympy
 
 from proofs.definitions.symbols import N, beta, gamma
 from qvi_audit.render.exposition.glossary import is_standard
-from qvi_audit.render.exposition.rounding import cautions, safely_rounded
+from qvi_audit.render.exposition.rounding import cautions, safely_rounded, worked_out
 from qvi_engine.evaluation.semantics import Evaluator, Instance
 from qvi_engine.evaluation.values import Undecided
 from qvi_engine.kernel.calculus import subterms
@@ -29,6 +29,7 @@ class SpecialCase:
     values: dict[Name, Expr]
     statement: Statement
     violated: list[Expr]
+    numbers: Sequence[str] = ()  # the values of its abbreviations
     cautions: Sequence[str] = ()  # where a bound says no more than is obvious
 
 
@@ -55,7 +56,7 @@ def special_case(statement: Statement, values: dict[Name, Expr]) -> SpecialCase:
             [safely_rounded(part, weaker=True) for part in conclusions],
         )
         horizon = inserted(beta) if gamma in values else None
-        return SpecialCase(values, rounded, [], cautions(rounded, horizon))
+        return SpecialCase(values, rounded, [], worked_out(rounded), cautions(rounded, horizon))
 
 
 def _truth(hypothesis: Expr, values: dict[Name, Expr]) -> bool | None:
