@@ -44,6 +44,8 @@ x_1y_1 + x_{t+1} \le c_1n + R_{\max} + \delta_{\text{min}}  @ x_1*y_1 + x_tplus1
 \gamma(1-\gamma) \le \delta/SA  @ gamma*(1-gamma) <= delta/(S*A)
 (x - y)_+ + [x]^{+} \le (1 \wedge u) + \cosh x  @ max(x-y, 0) + max(x, 0) <= min(1, u) + (exp(x) + exp(-x))/2
 a \vee b \le a + b  @ max(a, b) <= a + b
+\hat\sigma^2_i \le x^{3}_{1}y  @ sigma_hat_i**2 <= x_1**3*y
+For any $x > 0$, we have $x^3 > 0$.  @ x**3 > 0 ;; x > 0
 abc \le a^3 + b^3 + c^3  @ a*b*c <= a**3 + b**3 + c**3
 \begin{align} a &\le b \nonumber \\ &< c \label{eq:1} \end{align}  @ a <= b < c
 \ln x \le x, \quad x > 0  @ log(x) <= x ;; x > 0
@@ -144,6 +146,7 @@ def test_what_is_unknown_or_unclear_is_refused(pasted, cause):
         ("(1 + 1/n)^n <= e", ["n >= 1"], "e may be the number"),
         ("1/n <= 1", ["n ∈ ℕ"], "may or may not hold 0"),
         ("a*b < 1", ["0 < a, b < 1"], "two bounds"),
+        (r"\epsilon^3 > 0", ["eps > 0"], "one variable or two"),
         ("ln x < x, x > 0", [], "claimed or given"),
     ],
 )

@@ -72,6 +72,7 @@ _COMMAND = re.compile(r"\\([a-zA-Z]+|.)", re.DOTALL)
 _LETTERS = re.compile(rf"{LETTER}+[0-9]*")
 _STAR = re.compile(r"\s*\^\s*(?:\*|\\star|\\ast|\{\s*(?:\*|\\star|\\ast)\s*\})")
 _PRIME = re.compile(r"\s*(?:['′]|\^\s*(?:\\prime|\{\s*\\prime\s*\}))")
+_POWER_THEN_SUBSCRIPT = re.compile(r"\^(?:\{[^{}]*\}|\w)\s*_")
 _FRACTIONS = ("frac", "dfrac", "tfrac", "nicefrac", "cfrac")
 _TEXTS = ("text", "textrm", "textnormal", "mbox", "mathrm", "mathit", "mathsf", "operatorname", "rm")
 _ACCENTS = {name: name for name in ("hat", "bar", "tilde", "check")}
@@ -226,6 +227,7 @@ class _Scanner:
         if len(tokens) != 1 or tokens[0].kind != "word" or is_function(tokens[0].text):
             return tokens
         suffix = ""
+        power: list[Token] = []
         while True:
             if self.take(_PRIME):
                 suffix += "_prime"
@@ -235,11 +237,13 @@ class _Scanner:
                 suffix += word[0]
             elif self.take(r"\s*_"):
                 suffix = "_" + "".join(_IN_SUBSCRIPTS.get(token.text, token.text) for token in self.script()) + suffix
+            elif not power and _POWER_THEN_SUBSCRIPT.match(self.text, self.at):
+                power = self.piece("")
             else:
                 break
         (token,) = tokens
         letters = (*token.letters[:-1], token.letters[-1] + suffix) if token.letters else ()
-        return [token._replace(text=token.text + suffix, letters=() if token.text in KNOWN_NAMES else letters)]
+        return [token._replace(text=token.text + suffix, letters=() if token.text in KNOWN_NAMES else letters), *power]
 
 
 def _has_loose_sum(tokens: Sequence[Token]) -> bool:
@@ -255,7 +259,8 @@ def tokenised(text: str) -> Source:
     """The tokens of a text, whether it is LaTeX or not."""
     if len(text) > MAX_LENGTH:
         raise InputError(f"a claim or given has {len(text)} characters: the limit is {MAX_LENGTH}")
-    tokens = _Scanner(text).until("") if is_latex(text) else scan(text)
+    worded = re.sub(r"\bwe have\b", "then   ", text)
+    tokens = _Scanner(worded).until("") if is_latex(text) else scan(worded)
     while tokens and tokens[-1].text in (".", ",", "quad"):  # the punctuation of the sentence around it
         tokens.pop()
     return Source(text, [*tokens, Token("end", "", len(text.rstrip()))], is_latex(text))

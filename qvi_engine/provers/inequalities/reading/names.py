@@ -53,7 +53,11 @@ class Reading:
         self._numbers = {spelled_out(name) for source in self.sources for name in _plain_uses(source.tokens)}
 
     def variable(self, name: str) -> Term:
-        return self.variables.setdefault(spelled_out(name), var(name))
+        key = spelled_out(name)
+        if key == "eps" and "epsilon" in self._alone:
+            question = "eps and epsilon may be one variable or two. Spell it one way, or rename one"
+            key = "epsilon" if self.takes_second_way(Doubt(question, True)) else key
+        return self.variables.setdefault(key, var(name))
 
     def takes_second_way(self, doubt: Doubt) -> bool:
         self.doubts[doubt] = None

@@ -38,7 +38,7 @@ class SetParser(ExpressionParser):
             return self.number_set()
         if self.take("{"):
             return self.integer_range()
-        opening = self.take("(", "[", "]")
+        opening = self.take("(", "[")
         if opening is None:
             self.fail("expected an interval, ℕ, ℤ or ℝ")
         self.open.append(opening)
