@@ -147,12 +147,12 @@ def test_bad_input(capsys, words, message):
 def test_text_stays_text():
     blocks = [Paragraph(r"<b>&\input{x} 50% #1 `<i>\x{`")]
     assert "".join(fromstring(web.Writer(blocks).render()).itertext()) == r"<b>&\input{x} 50% #1 <i>\x{"
-    assert not re.search(r"\\input|\\x|(?<!\\)[%#&]", tex.Writer(blocks).render())
+    assert not re.search(r"\\input|\\x|(?<!\\)[%#&]", tex.TexWriter(blocks).render())
 
 
 def test_a_failed_derivation_is_reported_and_not_shown_as_a_proof():
     failed = replace(verdict(registry.claim("lemma-2")), statement="open", derivation=None, failure="the step fails")
-    written = tex.Writer([Account(failed).entry()]).render()
+    written = tex.TexWriter([Account(failed).entry()]).render()
     assert "not proved" in written and "the step fails" in written and r"\begin{proof}" not in written
 
 

@@ -43,7 +43,7 @@ class Checked:
         return "\n".join([*lines, *(f"  {name}: {FACTS[name].summary}" for name in self.axioms)])
 
     def _repr_latex_(self) -> str:
-        from qvi_engine.typeset.writers.tex import verbatim
+        from qvi_engine.typeset.to_latex import verbatim
 
         rows = (r"\;".join(map(verbatim, line.split())) for line in repr(self).splitlines())
         return "$$\\begin{array}{l}" + r" \\ ".join(rows) + "\\end{array}$$"

@@ -10,7 +10,7 @@ from qvi_engine.kernel.terms import Term
 from qvi_engine.provers.inequalities.explain import OutlineLine, sentence
 from qvi_engine.provers.inequalities.reading.symbolic import expression
 from qvi_engine.typeset import Typesetter
-from qvi_engine.typeset.writers.tex import verbatim
+from qvi_engine.typeset.to_latex import verbatim
 
 
 def _outlines(*parts: Sequence[OutlineLine]) -> list[Outline]:
@@ -40,7 +40,7 @@ def as_text(verdict: str, summary: Sequence[OutlineLine], steps: Sequence[Outlin
 def as_latex(verdict: str, summary: Sequence[OutlineLine], steps: Sequence[OutlineLine]) -> str:
     told, proof = _outlines(summary, steps)
     blocks: list[Block] = [Paragraph(" ".join([f"**{verdict.title()}.**", *(line for _, line in told.lines)]))]
-    return tex.Writer([*blocks, Paragraph("**Proof.**"), proof] if steps else blocks).render()
+    return tex.TexWriter([*blocks, Paragraph("**Proof.**"), proof] if steps else blocks).render()
 
 
 def as_formula(verdict: str, summary: Sequence[OutlineLine]) -> str:

@@ -55,7 +55,7 @@ def _filled(template: str, **fields: object) -> str:
 
 
 def _note(contents: Contents) -> str:
-    body = tex.Writer(contents.note(), NOTE_ROOM, note=True).render()
+    body = tex.TexWriter(contents.note(), NOTE_ROOM, note=True).render()
     return _filled("note.tex", title=tex.escaped(TITLE), room=NOTE_ROOM, body=body)
 
 

@@ -11,7 +11,7 @@ from qvi_audit.render.exposition.glossary import Glossary
 from qvi_audit.render.exposition.passages import Narrator
 from qvi_audit.results.auditing import Audit
 from qvi_engine.statements.notation import Expr
-from qvi_engine.tactics.record import Calculation, Defined, Remark, Supposed
+from qvi_engine.tactics.record import Calculation, Defined, Derivation, Remark, Supposed
 
 
 def described(account: Account) -> dict[str, Any]:
@@ -29,7 +29,7 @@ def described(account: Account) -> dict[str, Any]:
         "then": [_written(conclusion, narrator) for conclusion in stated.statement.then],
         "where": [_written(sign.equation(), narrator) for sign in sorted(defined, key=lambda sign: sign.is_standard)],
         "idea": terminal.prose(derivation.idea) or None if derivation else None,
-        "steps": list(_steps(account.general)) if derivation else [],
+        "steps": list(_steps(account.general, derivation)) if derivation else [],
         "reading": terminal.prose(claim.reading) or None,
         "finding": terminal.prose(claim.finding) or None,
     }
@@ -44,10 +44,9 @@ def _written(expression: Expr, narrator: Narrator) -> dict[str, str]:
     return {"text": formula.text(), "latex": formula.latex()}
 
 
-def _steps(result: Result) -> Iterator[dict[str, Any]]:
-    assert result.derivation is not None
+def _steps(result: Result, derivation: Derivation) -> Iterator[dict[str, Any]]:
     narrator = _narrator(result)
-    retelling = Retelling(result.derivation, narrator)
+    retelling = Retelling(derivation, narrator)
     for line in retelling.lines:
         if isinstance(line, Remark):
             continue

@@ -143,7 +143,7 @@ def latex_of(
         return identifier if self_contained or identifier in own else f"{chosen[0].verdict.id}:{identifier}"
 
     def written(*more: Block) -> str:
-        return tex.Writer(more, room, elsewhere=_titled, label=label).render()
+        return tex.TexWriter(more, room, elsewhere=_titled, label=label).render()
 
     body = written(*blocks)
     cites = f"{{{PAPER.removeprefix(SOURCE)}}}" in body

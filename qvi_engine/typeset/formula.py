@@ -4,12 +4,11 @@ from collections.abc import Callable
 from functools import cache, cached_property
 from itertools import groupby
 
-from qvi_engine.typeset import layout
+from qvi_engine.typeset import layout, to_latex, to_text
 from qvi_engine.typeset.glyphs import Strength
 from qvi_engine.typeset.parsing import parse
 from qvi_engine.typeset.templates import Box
 from qvi_engine.typeset.tree import Row, Words
-from qvi_engine.typeset.writers import plain, tex
 
 
 class Formula:
@@ -35,7 +34,7 @@ class Formula:
     @cached_property
     def source(self) -> str:
         """As prose holds it, between dollar signs."""
-        return tex.write(self.slashed)
+        return to_latex.write(self.slashed)
 
     @property
     def has_words(self) -> bool:
@@ -55,15 +54,15 @@ class Formula:
         return max((layout.width(tuple(run)) for worded, run in runs if not worded), default=0)
 
     def latex(self, display: bool = True) -> str:
-        return tex.write(layout.sized(self.stacked if display else self.slashed, display))
+        return to_latex.write(layout.sized(self.stacked if display else self.slashed, display))
 
     def text(self) -> str:
-        return plain.write(self.slashed)
+        return to_text.write(self.slashed)
 
     def text_lines(self, columns: int) -> list[str]:
         """Text, broken where a display would be."""
-        rows = layout.broken(self.slashed, columns, 4, lambda row: len(plain.write(row)) + 2)
-        return [plain.write(rows[0]), *(_continued(plain.write(row)) for row in rows[1:])]
+        rows = layout.broken(self.slashed, columns, 4, lambda row: len(to_text.write(row)) + 2)
+        return [to_text.write(rows[0]), *(_continued(to_text.write(row)) for row in rows[1:])]
 
     def lines(self, room: float) -> list[Row]:
         """A display, broken into lines of at most `room` ems if that can be done."""

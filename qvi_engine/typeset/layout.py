@@ -1,5 +1,6 @@
 """Fitting a formula to the page: the size of its brackets, its width, and where to break it."""
 
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import accumulate, pairwise
@@ -10,10 +11,10 @@ from qvi_engine.typeset.tree import (
     Fenced,
     Group,
     Node,
+    Quotient,
     Root,
     Row,
     Scripted,
-    Stacked,
     Words,
     base_of,
     binding,
@@ -62,7 +63,7 @@ def _grown(node: Node, display: bool) -> tuple[Node, int]:
         case Root() | Group():
             body, height = _sized(node.body, display)
             return replace(node, body=body), height
-        case Stacked():
+        case Quotient():
             return node, 2 if display and node.command != r"\tfrac" else 0
     return node, 2 if display and isinstance(node, Glyph) and node.text in ("∑", "∏") else 0
 
@@ -87,7 +88,7 @@ def _width(node: Node, scale: float) -> float:
         case Scripted():
             lower, upper = (_width(script, _SCRIPT) if (script := node.script(mark)) else 0 for mark in "_^")
             return _width(node.base, scale) + 0.06 + max(lower, upper + 0.25 * node.primes)
-        case Stacked():
+        case Quotient():
             return max(width(node.above, scale), width(node.below, scale)) + (0.4 if "frac" in node.command else 1.5)
         case Root():
             return width(node.body, scale) + scale
@@ -140,6 +141,8 @@ def _opened(row: Row, room: float, measure: Measure, depth: int = 0) -> Iterator
             yield base.opening, depth
             yield from _opened(base.body, room, measure, depth + 1)
             yield (replace(node, base=base.closing) if isinstance(node, Scripted) else base.closing), depth
+        elif isinstance(node, Words) and binding(node) == Strength.RELATION:
+            yield from ((Words(word), depth) for word in re.findall(r" *[^ ]+(?: +$)?", node.text))
         else:
             yield node, depth
 
@@ -148,17 +151,24 @@ def _breaks(row: Row, depths: list[int]) -> Iterator[tuple[int, float]]:
     """The places at which a line may start, each with its cost."""
     for place, (previous, node) in enumerate(with_previous(row)):
         sign = binding(node)
-        if not ends_operand(previous):
+        if isinstance(previous, Words) and binding(previous) == Strength.RELATION:
+            yield place, 5 * depths[place] + 6
+        elif not ends_operand(previous):
             continue
-        if sign is not None:
+        elif sign is not None:
             trailing = isinstance(node, Glyph) and node.text in ",;:/"
             yield place + trailing, 5 * depths[place] + (sign if sign <= Strength.SUM else 16)
-        elif _closes(previous) and role_of(node) not in (Role.CLOSING, Role.SPACE):
+        elif _closes(previous) and _starts_factor(base_of(node)):
             yield place, 5 * depths[place] + 14  # between two factors
 
 
+def _starts_factor(node: Node) -> bool:
+    """After a bracket, another may hold its argument, and a word may be its ending."""
+    return not isinstance(node, Words | Fenced) and role_of(node) not in (Role.OPENING, Role.CLOSING, Role.SPACE)
+
+
 def _closes(node: Node | None) -> bool:
-    return node is not None and (isinstance(base_of(node), Fenced | Root | Stacked) or role_of(node) == Role.CLOSING)
+    return node is not None and (isinstance(base_of(node), Fenced | Root | Quotient) or role_of(node) == Role.CLOSING)
 
 
 def broken(row: Row, room: float, indent: float = INDENT, measure: Measure = width) -> list[Row]:
@@ -184,7 +194,8 @@ def broken(row: Row, room: float, indent: float = INDENT, measure: Measure = wid
 
 def _continuing(before: Row, line: Row) -> Row:
     """A product that runs over two lines shows its dot."""
-    return (*parse(r"\cdot"), *line) if ends_operand(before[-1]) and binding(line[0]) is None else line
+    factors = _closes(before[-1]) and binding(line[0]) is None
+    return (*parse(r"\cdot"), *line) if factors else line
 
 
 def fits(lines: list[Row], room: float) -> bool:

@@ -4,7 +4,7 @@ import re
 from functools import cache
 
 from qvi_engine.typeset.glyphs import ACCENTS, FONTS, GLYPHS, TYPED, Glyph, Role
-from qvi_engine.typeset.tree import EMPTY, Fenced, Group, Node, Root, Row, Scripted, Slot, Stacked, Words
+from qvi_engine.typeset.tree import EMPTY, Fenced, Group, Node, Quotient, Root, Row, Scripted, Slot, Words
 
 MAX_NESTING = 60  # of braces and brackets; a deeper formula is only text
 
@@ -31,22 +31,23 @@ class _Parser:
 
     def row(self, depth: int, until: str) -> Row:
         """Up to the closing brace, or the end. A closing bracket ends the last one that is open, of whatever shape."""
-        rows: list[list[Node]] = [[]]  # one more for each open bracket, which is its first node
+        nodes: list[Node] = []
+        outer: list[tuple[list[Node], Glyph]] = []  # for each open bracket, what came before it
         while self.pending and (token := self.pending.pop()) != until:
             if token in "^_'":
-                base = rows[-1].pop() if len(rows[-1]) > (len(rows) > 1) else EMPTY
-                rows[-1].append(_scripted(base, token, EMPTY if token == "'" else self._argument(depth)))
+                base = nodes.pop() if nodes else EMPTY
+                nodes.append(_scripted(base, token, EMPTY if token == "'" else self._argument(depth)))
                 continue
-            node = self._node(token, depth + len(rows))
+            node = self._node(token, depth + len(outer) + 1)
             if isinstance(node, Glyph) and node.role == Role.OPENING:
-                rows.append([node])
-            elif isinstance(node, Glyph) and node.role == Role.CLOSING and len(rows) > 1:
-                opening, *body = rows.pop()
-                assert isinstance(opening, Glyph)
-                rows[-1].append(Fenced(opening, tuple(body), node))
+                outer.append((nodes, node))
+                nodes = []
+            elif isinstance(node, Glyph) and node.role == Role.CLOSING and outer:
+                before, opening = outer.pop()
+                nodes = [*before, Fenced(opening, tuple(nodes), node)]
             else:
-                rows[-1].append(node)
-        return tuple(node for row in rows for node in row)
+                nodes.append(node)
+        return (*(node for before, opening in outer for node in (*before, opening)), *nodes)
 
     def _argument(self, depth: int) -> Node:
         if not self.pending or self.pending[-1] in "}^_'":
@@ -71,7 +72,7 @@ class _Parser:
         if token in ACCENTS or token in FONTS:
             return Group(self._body(depth), token)
         if token in (r"\frac", r"\tfrac", r"\dfrac", r"\binom"):
-            return Stacked(self._body(depth), self._body(depth), token)
+            return Quotient(self._body(depth), self._body(depth), token)
         if token == r"\sqrt" and self.pending[-1:] != ["["]:
             return Root(self._body(depth))
         if token.startswith("#") and len(token) > 1 and self.template:

@@ -9,7 +9,7 @@ import sympy
 
 from qvi_engine.statements.notation import Expr, Name, to_term
 from qvi_engine.typeset.glyphs import GREEK, TYPED
-from qvi_engine.typeset.writers.tex import verbatim
+from qvi_engine.typeset.to_latex import verbatim
 
 PLACEHOLDER = "placeholder"  # the name of an argument in a definition, whose letter is free again after it
 CIRCLE = r"\boldsymbol{\pi}"  # the number, where a policy is called pi too

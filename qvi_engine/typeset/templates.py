@@ -10,11 +10,11 @@ from qvi_engine.typeset.tree import (
     Fenced,
     Group,
     Node,
+    Quotient,
     Root,
     Row,
     Scripted,
     Slot,
-    Stacked,
     Words,
     base_of,
     binding,
@@ -92,7 +92,7 @@ class _Filling(NamedTuple):
                 return replace(node, body=self.row(node.body, small, node.opening))
             case Group() | Root():
                 return replace(node, body=self.row(node.body, small, None))
-            case Stacked():
+            case Quotient():
                 return replace(node, above=self.row(node.above, True, None), below=self.row(node.below, True, None))
             case Scripted():
                 scripts = tuple((mark, self._script(script)) for mark, script in node.scripts)

@@ -44,7 +44,7 @@ class Scripted:
 
 
 @dataclass(frozen=True)
-class Stacked:
+class Quotient:
     """A fraction, or a binomial coefficient."""
 
     above: "Row"
@@ -65,7 +65,7 @@ class Slot:
     alone: bool
 
 
-Node: TypeAlias = Glyph | Words | Group | Fenced | Scripted | Stacked | Root | Slot
+Node: TypeAlias = Glyph | Words | Group | Fenced | Scripted | Quotient | Root | Slot
 Row: TypeAlias = tuple[Node, ...]
 
 EMPTY = Group(())
@@ -112,7 +112,7 @@ def with_previous(row: Row) -> Iterator[tuple[Node | None, Node]]:
 
 def strength(row: Row) -> Strength:
     nodes = visible(row)
-    if len(nodes) == 1 and isinstance(base_of(nodes[0]), Stacked):
+    if len(nodes) == 1 and isinstance(base_of(nodes[0]), Quotient):
         return Strength.FACTOR
     if len(nodes) == 2 and _is_function(nodes[0]) and isinstance(base_of(nodes[1]), Fenced):
         return Strength.FACTOR
@@ -141,7 +141,7 @@ def children(node: Node) -> Row:
             return node.body
         case Scripted():
             return (node.base, *(script for _, script in node.scripts))
-        case Stacked():
+        case Quotient():
             return node.above + node.below
     return ()
 

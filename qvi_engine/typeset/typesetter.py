@@ -14,14 +14,13 @@ from qvi_engine.kernel.signature import PROP
 from qvi_engine.statements.mdp import gamma, r, x, z
 from qvi_engine.statements.notation import OPERATORS, Expr, Name, as_written, to_term
 from qvi_engine.statements.operators import for_all
-from qvi_engine.typeset import spelling
+from qvi_engine.typeset import spelling, to_latex
 from qvi_engine.typeset.formula import Formula
 from qvi_engine.typeset.glyphs import GLYPHS, Role, Strength
 from qvi_engine.typeset.layout import width
 from qvi_engine.typeset.parsing import parse
 from qvi_engine.typeset.templates import Box, filled
-from qvi_engine.typeset.tree import Fenced, Group, Node, Root, Row, Scripted, Stacked, Words, base_of, role_of
-from qvi_engine.typeset.writers import tex
+from qvi_engine.typeset.tree import Fenced, Group, Node, Quotient, Root, Row, Scripted, Words, base_of, role_of
 
 RELATIONS = {"<=": r"\le", "<": "<", ">=": r"\ge", ">": ">", "==": "=", "!=": r"\ne"}
 
@@ -68,7 +67,7 @@ class Typesetter:
 
     def __call__(self, expression: Expr) -> str:
         """LaTeX for prose, where it stands between dollar signs."""
-        return tex.write(self.box(expression, False).row)
+        return to_latex.write(self.box(expression, False).row)
 
     def formula(self, expression: Expr) -> Formula:
         return Formula(lambda stacked: self.box(expression, stacked))
@@ -116,7 +115,7 @@ class Typesetter:
         if name in OPERATORS:
             template, separator = OPERATORS[name].latex, OPERATORS[name].separator
         else:
-            template, separator = _TEMPLATES.get(name, (tex.verbatim(name) + "(#*)", ", "))
+            template, separator = _TEMPLATES.get(name, (to_latex.verbatim(name) + "(#*)", ", "))
         if name in ("all_of", "any_of"):
             inner = [part.args if part.func.__name__ == name and part.args else [part] for part in arguments]
             if list(chain(*inner)) != list(arguments):
@@ -184,7 +183,7 @@ class Typesetter:
         denominator = self._juxtaposed(self._factors(below, False))
         if stacked:
             numerator = self._juxtaposed(self._factors(above, False))
-            fraction = Box((Stacked(numerator.row, denominator.row),), Strength.FACTOR)
+            fraction = Box((Quotient(numerator.row, denominator.row),), Strength.FACTOR)
             return negative, self._juxtaposed([fraction, *self._factors(after, True)])
         numerator = self._juxtaposed(self._factors([*above, *after], False)).needing(Strength.PRODUCT)
         return negative, Box(
@@ -225,7 +224,7 @@ def _between(left: Row, right: Row) -> str:
     """A dot or a space between two factors, where they would otherwise be misread."""
     end, start = base_of(left[-1]), base_of(right[0])
     digit = start.body[0] if isinstance(start, Group) and start.body and role_of(end) == Role.NUMBER else start
-    numeric = role_of(digit) == Role.NUMBER or (isinstance(start, Stacked) and role_of(left[-1]) == Role.NUMBER)
+    numeric = role_of(digit) == Role.NUMBER or (isinstance(start, Quotient) and role_of(left[-1]) == Role.NUMBER)
     bars = isinstance(end, Fenced) and isinstance(start, Fenced) and end.closing.text + start.opening.text in "||‖‖|"
     if numeric or bars or _is_word(left) or _is_word(right):
         return r"\cdot"

@@ -19,7 +19,7 @@ class Document:
 
     def _repr_latex_(self) -> str:
         """For a notebook's export to PDF, whose preamble has no theorem environments."""
-        return tex.Writer(list(_unwrapped(self.blocks)), cites=False).render()
+        return tex.TexWriter(list(_unwrapped(self.blocks)), cites=False).render()
 
 
 def _unwrapped(blocks: Iterable[Block]) -> Iterator[Block]:

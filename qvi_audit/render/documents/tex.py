@@ -69,7 +69,7 @@ def _declarations(body: str) -> list[str]:
     return [_NUMBERING, *declared] if nouns else []
 
 
-class Writer:
+class TexWriter:
     """Writes one document, and refers by label only to what that holds.
 
     `elsewhere` gives prose for any other claim, and `label` turns an id into its label. A `note` may use more packages,
@@ -97,6 +97,8 @@ class Writer:
 
     def render(self) -> str:
         body = self._joined(self.blocks)
+        if any(isinstance(block, kinds.Entry) for block in self.blocks):  # formulas leave few places to end a line
+            body = environment("sloppypar", body, r"\setlength{\emergencystretch}{8em}")
         return "\n".join([*_declarations(body), body])
 
     def _reference(self, identifier: str) -> str:
@@ -132,7 +134,7 @@ class Writer:
     def _block(self, block: Block) -> str:
         match block:
             case kinds.Entry():
-                return environment("sloppypar", self._joined(block.body))
+                return self._joined(block.body)
             case kinds.Assertion():
                 return self._assertion(block)
             case kinds.Justification():

@@ -6,10 +6,9 @@ from dataclasses import replace
 from itertools import groupby
 
 from qvi_audit.render.documents.blocks import Alignment, Display
-from qvi_engine.typeset import Formula
+from qvi_engine.typeset import Formula, to_latex
 from qvi_engine.typeset.layout import INDENT, loosened, sized, width
 from qvi_engine.typeset.tree import Row, Words
-from qvi_engine.typeset.writers import tex
 
 _NUMBER = 3  # ems that an equation number takes, with the space before it
 _SHORT_START = 4  # ems; a wider start of a chain may need a row of its own
@@ -28,13 +27,13 @@ def running(latex: str, room: float, escaped: Callable[[str], str]) -> str:
     for worded, nodes in groupby(row, key=lambda node: isinstance(node, Words) and not node.typewriter):
         part = tuple(nodes)
         words = "".join(node.text for node in part if isinstance(node, Words))
-        written = escaped(words) if worded else tex.write(part, running=True)
+        written = escaped(words) if worded else to_latex.write(part, running=True)
         output += written if worded or not written else f"${written}$"
     return output
 
 
 def _rows(lines: list[Row]) -> str:
-    return " \\\\\n&\\qquad ".join(map(tex.write, lines))
+    return " \\\\\n&\\qquad ".join(map(to_latex.write, lines))
 
 
 def display(block: Display, room: float, last_words: str = "") -> str:
@@ -75,7 +74,7 @@ def _chain_rows(chain: Alignment, room: float, reason: Reason) -> Iterator[str]:
         yield "&" + re.sub("^-", "{-}", _rows(start))
     for place, row in enumerate(chain.rows, start=1):
         ending, number = (chain.ending, chain.number) if place == len(chain.rows) else ("", "")
-        opening = r"&\quad " if not beside else f"{tex.write(start[0])} &" if place == 1 else "&"
+        opening = r"&\quad " if not beside else f"{to_latex.write(start[0])} &" if place == 1 else "&"
         lines = row.formula.lines(room - left - (_NUMBER if number else 0))
         written = opening + _rows(lines) + ending
         note, size = reason(row.reason) if row.reason else ("", 0)

@@ -8,11 +8,10 @@ from importlib.resources import files
 from qvi_audit.render.documents import blocks as kinds
 from qvi_audit.render.documents.blocks import Block, assertions
 from qvi_audit.render.documents.prose import PAPER, SOURCE, Style, bare_id, printed_name
-from qvi_engine.typeset import Formula
+from qvi_engine.typeset import Formula, to_mathml
 from qvi_engine.typeset.layout import broken, sized
 from qvi_engine.typeset.parsing import parse
 from qvi_engine.typeset.tree import EMPTY
-from qvi_engine.typeset.writers import mathml
 
 WIDEST = 44  # ems in a line of a wide window
 PIECE = 19  # ems. A formula is cut into pieces that fit a phone; a wider window sets them side by side.
@@ -35,14 +34,14 @@ def displayed(formula: Formula, ending: str = "") -> str:
     for number, line in enumerate([*most, last + parse(ending)]):
         first, *rest = broken(line, PIECE, indent=0)
         pieces = [(EMPTY, *first) if number else first, *((EMPTY, *piece) for piece in rest)]
-        lines.append("<wbr>".join(mathml.write(piece, display=True) for piece in pieces))
+        lines.append("<wbr>".join(to_mathml.write(piece, display=True) for piece in pieces))
     return "<br>".join(lines)
 
 
 @cache
 def running(latex: str) -> str:
     first, *rest = broken(sized(parse(latex), display=False), PIECE, indent=0)
-    return "<wbr>".join(map(mathml.write, [first, *((EMPTY, *piece) for piece in rest)]))
+    return "<wbr>".join(map(to_mathml.write, [first, *((EMPTY, *piece) for piece in rest)]))
 
 
 def resource(name: str, package: str = "qvi_audit.render.documents") -> str:

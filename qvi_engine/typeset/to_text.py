@@ -7,10 +7,10 @@ from qvi_engine.typeset.tree import (
     Fenced,
     Group,
     Node,
+    Quotient,
     Root,
     Row,
     Scripted,
-    Stacked,
     Words,
     base_of,
     binding,
@@ -35,7 +35,7 @@ def write(row: Row) -> str:
         if role_of(node) == Role.SPACE:
             space = piece
             continue
-        if isinstance(node, Stacked) and _is_crowded(previous, visible(row[place + 1 :])[:1]):
+        if isinstance(node, Quotient) and _is_crowded(previous, visible(row[place + 1 :])[:1]):
             piece = f"({piece})"
         if isinstance(node, Glyph) and node.role == Role.SIGN:
             piece = _spaced(node, previous)
@@ -71,7 +71,7 @@ def _gap(before: Node, left: str, node: Node, right: str, space: str) -> str:
         return " " if role_of(before) == Role.LARGE and isinstance(before, Scripted) else ""
     if isinstance(before, Words) or isinstance(node, Words) or right in ("|", "‖", ".", "!", "…") or left in ("|", "‖"):
         return ""
-    compound = isinstance(before, Scripted | Root | Stacked) and left[-1] in ")*"
+    compound = isinstance(before, Scripted | Root | Quotient) and left[-1] in ")*"
     return " " if _NAMED.match(right) or _NAMED.match(left) or _LOOSE_END.search(left) or compound else ""
 
 
@@ -90,9 +90,9 @@ def _node(node: Node) -> str:
             lower, upper = (_script(_node(script), mark) if (script := node.script(mark)) else "" for mark in "_^")
             upper = "′" * node.primes + upper
             return _node(node.base) + (lower + upper if upper.strip("*′") else upper + lower)
-        case Stacked(command=r"\binom"):
+        case Quotient(command=r"\binom"):
             return f"C({write(node.above)}, {write(node.below)})"
-        case Stacked():
+        case Quotient():
             return f"{_grouped(write(node.above))}/{_grouped(write(node.below))}"
         case Root():
             return "√" + _grouped(write(node.body))

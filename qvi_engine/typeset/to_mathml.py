@@ -2,22 +2,22 @@
 
 from html import escape
 
+from qvi_engine.typeset import to_text
 from qvi_engine.typeset.glyphs import ACCENTS, FONTS, Glyph, Role, Strength
 from qvi_engine.typeset.tree import (
     Fenced,
     Group,
     Node,
+    Quotient,
     Root,
     Row,
     Scripted,
-    Stacked,
     Words,
     base_of,
     ends_operand,
     role_of,
     with_previous,
 )
-from qvi_engine.typeset.writers import plain
 
 _UNSPACED = ' lspace="0" rspace="0"'
 _THIN = '<mspace width="0.167em"></mspace>'
@@ -57,7 +57,7 @@ def _node(node: Node) -> str:
         case Group() if node.command in ACCENTS:
             return _element("mover", _row(node.body) + _element("mo", ACCENTS[node.command][1]), ' accent="true"')
         case Group() if node.command in FONTS:
-            return _element("mi", escape(plain.write((node,))), ' mathvariant="normal"')
+            return _element("mi", escape(to_text.write((node,))), ' mathvariant="normal"')
         case Group():
             return _row(node.body)
         case Fenced():
@@ -66,10 +66,10 @@ def _node(node: Node) -> str:
             return _element("mrow", _row(node.body).join(ends))
         case Scripted():
             return _scripted(node)
-        case Stacked(command=r"\binom"):
+        case Quotient(command=r"\binom"):
             stack = _element("mfrac", _row(node.above) + _row(node.below), ' linethickness="0"')
             return _element("mrow", f"<mo>(</mo>{stack}<mo>)</mo>")
-        case Stacked():
+        case Quotient():
             return _element("mfrac", _row(node.above) + _row(node.below))
         case Root():
             return _element("msqrt", _row(node.body))

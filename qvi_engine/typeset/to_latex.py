@@ -8,10 +8,10 @@ from qvi_engine.typeset.tree import (
     Fenced,
     Group,
     Node,
+    Quotient,
     Root,
     Row,
     Scripted,
-    Stacked,
     Words,
     binding,
     ends_operand,
@@ -39,7 +39,7 @@ def verbatim(words: str) -> str:
 def write(row: Row, running: bool = False) -> str:
     """In `running` text, where TeX breaks the lines, it is kept from doing so inside short brackets or a list."""
     output = ""
-    for previous, node in with_previous(row):
+    for previous, node in with_previous(_with_words_joined(row)):
         piece = _node(node, running)
         if isinstance(node, Glyph) and node.role == Role.SIGN:
             piece = _spaced(node, previous)
@@ -49,6 +49,21 @@ def write(row: Row, running: bool = False) -> str:
             output += " "
         output += piece.lstrip(" ") if output.endswith(" ") else piece
     return output if output.endswith("\\ ") else output.strip(" ")
+
+
+def _with_words_joined(row: Row) -> Row:
+    nodes: list[Node] = []
+    for node in row:
+        before = nodes[-1] if nodes else None
+        if (
+            isinstance(before, Words)
+            and isinstance(node, Words)
+            and binding(before) == binding(node) == Strength.RELATION
+        ):
+            nodes[-1] = Words(before.text + node.text)
+        else:
+            nodes.append(node)
+    return tuple(nodes)
 
 
 def _spaced(sign: Glyph, previous: Node | None) -> str:
@@ -84,7 +99,7 @@ def _node(node: Node, running: bool) -> str:
         case Scripted():
             scripts = ("'" if mark == "'" else mark + _script(script) for mark, script in node.scripts)
             return _node(node.base, running).rstrip(" ") + "".join(scripts)
-        case Stacked():
+        case Quotient():
             return f"{node.command}{{{write(node.above)}}}{{{write(node.below)}}}"
         case Root():
             return rf"\sqrt{{{write(node.body)}}}"

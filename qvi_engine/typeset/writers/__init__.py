@@ -1,1 +1,0 @@
-"""A formula's tree as LaTeX, as Unicode text and as MathML."""
