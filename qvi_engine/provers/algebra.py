@@ -30,7 +30,7 @@ from qvi_engine.kernel.rules import Theorem, assume
 from qvi_engine.kernel.terms import FALSE, Term, num
 from qvi_engine.provers.limits import remembered
 from qvi_engine.provers.logic import ProofNotFound, axiom, conjuncts, detach, negation, part
-from qvi_engine.provers.signs import Promise, Signs, atoms, from_weights, is_relation, is_strict, promised
+from qvi_engine.provers.signs import Promise, Signs, atoms, from_weights, is_relation, is_strict, linear, promised
 from qvi_engine.provers.simplex import vanishing_combination
 
 MAX_EFFORT = 4
@@ -65,6 +65,8 @@ def algebra(goal: Term, facts: Iterable[Theorem], signs: Signs | None = None, ef
         return rules.logic(goal, axiom("trichotomy", left, right), *sides)
     for claim in (goal, *(fact.conclusion for fact in facts)):
         signs.remember(claim)
+    if (theorem := linear(goal, relations)) is not None:  # the commonest case needs no signs
+        return theorem
     if goal is not FALSE:
         relations.insert(0, assume(negation(goal)))
     products = _Products(relations, signs)

@@ -61,19 +61,21 @@ def _relation(goal: Term, facts: Sequence[Theorem], signs: Signs) -> Theorem:
         with suppress(KernelError):
             sides = (rules.enclose(a <= b, _DIGITS) for a, b in (goal.args, goal.args[::-1]))
             return rules.logic(goal, axiom("trichotomy", *goal.args), *sides)
-    with suppress(ProofNotFound):
-        return algebra(goal, facts, signs, effort=0)
-    if goal is not FALSE and goal.args[0].op == goal.args[1].op:
+    if goal is not FALSE and _are_values_of_one_function(*goal.args):
+        with suppress(ProofNotFound):
+            return algebra(goal, facts, signs, effort=0)
         with suppress(ProofNotFound):
             return _congruent(goal, facts, signs)
     return algebra(goal, facts, signs)
 
 
+def _are_values_of_one_function(small: Term, large: Term) -> bool:
+    return small.op == large.op and small.op in ("exp", "log", "pow") and small.args[1:] == large.args[1:]
+
+
 def _congruent(goal: Term, facts: Sequence[Theorem], signs: Signs) -> Theorem:
     """Compare two values of one function by comparing its arguments."""
     small, large = goal.args
-    if small.op not in ("exp", "log", "pow") or small.args[1:] != large.args[1:]:
-        raise ProofNotFound("the sides are not values of one increasing function")
     a, b = small.args[0], large.args[0]
     order = establish(make(goal.op, a, b), facts, signs)
     if goal.op == "eq":
