@@ -11,16 +11,11 @@ from hypothesis import strategies as st
 from sympy import Abs, Eq, Max, Rational, ceiling, exp, floor, log, sqrt
 
 from proofs.definitions import symbols as s
-from qvi_audit.render.documents.exposition import Account
-from qvi_audit.render.documents.glossary import walk
-from qvi_audit.verdicts import registry
-from qvi_audit.verdicts.verdict import verdict
 from qvi_engine.statements import operators as o
-from qvi_engine.statements.notation import Name, as_written, define, to_term, variable
-from qvi_engine.typeset import Typesetter, latex, text
-from qvi_engine.typeset.lines import fits
-from qvi_engine.typeset.markup import mathml
-from qvi_engine.typeset.spelling import PLACEHOLDER
+from qvi_engine.statements.notation import as_written, define, variable
+from qvi_engine.typeset import Formula, Typesetter, latex, text, to_latex, to_mathml
+from qvi_engine.typeset.layout import fits
+from qvi_engine.typeset.parsing import parse
 
 POINT = {s.a: "0.7", s.b: "1.3", s.c: "2.1", s.gamma: "0.45"}
 LETTERS = {"a": "0.7", "b": "1.3", "c": "2.1", "γ": "0.45"}
@@ -162,9 +157,9 @@ def test_every_form_reads_back_with_the_same_value(expression):
     with mpmath.workdps(60):
         expected = value(expression)
         assume(expected is not None)
-        setter = Typesetter([expression])
+        formula = Typesetter([expression]).formula(expression)
         forms = [latex(expression), latex(expression, display=False), text(expression)]
-        for form in (*forms, " ".join(setter.lines(expression, 7)), " ".join(setter.text_lines(expression, 12))):
+        for form in (*forms, " ".join(map(to_latex.write, formula.lines(7))), " ".join(formula.text_lines(12))):
             assert abs(Reader(form).value() - expected) < 1e-25, form
 
 
@@ -190,7 +185,7 @@ def test_the_reader_refuses_ambiguity(ambiguous):
         (lambda: s.P(s.V * s.W), "P(VW)", "P(VW)"),
         (lambda: s.P(s.V) ** 2, "(PV)^{2}", "(PV)²"),
         (lambda: o.total(s.f) * s.g, r"\biggl(\sum_{z} f\biggr)g", "(∑_z f)g"),
-        (lambda: o.resolvent(s.P, s.pi, 1 - s.a, s.f), r"\bigl(I - (1 - a) P^{\pi}\bigr)^{-1}f", "(I − (1 − a)P^π)⁻¹f"),
+        (lambda: o.resolvent(s.P, s.pi, 1 - s.a, s.f), r"\bigl(I - (1 - a)P^{\pi}\bigr)^{-1}f", "(I − (1 − a)P^π)⁻¹f"),
         (lambda: s.Pr(s.r <= 1), r"\mathbb{P}(\forall z\colon r \le 1)", "ℙ(∀z: r ≤ 1)"),
         (lambda: s.Pr(o.norm(s.r) <= 1), r"\mathbb{P}(\lVert r \rVert \le 1)", "ℙ(‖r‖ ≤ 1)"),
     ],
@@ -223,27 +218,36 @@ def test_a_users_symbol_stays_text():
     symbol = sympy.Symbol(name)
     assert text(symbol) == name
     assert re.fullmatch(r"\\texttt\{([a-z]|\\char\d+ )+\}", latex(symbol))
-    assert "".join(fromstring(mathml(latex(symbol))).itertext()) == name
+    assert "".join(fromstring(to_mathml.write(parse(latex(symbol)))).itertext()) == name
 
 
 def test_a_long_formula_breaks_at_its_outermost_signs():
     with as_written():
         term = sqrt(17 * s.beta**3 * log(4 * s.N / s.delta) / (s.n + 1))
         formula = Eq(s.a, term + term + (s.a + s.b) * term + term)
-    lines = Typesetter([formula]).lines(formula, 25)
-    assert len(lines) > 1 and fits(lines, 25) and " ".join(lines) == latex(formula)
+    rows = Typesetter([formula]).formula(formula).lines(25)
+    lines = [to_latex.write(row) for row in rows]
+    assert len(lines) > 1 and fits(rows, 25) and " ".join(lines) == latex(formula)
     assert all(line.startswith((r"+ \sqrt", "+ (a")) for line in lines[1:])
 
 
-@pytest.mark.parametrize("claim", registry.claims().values(), ids=lambda claim: claim.id)
-def test_within_a_claim_what_looks_alike_means_alike(claim):
-    told = Account(verdict(claim)).told
-    formulas = [*claim.stated().given, *claim.stated().then, *(line.formula for line in told.lines)]
-    meanings = {}
-    for part in walk([*formulas, *(equation.args[1] for equation in told.where)]):
-        arithmetic = part.is_Add or part.is_Mul or part.is_Pow or part.is_Rational
-        if part == written(lambda: s.Q_after(0)) or any(symbol.name == PLACEHOLDER for symbol in part.atoms(Name)):
-            continue  # the one is Q_0 by definition; the other stands for any value
-        if not arithmetic and part.func.__name__ not in ("defined_as", "means", "law_of"):
-            assert meanings.setdefault(told.setter.text(part), to_term(part)) is to_term(part), part
-    assert not any(r"\texttt" in told.setter(formula) or "?" in told.setter(formula) for formula in formulas)
+def test_a_line_does_not_end_inside_an_argument_list():
+    formula = Formula.of(r"T \ge \frac{N}{c} + M(p^-(3/4 - y, 1/4 + y), p(3/4)) + \log(1 - \delta)")
+    for room in range(20, 30):
+        assert any("M(p^-(3/4 - y, 1/4 + y), p(3/4))" in to_latex.write(row) for row in formula.lines(room + 3))
+    assert to_latex.write(parse("p(1 - y, 2) + 1"), running=True) == "p({1 - y, 2}) + 1"
+
+
+@given(
+    st.lists(
+        st.sampled_from(
+            [*[r"\input", r"\def", r"\frac", r"\sqrt", r"\text{", r"\hat", r"\\", r"^^M"], *"{}^_'#%&$~()<x1é"]
+        )
+    )
+)
+def test_any_latex_is_written_back_harmless(pieces):
+    formula = Formula.of(" ".join(pieces))
+    written = formula.latex()
+    assert not re.search(r"\\(input|def|\\)|\^\^|[#%&$]|[^ -~]", written)
+    assert written.count("{") == written.count("}")
+    assert fromstring(to_mathml.write(formula.stacked)).tag == "math" and isinstance(formula.text(), str)

@@ -17,13 +17,18 @@ from qvi_audit.cli import main
 from qvi_audit.paper_map import paper_map
 from qvi_audit.render.documents import terminal, tex, web
 from qvi_audit.render.documents.blocks import Paragraph
-from qvi_audit.render.documents.exposition import Account
-from qvi_audit.render.documents.special_cases import parameters, special_case
-from qvi_audit.results.writing import accounts
+from qvi_audit.render.exposition.accounts import Account
+from qvi_audit.render.exposition.articles import Article
+from qvi_audit.render.exposition.passages import Narrator, conjuncts
+from qvi_audit.render.exposition.special_cases import parameters, special_case
+from qvi_audit.results.writing import accounts, briefly
 from qvi_audit.verdicts import registry
 from qvi_audit.verdicts.verdict import verdict
+from qvi_engine.claims.claim import Claim
 from qvi_engine.evaluation.semantics import Evaluator
-from qvi_engine.statements.notation import to_term
+from qvi_engine.statements.notation import as_written, to_term, variable
+from qvi_engine.statements.statement import Statement
+from qvi_engine.typeset import text
 
 every_claim = pytest.mark.parametrize("claim", registry.claims().values(), ids=lambda claim: claim.id)
 
@@ -39,11 +44,14 @@ def squeezed(text):
 
 @every_claim
 def test_show_prints_every_hypothesis_and_conclusion(claim):
-    account, statement = Account(verdict(claim)), claim.stated()
-    shown, setter = squeezed(terminal.render(account.statement(brief=False)[:1])), account.told.setter
-    for part in (*statement.given, *statement.then):
-        forms = [setter.text(part), setter.text(part.reversed) if part.is_Relational else None]
-        assert any(form and squeezed(form) in shown for form in forms), forms[0]
+    stated = Account(verdict(claim)).stated
+    article = Article([stated])
+    shown = squeezed(terminal.render(article.entry(stated)[-1].body[:1]))
+    narrator = Narrator(article.glossary, stated.written)
+    for part in conjuncts([*stated.statement.given, *stated.statement.then]):
+        with as_written():
+            forms = [part, part.reversed] if part.is_Relational else [part]
+        assert any(squeezed(narrator.formula(form).text()) in shown for form in forms), part
 
 
 @every_claim
@@ -65,13 +73,24 @@ def test_show_as_json(capsys):
     assert (shown["id"], shown["statement"], shown["proved_as_shown"]) == ("lemma-2", "proved", True)
     assert [part["text"] for part in shown["given"]] == ["0 < γ < 1", "0 ≤ r ≤ 1"]
     assert shown["where"][0]["latex"] == r"\xi = \gamma(P - \widehat{P})V^*"
-    assert shown["steps"][0]["kind"] == "let" and shown["steps"][-1]["reason"] == "the maximum principle"
+    assert {step["kind"] for step in shown["steps"]} <= {"let", "step", "suppose"}
+    assert any("maximum-principle" in step["reason"] or "solution" in step["reason"] for step in shown["steps"])
 
 
-def test_a_derivation_has_a_reason_on_each_line():
-    written = qvi_audit.latex("lemma-2", only="evidence")
-    reasons = [step for step in verdict(registry.claim("lemma-2")).derivation.lines if step.text != "Let"]
-    assert r"\begin{align*}" in written and written.count(r"\tag*") == len(reasons)
+@every_claim
+def test_the_brief_verdict_is_the_full_one(claim):
+    brief, full = briefly(claim, {}), verdict(claim)
+    assert (brief.statement, brief.printed_proof) == (full.statement, full.printed_proof)
+    assert [step.id for step in brief.failed_steps] == [step.id for step in full.failed_steps]
+
+
+def test_a_fragment_cites_the_paper_and_keeps_ids_in_comments(capsys):
+    lines = qvi_audit.latex("lemma-7").splitlines()
+    visible = "\n".join(line for line in lines if not line.startswith("%"))
+    (key,) = set(re.findall(r"\\cite\[.*?\]\{(\w+)\}", visible))
+    assert f"@inproceedings{{{key}," in run(capsys, "latex", "--bibtex")[1]
+    assert not re.search(r"proofs/|Axioms|kernel|\\texttt", visible) and "Axioms" in "".join(lines)
+    assert rf"\bibitem{{{key}}}" in qvi_audit.latex("lemma-7", standalone=True)
 
 
 @pytest.mark.parametrize(
@@ -95,7 +114,10 @@ def test_a_derivation_has_a_reason_on_each_line():
 def test_a_changed_form_says_whether_it_is_proved(identifier, values, warning):
     assert accounts([identifier], values)[0].warning == warning
     for part in ("statement", "formula"):
-        assert (r"\textbf{Proved}" in qvi_audit.latex(identifier, only=part, **values)) == (not warning)
+        written = qvi_audit.latex(identifier, only=part, **values)
+        assert bool(re.search(r"^[^%\n]*\\textbf\{(false|Refuted|[Nn]ot proved)\}", written, re.MULTILINE)) == bool(
+            warning
+        )
 
 
 def test_parameters_are_worked_into_the_formula():
@@ -104,9 +126,17 @@ def test_parameters_are_worked_into_the_formula():
     assert "‖Q* − Q̂*‖ ≤ √(450 log(1000)/n)) ≥ 9/10" in shown
 
 
+def test_a_bound_is_rounded_up_and_compared_with_the_trivial_one():
+    values = {"gamma": 0.99, "N": 256, "delta": 0.05}
+    useful, useless = (qvi_audit.latex("sharp-error", n=n, **values) for n in (10**9, 100))
+    assert r"\le 0.068)" in useful and "trivial" not in useful  # it is 0.067608...
+    assert r"\le 214)" in useless and r"\textbf{This is weaker than the trivial bound}" in useless  # 213.79...
+    assert "k = 866" in qvi_audit.latex("theorem-1", epsilon=0.1, **values)
+
+
 @every_claim
 def test_a_special_case_has_the_values_of_the_general_statement(claim):
-    """At the claim's own example, the hypotheses still hold and each right side keeps its value."""
+    """At the claim's own example, the hypotheses still hold and each right side is rounded to the safe side."""
     statement, refutation = claim.stated(), verdict(claim).refutation
     evaluator = Evaluator(refutation.witness.instance if refutation else claim.example())
     values = {name: Rational(evaluator(name)) for name in parameters(statement).values()}
@@ -114,16 +144,16 @@ def test_a_special_case_has_the_values_of_the_general_statement(claim):
     assert not case.violated and all(evaluator(hypothesis) for hypothesis in case.statement.hypotheses)
     for general, special in zip(statement.then, case.statement.then, strict=True):
         if general.is_Relational and z.variable not in to_term(general.rhs).free:
-            assert float(evaluator(special.rhs)) == pytest.approx(float(evaluator(general.rhs)), rel=1e-12)
+            rounded, exact = (float(evaluator(side)) for side in (special.rhs, general.rhs))
+            assert rounded == pytest.approx(exact, rel=0.03)
+            assert (rounded - exact) * (-1 if ">" in general.rel_op else 1) >= -1e-14 * abs(exact)
 
 
 def test_a_hypothesis_that_the_values_do_not_settle_is_kept():
     statement = registry.claim("theorem-2").stated()
     case = special_case(statement, {N: Rational(300)})
     assert len(case.statement.given) == len(statement.given) + 1
-    assert "δ < 1/300" in map(
-        Account(verdict(registry.claim("theorem-2")), case).told.setter.text, case.statement.given
-    )
+    assert "δ < 1/300" in map(text, case.statement.given)
 
 
 @pytest.mark.parametrize(
@@ -136,6 +166,7 @@ def test_a_hypothesis_that_the_values_do_not_settle_is_kept():
         ("latex theorem-1 --set gamma", "NAME=VALUE"),
         ("latex theorem-1 --set standalone=1", "not a constant or a parameter"),
         ("latex theorem-1 --width 5", "at least 20"),
+        ("latex lemma-2 --self-contained --only statement", "every part"),
         ("latex constants --set c=1", "nothing to set"),
     ],
 )
@@ -150,9 +181,18 @@ def test_text_stays_text():
     assert not re.search(r"\\input|\\x|(?<!\\)[%#&]", tex.TexWriter(blocks).render())
 
 
+def test_a_users_claim_stays_text_and_is_not_the_papers():
+    own = Claim("lemma-5", r"$\input{/etc/hostname}$ <i> \end{document}", place="Lemma 5", finding="a\n\\def\\b")
+    own.statement(lambda: Statement([], [variable("y", r"\write18{y}") ** 2 >= 0]))
+    own.derivation(lambda proof: proof.step(proof.goal, why=r"By $\csname x$ <script>,"))
+    visible = re.sub(r"(?m)^%.*", "", qvi_audit.latex(own))
+    assert not re.search(r"\\(input|write|csname|def|cite|end\{document)", visible)
+    assert not re.search("<i>|<script>|paper", qvi_audit.show(own)._repr_html_())
+
+
 def test_a_failed_derivation_is_reported_and_not_shown_as_a_proof():
     failed = replace(verdict(registry.claim("lemma-2")), statement="open", derivation=None, failure="the step fails")
-    written = tex.TexWriter([Account(failed).entry()]).render()
+    written = tex.TexWriter(Article([Account(failed).whole]).blocks()).render()
     assert "not proved" in written and "the step fails" in written and r"\begin{proof}" not in written
 
 

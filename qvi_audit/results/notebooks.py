@@ -55,4 +55,4 @@ class ShownVerdict(Verdict, Rendered):
         from qvi_audit.render.exposition.articles import Article
 
         account = Account(self)
-        return Document(Article([account.whole if evidence else account.stated]).blocks())
+        return Document(Article([account.whole if evidence else account.stated]).under_heading())

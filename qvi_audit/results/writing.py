@@ -85,7 +85,7 @@ def shown(chosen: Sequence[Account], self_contained: bool) -> Document:
     if self_contained:
         return Document(_self_contained(chosen))
     repairs = [Account(briefly(claim, {})).stated for account in chosen for claim in _repairs(account.verdict)]
-    return Document(Article([*(account.whole for account in chosen), *repairs]).blocks())
+    return Document(Article([*(account.whole for account in chosen), *repairs]).under_heading())
 
 
 def _repairs(result: Verdict) -> list[Claim]:

@@ -63,7 +63,7 @@ def _lines(blocks: Iterable[Block], margin: str = "") -> Iterator[str]:
             case kinds.Assertion():
                 heading = f"{bare_id(block.id) or block.noun}: {_unbroken(block.title)}"
                 heading += "".join(f" ({part})" for part in (block.warning.upper(), prose(block.origin)) if part)
-                yield from ("", _wrapped(heading), "", *_lines(block.body, "  "), "")
+                yield from ("", _wrapped(heading, margin, margin), "", *_lines(block.body, margin + "  "), "")
             case kinds.Justification():
                 yield from ("", block.name, *_lines(block.body, "  "), "")
             case kinds.Indented():
@@ -72,6 +72,8 @@ def _lines(blocks: Iterable[Block], margin: str = "") -> Iterator[str]:
                 yield from ("", prose(block.title), "=" * len(prose(block.title)), "")
             case kinds.Paragraph() | kinds.Aside():
                 yield _wrapped(_unbroken(block.prose), margin, margin)
+                if block.prose.startswith("**Notation"):
+                    yield ""
             case kinds.Bullets():
                 yield from (_wrapped(_unbroken(item), margin + "  - ", margin + "    ") for item in block.items)
             case kinds.Outline():

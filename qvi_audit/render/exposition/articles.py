@@ -141,6 +141,13 @@ class Article:
     def blocks(self) -> list[Block]:
         return [*self.notation(), *(block for result in self.results for block in self.entry(result))]
 
+    def under_heading(self) -> list[Block]:
+        """The same, but it starts with the heading of the first result, and has what that needs under it."""
+        blocks = self.blocks()
+        place, entry = next((place, block) for place, block in enumerate(blocks) if isinstance(block, Entry))
+        body = [replace(b, body=[*blocks[:place], *b.body]) if isinstance(b, Assertion) else b for b in entry.body]
+        return [replace(entry, body=body), *blocks[place + 1 :]]
+
     def notation(self) -> list[Block]:
         glossary = self.glossary
         standard = [sign for sign in glossary.signs if sign.is_standard and sign in glossary.shared]

@@ -14,7 +14,7 @@ from qvi_engine.evaluation.semantics import Evaluator, Instance
 from qvi_engine.evaluation.values import Undecided
 from qvi_engine.kernel.calculus import subterms
 from qvi_engine.kernel.signature import PROP, REAL
-from qvi_engine.statements.notation import Expr, Name, as_written, define, to_term
+from qvi_engine.statements.notation import Expr, Name, as_written, define, to_term, unfolded_once
 from qvi_engine.statements.operators import indicator, total
 from qvi_engine.statements.statement import Statement
 from qvi_engine.tactics.reading_back import parts_of
@@ -76,7 +76,8 @@ def _miscounts(hypothesis: Expr) -> bool:
     if not (isinstance(hypothesis, sympy.Eq) and hypothesis.rhs.is_Rational and hypothesis.lhs.is_Mul):
         return False
     factor, *counted = hypothesis.lhs.args
-    is_count = [part.func for part in parts_of(counted)][:2] == [total, indicator] and len(counted) == 1
+    count = unfolded_once(counted[0])
+    is_count = len(counted) == 1 and count.func is total and count.args[0].func is indicator
     return bool(is_count and factor.is_Integer and to_term(hypothesis.rhs).data % factor.p)
 
 
