@@ -15,7 +15,7 @@ from qvi_audit.coq.library import FOLDER, library, without_comments
 from qvi_audit.coq.translation.syntax import MAX_DIGITS, identifiers
 from qvi_engine.kernel import certificates, rules
 from qvi_engine.kernel.signature import PROP, STATE
-from qvi_engine.kernel.terms import eq, make, num, var
+from qvi_engine.kernel.terms import eq, exp, make, num, var
 
 needs_coq = pytest.mark.skipif(shutil.which("coqc") is None, reason="Coq is not installed")
 
@@ -208,3 +208,12 @@ def test_a_refutation_by_hand_brings_the_claims_that_it_mentions(tmp_path, chang
     change_library("refutations.Trial", "Theorem refutation_epsilon_range := claim_lemma_5. (* claim_lemma_6 *)\n")
     assert export_coq(tmp_path, "epsilon-range").exported == ["epsilon-range"]
     assert re.findall(r"Theorem (\w+)", (tmp_path / "exported/Proved.v").read_text()) == ["claim_lemma_5"]
+
+
+@needs_coq
+def test_a_step_that_coq_rejects_is_named(tmp_path):
+    """Coq's intervals stop at 10^2400."""
+    path = certificate(tmp_path / "huge.json", rules.enclose(exp(6000) < exp(6001), 8))
+    result = export_coq(tmp_path / "project", path, check=True)
+    assert result.proved == []
+    assert "huge.json, the step `enclose` that gives exp(6000) < exp(6001)" in result.failure

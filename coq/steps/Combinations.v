@@ -12,7 +12,8 @@ Definition holds (xs : list R) (c : comparison) : Prop :=
   | Absurd => False
   end.
 
-Definition gap (c : comparison) : polynomial := match c with Le p q | Lt p q | Eq p q => Minus q p | Absurd => K 0 1 end.
+Definition gap (c : comparison) : polynomial :=
+  match c with Le p q | Lt p q | Eq p q => Minus q p | Absurd => K 0 1 end.
 
 (** * Signs *)
 
@@ -59,7 +60,10 @@ Lemma sign_of_sum_sound s t x y : has_sign s x -> has_sign t y -> has_sign (sign
 Proof. destruct s, t; cbn; intros; trivial; lra. Qed.
 
 Definition entails (s t : sign) : bool :=
-  match s, t with Zero, Zero | Positive, Positive | (Zero | Positive | NonNegative), NonNegative => true | _, _ => false end.
+  match s, t with
+  | Zero, Zero | Positive, Positive | (Zero | Positive | NonNegative), NonNegative => true
+  | _, _ => false
+  end.
 
 Lemma entails_sound s t x : entails s t = true -> has_sign s x -> has_sign t x.
 Proof. destruct s, t; cbn; intros; discriminate || lra. Qed.

@@ -112,7 +112,8 @@ Lemma rewritten_value xs rules depth :
   Forall (obeys xs) rules -> forall i, quotient_value xs (rewritten depth rules i) = value xs (X i).
 Proof.
   rewrite Forall_forall; intro obeyed.
-  assert (plain : forall i, quotient_value xs (PEX Z i, xH) = value xs (X i)) by (intro; unfold quotient_value; cbn; field).
+  assert (plain : forall i, quotient_value xs (PEX Z i, xH) = value xs (X i)).
+  { intro; unfold quotient_value; cbn; field. }
   induction depth; intro i; cbn [rewritten]; trivial; destruct find eqn:found; trivial.
   apply find_some in found as [listed <-%Pos.eqb_eq]; rewrite as_fraction_value by trivial; symmetry; now apply obeyed.
 Qed.

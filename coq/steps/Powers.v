@@ -104,7 +104,8 @@ Lemma ln_of_nonpositive x : x <= 0 -> ln x = 0.
 Proof. intro; unfold ln; destruct Rlt_dec; [exfalso|]; lra. Qed.
 
 Definition logarithm (i : range) : range :=
-  if shows_positive (fst i) then log_of_positive i else (None, snd (log_of_positive (Some 1%Q, worse (snd i) (Some (-1)%Q)))).
+  if shows_positive (fst i) then log_of_positive i
+  else (None, snd (log_of_positive (Some 1%Q, worse (snd i) (Some (-1)%Q)))).
 
 Lemma logarithm_sound i x : inside i x -> inside (logarithm i) (ln x).
 Proof.

@@ -163,7 +163,8 @@ Proof.
   { intros; eapply below_weaken; [apply least_multiple_sound, known | nra]. }
   assert (from_high : forall b, Q2R b <= - x -> 0 <= - y -> below (least_multiple b (opposite j)) (x * y)).
   { intros; eapply below_weaken; [apply least_multiple_sound, opposite_sound, known | nra]. }
-  pose proof (shows_nonnegative_sound _ _ (proj1 known)) as up; pose proof (shows_nonnegative_sound _ _ (proj2 known)) as down.
+  pose proof (shows_nonnegative_sound _ _ (proj1 known)) as up.
+  pose proof (shows_nonnegative_sound _ _ (proj2 known)) as down.
   destruct i as [[a|] [b|]]; cbn [least_product].
   - apply worse_sound; destruct (Rle_dec 0 y); [left; now apply from_low | right; apply from_high; trivial; lra].
   - destruct (shows_nonnegative (fst j)); [auto | exact I].
@@ -191,7 +192,8 @@ Proof.
   intros [low high].
   assert (sign_alone : below (if shows_nonnegative (fst i) then Some 0%Q else None) (/ x)).
   { destruct (shows_nonnegative (fst i)) eqn:sign; compare; trivial.
-    destruct (shows_nonnegative_sound _ _ low sign) as [| <-]; [left; now apply Rinv_0_lt_compat | rewrite Rinv_0; lra]. }
+    destruct (shows_nonnegative_sound _ _ low sign) as [| <-];
+      [left; now apply Rinv_0_lt_compat | rewrite Rinv_0; lra]. }
   pose proof (shows_positive_sound _ _ low) as up.
   unfold least_inverse; destruct (snd i) as [b|]; trivial.
   destruct (_ && _) eqn:away; trivial; apply andb_prop in away as [away nonzero].

@@ -118,7 +118,8 @@ End Rules.
 Lemma root_at_zero e : 0 < e -> continuity_pt (fun y => rpow y e) 0.
 Proof.
   intro sign; destruct (classic (integer e)) as [[k ->]|fractional].
-  { eapply (slope_of_whole_power Continuous 0 (fun y => y) k 1); [apply slope_of_variable | apply Z.leb_le, le_IZR; lra]. }
+  { eapply (slope_of_whole_power Continuous 0 (fun y => y) k 1);
+      [apply slope_of_variable | apply Z.leb_le, le_IZR; lra]. }
   intros room some; exists (exp (ln room / e)); split; [apply exp_pos|].
   cbn; unfold R_dist; intros y [_ near]; rewrite rpow_zero, Rminus_0_r in * by trivial.
   destruct (Rlt_dec 0 y) as [right|left].

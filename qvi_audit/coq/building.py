@@ -11,7 +11,8 @@ from pathlib import Path
 
 from numeric.inputs import InputError
 from qvi_audit.coq.library import ROOT, requirements, source_path
-from qvi_audit.coq.project import FLAGS, VERDICTS, Project
+from qvi_audit.coq.project import FLAGS, Project
+from qvi_audit.coq.theorems import VERDICTS
 
 # All are axioms of Coq's standard library: classical logic, choice, extensionality, and two for the real numbers.
 AXIOMS = (

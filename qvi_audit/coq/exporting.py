@@ -14,11 +14,13 @@ from tqdm import tqdm
 from numeric.inputs import InputError, Number, printable, read_integer
 from qvi_audit.coq import building, folder
 from qvi_audit.coq.library import FOLDER, source_path
-from qvi_audit.coq.project import CLAIMS, Project, assemble
+from qvi_audit.coq.project import Project, assemble
 from qvi_audit.coq.targets import select
+from qvi_audit.coq.theorems import CLAIMS
 from qvi_audit.coq.translation.syntax import Untranslatable
 from qvi_audit.verdicts import registry
 from qvi_audit.verdicts.registry import Subject
+from qvi_engine.provers.limits import leaving_nothing
 
 MOST_JOBS = 4  # by default; each takes up to a gigabyte
 
@@ -95,9 +97,10 @@ def export_coq(
     _refuse_unsuitable(Path(directory))
     for program in checkers:
         building.require(program)
-    selection = select(sources)
     try:
-        project = assemble(selection)
+        with leaving_nothing():
+            selection = select(sources)
+            project = assemble(selection)
     except Untranslatable as error:
         raise InputError(str(error)) from None
     folder.write(Path(directory), project.files())

@@ -34,6 +34,10 @@ class Target:
     disproof: Theorem | None = None  # of its witness, for that module to use
 
     @property
+    def theorems(self) -> list[Theorem]:
+        return [theorem for theorem in (self.proof, self.negation, self.disproof) if theorem is not None]
+
+    @property
     def is_refuted(self) -> bool:
         return self.negation is not None or self.refuted_in is not None
 

@@ -1,6 +1,7 @@
 """Proofs that two terms with one normal form are equal: the rule `restate`, and the leaves of `combine`."""
 
-from qvi_audit.coq.translation.algebra import Rewrite, by_algebra, is_ring_operation
+from qvi_audit.coq.translation.algebra import by_algebra
+from qvi_audit.coq.translation.expansion import LeafEquation, is_ring_operation
 from qvi_audit.coq.translation.script import Outline, Script
 from qvi_audit.coq.translation.spelling import monomial_term, polynomial_term
 from qvi_audit.coq.translation.syntax import Untranslatable, call, coq_type, listed, operation
@@ -16,7 +17,7 @@ class Equations:
         self.script = script
         self._equal: dict[tuple[Term, Term], str] = {}
         self._congruent: dict[tuple[Term, Term], str] = {}
-        self._unfolded: dict[Term, Rewrite | None] = {}
+        self._unfolded: dict[Term, LeafEquation | None] = {}
 
     def _by(self, lemma: str, *arguments: Term | str) -> str:
         return call(lemma, *(self.script(given) if isinstance(given, Term) else given for given in arguments))
@@ -61,7 +62,7 @@ class Equations:
         self._congruent[left, right] = self.script.shortened(proof, left, right)
         return self._congruent[left, right]
 
-    def rewrite(self, leaf: Term, representatives: dict[Term, Term]) -> Rewrite | None:
+    def rewrite(self, leaf: Term, representatives: dict[Term, Term]) -> LeafEquation | None:
         """A step towards the leaf's normal form or, if it has that shape, to the first leaf with the same one."""
         if (step := self._unfold(leaf)) is not None:
             return step
@@ -70,15 +71,15 @@ class Equations:
         if first is leaf:
             return None
         if leaf.op != "div":
-            return Rewrite(first, self.congruent(leaf, first))
+            return LeafEquation(first, self.congruent(leaf, first))
         ratio = coefficient / normal(first)[serial,]
         factor, inverse, own, other = num(ratio), num(1 / ratio), leaf.args[1], first.args[1]
         if ratio == 1:
-            return Rewrite(first, self._by("inverse_of_equal", own, other, self.equal(own, other)))
+            return LeafEquation(first, self._by("inverse_of_equal", own, other, self.equal(own, other)))
         premises = self.equal(factor * inverse, num(1)), self.equal(own, inverse * other)
-        return Rewrite(factor * first, self._by("inverse_of_multiple", own, other, factor, inverse, *premises))
+        return LeafEquation(factor * first, self._by("inverse_of_multiple", own, other, factor, inverse, *premises))
 
-    def _unfold(self, leaf: Term) -> Rewrite | None:
+    def _unfold(self, leaf: Term) -> LeafEquation | None:
         """These are the cases of the kernel's `normal`."""
         if leaf not in self._unfolded:
             if leaf.op == "pow":
@@ -89,43 +90,43 @@ class Equations:
                 self._unfolded[leaf] = self._linear(leaf) if leaf.op in ("mean", "total") else None
         return self._unfolded[leaf]
 
-    def _power(self, base: Term, exponent: Term) -> Rewrite | None:
+    def _power(self, base: Term, exponent: Term) -> LeafEquation | None:
         if (whole := whole_exponent(exponent)) is None:
             return None
         if whole > 0:
-            return Rewrite(base**whole, self.congruent(base**exponent, base**whole))
+            return LeafEquation(base**whole, self.congruent(base**exponent, base**whole))
         is_whole = self.equal(exponent, num(whole))
         if whole == 0:
-            return Rewrite(num(1), self._by("zeroth_power", base, exponent, is_whole))
-        return Rewrite((1 / base) ** -whole, self._by("negative_power", base, exponent, str(-whole), is_whole))
+            return LeafEquation(num(1), self._by("zeroth_power", base, exponent, is_whole))
+        return LeafEquation((1 / base) ** -whole, self._by("negative_power", base, exponent, str(-whole), is_whole))
 
-    def _quotient(self, top: Term, bottom: Term) -> Rewrite | None:
+    def _quotient(self, top: Term, bottom: Term) -> LeafEquation | None:
         if top is not num(1):
-            return Rewrite(top * (1 / bottom), self._by("quotient", top, bottom))
+            return LeafEquation(top * (1 / bottom), self._by("quotient", top, bottom))
         if bottom.op == "mul":
-            return Rewrite(1 / bottom.args[0] * (1 / bottom.args[1]), self._by("inverse_of_product", *bottom.args))
+            return LeafEquation(1 / bottom.args[0] * (1 / bottom.args[1]), self._by("inverse_of_product", *bottom.args))
         if bottom.op == "div":
-            return Rewrite(1 / bottom.args[0] * bottom.args[1], self._by("inverse_of_quotient", *bottom.args))
+            return LeafEquation(1 / bottom.args[0] * bottom.args[1], self._by("inverse_of_quotient", *bottom.args))
         if bottom.op == "pow" and is_ring_operation(bottom):
             base, exponent = bottom.args
-            return Rewrite((1 / base) ** exponent, self._by("inverse_of_power", base, str(exponent.data)))
+            return LeafEquation((1 / base) ** exponent, self._by("inverse_of_power", base, str(exponent.data)))
         if bottom.op == "pow" and (power := self._unfold(bottom)) is not None:
-            return Rewrite(1 / power.value, self._by("inverse_of_equal", bottom, power.value, power.proof))
+            return LeafEquation(1 / power.value, self._by("inverse_of_equal", bottom, power.value, power.proof))
         polynomial = normal(bottom)
         if not polynomial:
-            return Rewrite(num(0), self._by("inverse_of_zero", bottom, self.equal(bottom, num(0))))
+            return LeafEquation(num(0), self._by("inverse_of_zero", bottom, self.equal(bottom, num(0))))
         if len(polynomial) > 1 or (not is_ring_operation(bottom) and self._unfold(bottom) is None):
             return None
         monomial = polynomial_term(polynomial)
-        return Rewrite(1 / monomial, self._by("inverse_of_equal", bottom, monomial, self.equal(bottom, monomial)))
+        return LeafEquation(1 / monomial, self._by("inverse_of_equal", bottom, monomial, self.equal(bottom, monomial)))
 
-    def _linear(self, leaf: Term) -> Rewrite | None:
+    def _linear(self, leaf: Term) -> LeafEquation | None:
         """Move sums, and the factors that do not depend on the point, out of a mean or a total."""
         *law, function = leaf.args
         point = fresh(domain(function), leaf)
         outcomes = coq_type(point.type)
         if law and function(point) is num(1):
-            return Rewrite(num(1), self._by("mean_of_one", outcomes, *law))
+            return LeafEquation(num(1), self._by("mean_of_one", outcomes, *law))
         pieces = []
         for monomial, coefficient in normal(function(point)).items():
             inside = tuple(serial for serial in monomial if point in serial.atom.free)
@@ -140,4 +141,4 @@ class Equations:
         summands = listed(f"({self.script(factor)}, {self.script(piece)})" for factor, piece in pieces)
         everywhere = self.script.function(point, self.equal(function(point), integrand))
         proof = self._by(f"linear_{leaf.op}", outcomes, *leaf.args, summands, everywhere)
-        return Rewrite(value, self.script.shortened(proof, leaf, value))
+        return LeafEquation(value, self.script.shortened(proof, leaf, value))

@@ -24,12 +24,9 @@ def by_schema(equations: Equations, name: str, arguments: Sequence[Term], goal: 
     statement = paired(SCHEMAS[name].instance(*generic))
 
     spell = Spelling()
-    if name in _NUMERALS:
-        tactic = f"intros; apply schema_{name}; lra"
-    elif name == "congruence" and generic[0].type[-1] == PROP:
-        tactic = f"exact {call('schema_congruence_of_propositions', *map(spell, generic))}"
-    else:
-        tactic = f"exact {call(f'schema_{name}', *map(spell, generic))}"
+    about_propositions = name == "congruence" and arguments[0].type[-1] == PROP
+    lemma = "schema_congruence_of_propositions" if about_propositions else f"schema_{name}"
+    tactic = f"intros; apply {lemma}; lra" if name in _NUMERALS else f"exact {call(lemma, *map(spell, generic))}"
     script, text = equations.script, spell(statement)
     proof = script.by_tactic("instance", spell.binders(values, text), text, tactic, *map(script, values.values()))
     return equations.cast(proof, substitute(statement, values), goal)

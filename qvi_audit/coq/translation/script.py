@@ -1,8 +1,8 @@
 """The definitions and lemmas of an export, in the order in which they are needed.
 
-Three things keep the text short. A long term is defined once. A tactic runs only on an abstract lemma, in which
-every subterm that does not matter is a variable, so that many steps share it. Everything else is an explicit proof
-term, which becomes a lemma only when it is long.
+Three things keep the text short. A long term is defined once. Algebra, logic and enclosures go into abstract lemmas, in
+which every subterm that does not matter is a variable, so that many steps share one. Everything else is an explicit
+proof term, which becomes a lemma only when it is long.
 """
 
 from collections.abc import Callable, Sequence
@@ -53,7 +53,7 @@ class Origin:
 class Declaration:
     name: str
     text: str
-    origin: Origin | None
+    origin: Origin | None = None
 
 
 @dataclass
@@ -65,9 +65,8 @@ class Outline:
     premises: dict[str, str] = field(default_factory=dict)  # each with its proof in the step at hand
 
     def __call__(self, term: Term) -> str:
-        return operation(term, list(map(self, term.args))) if self.opens(term) else self.unknown(term)
-
-    def unknown(self, term: Term) -> str:
+        if self.opens(term):
+            return operation(term, list(map(self, term.args)))
         return self.unknowns.setdefault(term, f"x{len(self.unknowns)}")
 
     def suppose(self, premise: str, proof: str) -> None:

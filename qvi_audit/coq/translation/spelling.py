@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable
 from fractions import Fraction
-from functools import cache
 from operator import add, mul
 
 from qvi_audit.coq.translation.syntax import balanced, bare, binders, coq_type, operation, safe_name
@@ -11,8 +10,17 @@ from qvi_engine.kernel.polynomials import Monomial, Polynomial
 from qvi_engine.kernel.printing import type_name
 from qvi_engine.kernel.signature import MODEL, PAIR, REAL, RUN, STATE
 from qvi_engine.kernel.terms import Term, domain, fresh, lam, make, num
+from qvi_engine.provers.limits import remembered
+
+_POINT_LETTERS = {REAL: "s", STATE: "y", PAIR: "z", MODEL: "M", RUN: "h"}
 
 
+@remembered
+def _has_lists(term: Term) -> bool:
+    return term.op in ("sum", "product") or any(map(_has_lists, term.args))
+
+
+@remembered
 def paired(term: Term) -> Term:
     """An equal term, with the same normal form, whose sums and products have two operands as Coq's do.
 
@@ -20,16 +28,6 @@ def paired(term: Term) -> Term:
     """
     if not _has_lists(term):
         return term
-    return _paired(term)
-
-
-@cache
-def _has_lists(term: Term) -> bool:
-    return term.op in ("sum", "product") or any(map(_has_lists, term.args))
-
-
-@cache
-def _paired(term: Term) -> Term:
     if term.op == "lam":
         point = fresh(domain(term), term)
         return lam(point, paired(term(point)))
@@ -55,9 +53,6 @@ def free_variables(*terms: Term) -> list[Term]:
     """In the order of their names."""
     variables = frozenset[Term]().union(*(term.free for term in terms))
     return sorted(variables, key=lambda variable: (variable.data, type_name(variable.type)))
-
-
-_POINT_LETTERS = {REAL: "s", STATE: "y", PAIR: "z", MODEL: "M", RUN: "h"}
 
 
 class Spelling:

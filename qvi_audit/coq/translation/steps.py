@@ -8,9 +8,10 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
-from qvi_audit.coq.translation.algebra import Part, by_algebra, cancellations
+from qvi_audit.coq.translation.algebra import by_algebra, cancellations
 from qvi_audit.coq.translation.enclosures import by_enclosure
 from qvi_audit.coq.translation.equations import Equations
+from qvi_audit.coq.translation.expansion import Part
 from qvi_audit.coq.translation.logic import by_logic
 from qvi_audit.coq.translation.schemas import by_schema
 from qvi_audit.coq.translation.script import LONG_PROOF, Origin, Proved, Script, parameters

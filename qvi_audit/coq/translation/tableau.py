@@ -1,13 +1,16 @@
 """Explicit proofs of propositional consequences. Coq's `tauto` can take hours on a step with many cases."""
 
 from collections.abc import Sequence
-from functools import cache, reduce
+from functools import reduce
 from typing import NamedTuple
 
 from qvi_audit.coq.translation.syntax import call, identifiers
 from qvi_engine.kernel.terms import Term
+from qvi_engine.provers.limits import remembered
 
 Signed = tuple[Term, bool]  # a proposition, and whether it holds
+
+_DE_MORGAN = {"or": "not_or_and", "implies": "imply_to_and"}
 
 
 class _Known(NamedTuple):
@@ -16,7 +19,7 @@ class _Known(NamedTuple):
     proof: str  # of the claim, or of its negation
 
 
-@cache
+@remembered
 def tautology(goal: Term, *facts: Term) -> str | None:
     """A proof of the goal from facts named h0, h1 and so on, or None if it does not follow."""
     pending = [_Known(fact, True, f"h{place}") for place, fact in enumerate(facts)]
@@ -75,9 +78,6 @@ def _every_part(entry: _Known) -> list[_Known]:
         proofs.append(call("proj1", both))
         rest = call("proj2", both)
     return [_Known(*part, proof) for part, proof in zip(parts, [*proofs, rest], strict=False)]
-
-
-_DE_MORGAN = {"or": "not_or_and", "implies": "imply_to_and"}
 
 
 def _no_part(choice: _Known, refutations: Sequence[str]) -> str:

@@ -1,0 +1,89 @@
+"""The text of the statements, and of the theorems about them. Claims.v and Verdicts.v are the part to be read."""
+
+from collections.abc import Iterator, Sequence
+
+from qvi_audit.coq.library import ROOT
+from qvi_audit.coq.targets import Target
+from qvi_audit.coq.translation.script import Declaration, Origin
+from qvi_audit.coq.translation.spelling import Spelling, free_variables, paired
+from qvi_audit.coq.translation.steps import Steps
+from qvi_audit.coq.translation.syntax import Untranslatable, bare
+from qvi_engine.kernel.rules import Theorem
+from qvi_engine.kernel.signature import KernelError
+from qvi_engine.kernel.terms import Term
+from qvi_engine.provers.limits import remembered
+
+CLAIMS, PROVED, VERDICTS = "exported.Claims", "exported.Proved", "exported.Verdicts"
+
+MAX_SYMBOLS = 200_000  # of a statement, written out in full
+
+
+def statement(target: Target) -> Declaration:
+    """For Claims.v."""
+    name = f"statement_{target.name}"
+    try:
+        if _symbols(target.statement) > MAX_SYMBOLS:
+            raise Untranslatable(f"it has more than {MAX_SYMBOLS} symbols")
+        return Declaration(name, f"Definition {name} : Prop :=\n  {_quantified(target.statement)}.\n")
+    except (Untranslatable, KernelError, RecursionError) as error:
+        raise Untranslatable(f"the statement of {target.id} cannot be translated: {error}") from error
+
+
+@remembered
+def _symbols(term: Term) -> int:
+    return 1 + sum(map(_symbols, term.args))
+
+
+def _quantified(term: Term) -> str:
+    """A proposition for all values of its variables, in full, with each hypothesis on a line of its own."""
+    spell, variables, body = Spelling(), free_variables(term), paired(term)
+    for variable in variables:
+        spell(variable)  # before any bound variable can take its name
+    text = bare(spell(body))
+    if body.op == "implies" and body.args[0].op == "and" and body.args[0].args:
+        given = " /\\\n  ".join(map(spell, body.args[0].args))
+        text = f"{given} ->\n  {spell(body.args[1])}"
+    binders = spell.binders(variables, text)
+    return f"forall {' '.join(binders)},\n  {text}" if binders else text
+
+
+def results(target: Target, steps: Steps) -> Iterator[Declaration]:
+    """For Proved.v: what the kernel has proved about the target."""
+
+    def theorem(prefix: str, stated: str, proved: Theorem) -> Declaration:
+        name = f"{prefix}_{target.name}"
+        text = f"Theorem {name} : {stated}.\nProof. exact {steps.closed_proof(proved)}. Qed.\n"
+        return Declaration(name, text, Origin(target.id, proved))
+
+    if target.proof is not None:
+        yield theorem("claim", f"statement_{target.name}", target.proof)
+    if target.negation is not None:
+        yield theorem("refutation", f"~ statement_{target.name}", target.negation)
+    if target.disproof is not None:
+        yield theorem("disproof", _quantified(target.disproof.conclusion), target.disproof)
+
+
+def verdicts(targets: Sequence[Target], by_hand: Sequence[str]) -> str:
+    """Verdicts.v. Nothing is imported and every name is qualified, so no other file can change its meaning."""
+    theorems = {}
+    modules = {CLAIMS, PROVED, *(name.rpartition(".")[0] for name in by_hand)}
+    for target in targets:
+        stated = f"{ROOT}.{CLAIMS}.statement_{target.name}"
+        if target.proof is not None:
+            theorems[f"proved_{target.name}"] = stated, f"{PROVED}.claim_{target.name}"
+        elif target.is_refuted:
+            home = target.refuted_in or PROVED
+            modules.add(home)
+            theorems[f"refuted_{target.name}"] = f"~ {stated}", f"{home}.refutation_{target.name}"
+    lines = [
+        "(** Each verdict, as a theorem about its statement in Claims.v, and the axioms under all of them. *)",
+        f"From {ROOT} Require {' '.join(sorted(modules))}.",
+        "",
+        *(f"Theorem {name} : {text}.\nProof. exact {ROOT}.{proof}. Qed." for name, (text, proof) in theorems.items()),
+        "",
+        "Definition everything :=",
+        *(f"  let _ := @{name} in" for name in [*theorems, *(f"{ROOT}.{name}" for name in by_hand)]),
+        "  I.",
+        "Print Assumptions everything.",
+    ]
+    return "".join(f"{line}\n" for line in lines)
