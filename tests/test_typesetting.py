@@ -37,6 +37,8 @@ COMMANDS = {
     "max": "max",
 }
 
+COMMANDS_TO_MISUSE = [r"\input", r"\def", r"\frac", r"\sqrt", r"\text{", r"\hat", "\\\\", "^^M"]
+
 
 class Reader:
     """Reads a formula by the usual conventions, and refuses what they leave ambiguous, such as a/bc and a^b^c."""
@@ -234,17 +236,12 @@ def test_a_long_formula_breaks_at_its_outermost_signs():
 def test_a_line_does_not_end_inside_an_argument_list():
     formula = Formula.of(r"T \ge \frac{N}{c} + M(p^-(3/4 - y, 1/4 + y), p(3/4)) + \log(1 - \delta)")
     for room in range(20, 30):
-        assert any("M(p^-(3/4 - y, 1/4 + y), p(3/4))" in to_latex.write(row) for row in formula.lines(room + 3))
+        lines = [re.sub(r"\\big[lr]", "", to_latex.write(row)) for row in formula.lines(room + 3)]
+        assert any("M(p^-(3/4 - y, 1/4 + y), p(3/4))" in line for line in lines)
     assert to_latex.write(parse("p(1 - y, 2) + 1"), running=True) == "p({1 - y, 2}) + 1"
 
 
-@given(
-    st.lists(
-        st.sampled_from(
-            [*[r"\input", r"\def", r"\frac", r"\sqrt", r"\text{", r"\hat", r"\\", r"^^M"], *"{}^_'#%&$~()<x1é"]
-        )
-    )
-)
+@given(st.lists(st.sampled_from([*COMMANDS_TO_MISUSE, *"{}^_'#%&$~()<x1é"])))
 def test_any_latex_is_written_back_harmless(pieces):
     formula = Formula.of(" ".join(pieces))
     written = formula.latex()

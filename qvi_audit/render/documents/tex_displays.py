@@ -43,7 +43,7 @@ def display(block: Display, room: float, last_words: str = "") -> str:
     used = room
     for formula, ending in block.punctuated():
         lines = formula.lines(room)
-        size = width(lines[0]) if len(lines) == 1 else room
+        size = width(lines[0]) + 0.5 if len(lines) == 1 else room
         if used + INDENT + size < room:
             rows[-1] += rf" \qquad {_rows(lines)}{ending}"
             used += INDENT + size
