@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 import qvi_audit
-from proofs.prelude import Claim, Statement, a, sqrt
+from proofs.prelude import Claim, Statement, a, shorthand, sqrt
 from qvi_audit.cli import main
 
 ROOT = Path(__file__).parent.parent
@@ -60,7 +60,7 @@ def test_pytest_runs_a_claim_beside_a_users_own_packages():
     assert "3 passed" in run.stdout
 
 
-@pytest.mark.parametrize("name", ["../up", "two words", "math", "taken", ""])
+@pytest.mark.parametrize("name", ["../up", "two words", "math", "taken", "lemma-3", ""])
 def test_new_refuses_a_bad_name_and_overwrites_nothing(name):
     Path("taken.py").write_text("mine")
     assert main(["new", name]) == 2
@@ -117,6 +117,8 @@ def test_the_api_takes_a_claim_and_sees_it_change():
         ("a + 1", "", "compares nothing"),
         ("", "", "at least one conclusion"),
         ("unknown >= 0", "", "line 5: NameError"),
+        ("Eq(P(Q), Q)", "", "write best(Q)"),
+        ("a >= 0", "claim.id = 'Lemma-3'", "is a claim of the audit"),
         ("P + 1 >= 0", "", "P is a law"),
         ("V(x) >= 0", "", "is not a law"),
         ("a >= 0", "def broken(:", "mine.py, line 6"),
@@ -126,6 +128,33 @@ def test_the_api_takes_a_claim_and_sees_it_change():
 def test_a_mistake_is_named(then, rest, message, capsys):
     assert main(["audit", written("a > 0", then, rest)]) == 2
     assert message in capsys.readouterr().err
+
+
+def test_a_claim_that_borrows_a_statement_is_still_the_users():
+    borrowed = "from proofs.upper_bound import lemma_05\nclaim.statement(lemma_05.statement)"
+    (result,) = qvi_audit.audit(written("", "a >= a", borrowed, ", search_budget=5"))
+    assert (result.id, result.claim.kind, result.statement) == ("mine", "own", "tested")
+
+
+def test_no_kind_spares_a_users_claim_its_example():
+    path = written("a > 1, a < 0", "a >= 5", derivation("proof.given(a > 1, a < 0)"), ", kind='general'")
+    assert qvi_audit.audit(path)["mine"].statement == "open"
+
+
+def test_a_shorthand_cannot_change_under_a_claim():
+    factor = 2
+
+    @shorthand("B(#1)")
+    def scaled(value):
+        return factor * value
+
+    claim = Claim("mine", "A bound")
+    claim.statement(lambda: Statement([a >= 0], [scaled(a) <= 2 * a]))
+    claim.derivation(lambda proof: None)
+    assert qvi_audit.audit(claim).passed
+    factor = 3
+    with pytest.raises(qvi_audit.InputError, match="has changed"):
+        qvi_audit.show(claim)
 
 
 def test_an_example_that_lacks_a_variable_is_told_so():

@@ -65,7 +65,15 @@ def resolve(subjects: Iterable[Subject]) -> list[Claim]:
     for place, one in enumerate(chosen):
         if any(other.id == one.id for other in chosen[:place]):
             raise InputError(f"two of these claims have the id {one.id}")
+        if not one.in_library:
+            require_free(one.id)
     return chosen
+
+
+def require_free(identifier: str) -> None:
+    """A user's claim must not pass for one of the audit's."""
+    if normalised(identifier) in claims():
+        raise InputError(f"{identifier} is a claim of the audit; give yours another id, such as my-{identifier}")
 
 
 def claim(subject: Subject) -> Claim:

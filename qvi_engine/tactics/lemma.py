@@ -37,7 +37,7 @@ class Lemma:
     _: KW_ONLY
     routine: bool = False  # a reader takes it for granted, so a printed proof uses it without a word
     source: str = ""  # where a textbook fact, which the kernel assumes and Coq proves, can be read
-    defined_in: str = field(default="", init=False)  # the name of its module
+    defined_in: str = field(default_factory=lambda: _running_module(), init=False)
     _statement: Callable[..., Statement] | None = field(default=None, init=False)
     _derivation: Callable[..., Facts] | None = field(default=None, init=False)
     _derived: dict[frozenset[tuple[str, Term]], Derivation] = field(default_factory=dict, init=False)
@@ -48,7 +48,6 @@ class Lemma:
     def statement(self, write: Stating) -> Stating:
         self._statement = write
         self._derived.clear()
-        self.defined_in = write.__module__
         return write
 
     def derivation(self, derive: Deriving) -> Deriving:
@@ -108,6 +107,12 @@ class Lemma:
                 raise refusal from error
 
 
+def _running_module() -> str:
+    """The name of the module, script or notebook whose top level is being run."""
+    frames = (frame for frame, _ in traceback.walk_stack(sys._getframe()) if frame.f_code.co_name == "<module>")
+    return next((str(frame.f_globals.get("__name__")) for frame in frames), "")
+
+
 def _line_under(error: Exception) -> str:
     """Where the derivation was when it failed, unless it had ended."""
     frame = traceback.extract_tb(error.__traceback__)[1]
@@ -117,7 +122,7 @@ def _line_under(error: Exception) -> str:
 def defined_by(module: ModuleType) -> list[Lemma]:
     """The lemmas and claims of a module, without those that it imports."""
     lemmas = (value for value in vars(module).values() if isinstance(value, Lemma))
-    return [found for found in dict.fromkeys(lemmas) if found.defined_in in (module.__name__, "")]
+    return [found for found in dict.fromkeys(lemmas) if found.defined_in == module.__name__]
 
 
 def lemma(title: str, *, routine: bool = False, source: str = "") -> Callable[[Callable[[Proof], Facts]], Lemma]:
@@ -127,7 +132,6 @@ def lemma(title: str, *, routine: bool = False, source: str = "") -> Callable[[C
         result = Lemma(derive.__name__.strip("_").replace("_", "-"), title, routine=routine, source=source)
         result.statement(lambda: _opening_of(derive))
         result.derivation(derive)
-        result.defined_in = derive.__module__
         return result
 
     return declare

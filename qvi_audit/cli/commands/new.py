@@ -8,6 +8,7 @@ from pathlib import Path
 from string import Template
 
 from numeric.inputs import InputError
+from qvi_audit.verdicts import registry
 
 _NAME = re.compile(r"[A-Za-z][A-Za-z0-9]{0,39}([-_][A-Za-z0-9]{1,39}){0,9}")
 
@@ -21,6 +22,7 @@ def run(arguments: argparse.Namespace) -> int:
     path = Path(name.replace("-", "_") + ".py")
     if not _NAME.fullmatch(name):
         raise InputError(f"a name is words of letters and digits, joined by hyphens, such as my-lemma, not {name!r}")
+    registry.require_free(name)
     if path.exists():
         raise InputError(f"{path} exists already")
     if find_spec(path.stem) is not None:
