@@ -12,6 +12,8 @@ from qvi_audit import InputError, export_coq
 from qvi_audit.cli import main
 from qvi_audit.coq.building import AXIOMS
 from qvi_audit.coq.library import FOLDER, library, without_comments
+from qvi_audit.coq.targets import Selection
+from qvi_audit.coq.theorems import verdicts
 from qvi_audit.coq.translation.syntax import MAX_DIGITS, identifiers
 from qvi_engine.kernel import certificates, rules
 from qvi_engine.kernel.signature import PROP, STATE
@@ -26,6 +28,8 @@ true, false, untried = Claim("lemma-5", "True"), Claim("too-small", "False"), Cl
 true.statement(lambda: Statement([between(gamma, 0, 1)], [gamma**2 <= gamma]))
 true.derivation(lambda proof: proof.step(gamma**2 <= gamma))
 false.statement(lambda: Statement([between(gamma, 0, 1)], [gamma > 0, log(1 / gamma) <= 1 - gamma]))
+counted = Claim("counted", "False with two pairs")
+counted.statement(lambda: Statement([between(gamma, 0, 1)], [gamma * log(N) <= Rational(1, 100)]))
 untried.statement(lambda: Statement([between(gamma, 0, 1)], [gamma**3 <= 1]))
 """
 
@@ -144,12 +148,22 @@ def test_a_refuted_inequality_is_exported_as_the_theorem_about_its_witness(tmp_p
     assert "x == 0 => not(0 < x**2)" in repr(export_coq(tmp_path / "project", path))
 
 
+def test_a_whole_export_pins_the_two_summaries_by_hand(change_library):
+    for module in [module for module in library() if module.startswith("bridges.")]:
+        change_library(module, "")
+    change_library("bridges.Trial", "Theorem true_statements : True.")
+    selection = Selection(whole=True)
+    selection.add_theorems_by_hand()
+    assert "Theorem true_statements : QVI.Statements.what_is_true." in verdicts(selection)
+    assert list(selection.left_out) == ["Statements.what_is_false"]
+
+
 @needs_coq
 def test_claims_are_checked_and_what_has_no_proof_is_listed(tmp_path, capsys):
     """One of the user's claims has an id of the audit."""
     (tmp_path / "own.py").write_text(OWN_CLAIMS)
     status, report = run(capsys, tmp_path / "project", tmp_path / "own.py", "lemma-6-choice-of-t", "--check")
-    assert (report["proved"], report["refuted"]) == (["lemma-5"], ["too-small", "lemma-6-choice-of-t"])
+    assert (report["proved"], report["refuted"]) == (["lemma-5"], ["too-small", "counted", "lemma-6-choice-of-t"])
     assert (status, list(report["not_checked"]), report["failure"]) == (1, ["untried"], None)
     assert report["assumptions"] == sorted(AXIOMS)
     assert "statement_lemma_5 " not in (tmp_path / "project/exported/Claims.v").read_text()

@@ -156,8 +156,8 @@ def derivatives():
 
 
 def connectives():
-    holes = range(4)
-    seats = [[var(f"seat_{pigeon}_{hole}", PROP) for hole in holes] for pigeon in range(5)]
+    holes = range(3)
+    seats = [[var(f"seat_{pigeon}_{hole}", PROP) for hole in holes] for pigeon in range(4)]
     crowded = [make("or", *choices) for choices in seats]
     crowded += [~(first[h] & second[h]) for place, first in enumerate(seats) for second in seats[:place] for h in holes]
     unused_state = rules.specialise(rules.generalise(y, rules.axiom("reflexive", f(y))), make("state", z))

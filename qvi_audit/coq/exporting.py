@@ -118,7 +118,7 @@ def export_coq(
         checkers=checkers,
         proved=selection.proved,
         refuted=selection.refuted,
-        by_hand=project.by_hand,
+        by_hand=list(selection.by_hand),
         assumptions=assumptions,
     )
 

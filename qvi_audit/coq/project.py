@@ -21,7 +21,6 @@ LEMMAS_PER_FILE, TERMS_PER_FILE = 300_000, 1_000_000
 class Project:
     modules: dict[str, str] = field(default_factory=dict)
     origins: dict[tuple[str, int], Origin | None] = field(default_factory=dict)  # of each module's lines
-    by_hand: list[str] = field(default_factory=list)  # the library's theorems that are checked with the verdicts
 
     def files(self) -> dict[str, str]:
         """The text of each file, by its path."""
@@ -33,9 +32,7 @@ class Project:
 def assemble(selection: Selection) -> Project:
     """Raises Untranslatable, with the step at fault."""
     project = _generated(selection.targets)
-    if selection.whole:
-        project.by_hand = [f"{module}.{name}" for name, module in declarations(["meaning", "bridges"], "Theorem")]
-    project.modules[VERDICTS] = verdicts(selection.targets, project.by_hand)
+    project.modules[VERDICTS] = verdicts(selection)
     available = {**library(), **project.modules}
     needed = with_requirements(available if selection.whole else project.modules, available)
     project.modules = {module: available[module] for module in needed}

@@ -1,5 +1,6 @@
 """A theorem of the kernel that a purely numerical statement is false, from its counterexample."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from fractions import Fraction
 
@@ -8,26 +9,38 @@ from qvi_engine.evaluation.refutation import Refutation
 from qvi_engine.kernel import rules
 from qvi_engine.kernel.calculus import subterms
 from qvi_engine.kernel.rules import Theorem
-from qvi_engine.kernel.signature import PROP, REAL, fn
-from qvi_engine.kernel.terms import Term, forall, num, substitute
+from qvi_engine.kernel.signature import PAIR, PROP, REAL, fn
+from qvi_engine.kernel.terms import Term, eq, forall, lam, make, num, substitute, var
 from qvi_engine.provers.inequalities.prover import prove_goal
 from qvi_engine.provers.logic import ProofNotFound, detach, instance, negation
 
-_NUMERICAL = (REAL, PROP, fn(REAL, REAL), fn(REAL, PROP))
+_PAIRS = make("total", lam(var("z", PAIR), 1))  # N
 
 
 def negated_statement(refutation: Refutation) -> Theorem | None:
-    """That the statement does not hold for all values of its variables; None if no proof is found."""
-    statement = refutation.statement.term
-    values = refutation.evaluator.variables
-    point = {name: num(value) for name, value in values.items() if name is not None and type(value) is Fraction}
-    if statement.free <= point.keys() and all(node.type in _NUMERICAL for node in subterms(statement)):
-        with suppress(ProofNotFound):
-            return _by_counterexample(refutation, point)
+    """That the statement does not hold for all values of its variables; None if no proof is found.
+
+    If it mentions the number N of pairs, the theorem is that N == k implies this, with the k of the witness.
+    """
+    statement, evaluator = refutation.statement.term, refutation.evaluator
+    values = evaluator.variables.items()
+    point = {name: num(value) for name, value in values if name is not None and type(value) is Fraction}
+    if not (statement.free <= point.keys() and _is_numerical(statement)):
+        return None
+    size = eq(_PAIRS, evaluator.frame.pairs)
+    with suppress(ProofNotFound):
+        if _PAIRS not in subterms(statement):
+            return _by_counterexample(refutation, point, [])
+        return rules.discharge(size, _by_counterexample(refutation, point, [rules.assume(size)]))
     return None
 
 
-def _by_counterexample(refutation: Refutation, point: dict[Term, Term]) -> Theorem:
+def _is_numerical(statement: Term) -> bool:
+    allowed = (REAL, PROP, fn(REAL, REAL), fn(REAL, PROP))
+    return all(node.type in allowed or node in _PAIRS.args for node in subterms(statement))
+
+
+def _by_counterexample(refutation: Refutation, point: dict[Term, Term], facts: Sequence[Theorem]) -> Theorem:
     statement = everywhere = refutation.statement.term
     variables = free_variables(statement)
     for variable in reversed(variables):
@@ -38,24 +51,25 @@ def _by_counterexample(refutation: Refutation, point: dict[Term, Term]) -> Theor
 
     given, then = substitute(statement, point).args
     if (disproof := refutation.witness.disproof) is None:
-        failure = _decided(then, False)
+        failure = _decided(then, False, facts)
     else:
         conditional = instance(disproof.theorem, dict(point))
-        failure = detach(conditional, _decided(conditional.conclusion.args[0], True))
-    return rules.logic(~everywhere, rules.discharge(everywhere, at_point), _decided(given, True), failure)
+        failure = detach(conditional, _decided(conditional.conclusion.args[0], True, facts))
+    return rules.logic(~everywhere, rules.discharge(everywhere, at_point), _decided(given, True, facts), failure)
 
 
-def _decided(claim: Term, holds: bool) -> Theorem:
+def _decided(claim: Term, holds: bool, facts: Sequence[Theorem]) -> Theorem:
     """A proof or a disproof of a proposition about numbers that has no variables."""
     goal = claim if holds else negation(claim)
     if claim.op not in ("and", "or", "not", "implies"):
-        return prove_goal(goal)
+        return prove_goal(goal, facts)
     signs = [holds] * len(claim.args)
     if claim.op in ("not", "implies"):
         signs[0] = not holds
+    parts = list(zip(claim.args, signs, strict=True))
     if claim.op == "not" or holds == (claim.op == "and"):
-        return rules.logic(goal, *map(_decided, claim.args, signs))
-    for part, sign in zip(claim.args, signs, strict=True):
+        return rules.logic(goal, *(_decided(part, sign, facts) for part, sign in parts))
+    for part, sign in parts:
         with suppress(ProofNotFound):
-            return rules.logic(goal, _decided(part, sign))
+            return rules.logic(goal, _decided(part, sign, facts))
     raise ProofNotFound(f"{claim} is not decided")

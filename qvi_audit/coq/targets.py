@@ -19,6 +19,7 @@ from qvi_engine.kernel.rules import Theorem
 from qvi_engine.kernel.terms import Term
 
 _PREFIXES = ("statement", "claim", "disproof", "refutation")  # of the Coq names that a claim gets
+_SUMMARIES = {"true_statements": "Statements.what_is_true", "false_statements": "Statements.what_is_false"}
 
 
 @dataclass(frozen=True)
@@ -50,6 +51,7 @@ class Selection:
     refuted: list[str] = field(default_factory=list)
     left_out: dict[str, str] = field(default_factory=dict)  # each with the reason
     certificates: dict[str, list[str]] = field(default_factory=dict)  # the statements in each
+    by_hand: dict[str, str | None] = field(default_factory=dict)  # theorems, some with the statement they must have
 
     def add_certificate(self, path: str, theorems: Sequence[Theorem]) -> None:
         self.proved.append(path)
@@ -76,6 +78,13 @@ class Selection:
             else:
                 self.left_out[claim.id] = "the audit refutes it, but its counterexample has no proof in Coq"
 
+    def add_theorems_by_hand(self) -> None:
+        found = declarations(["meaning", "bridges"], "Theorem")
+        self.by_hand = {f"{module}.{name}": _SUMMARIES.get(name) for name, module in found}
+        for name, stated in _SUMMARIES.items():
+            if stated not in self.by_hand.values():
+                self.left_out[stated] = f"coq/bridges/ has no theorem {name}"
+
     def add_mentioned(self) -> None:
         """The claims and general facts that the hand-written files use, until they use no other."""
         while True:
@@ -100,6 +109,8 @@ def select(sources: Sequence[Subject]) -> Selection:
     for path in dict.fromkeys(str(source) for source in sources if _is_certificate(source)):
         with replayed(path) as theorems:
             selection.add_certificate(path, theorems)
+    if selection.whole:
+        selection.add_theorems_by_hand()
     selection.add_mentioned()
     return selection
 

@@ -1,9 +1,9 @@
 """The text of the statements, and of the theorems about them. Claims.v and Verdicts.v are the part to be read."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from qvi_audit.coq.library import ROOT
-from qvi_audit.coq.targets import Target
+from qvi_audit.coq.targets import Selection, Target
 from qvi_audit.coq.translation.script import Declaration, Origin
 from qvi_audit.coq.translation.spelling import Spelling, free_variables, paired
 from qvi_audit.coq.translation.steps import Steps
@@ -50,24 +50,37 @@ def _quantified(term: Term) -> str:
 def results(target: Target, steps: Steps) -> Iterator[Declaration]:
     """For Proved.v: what the kernel has proved about the target."""
 
-    def theorem(prefix: str, stated: str, proved: Theorem) -> Declaration:
+    def theorem(prefix: str, stated: str, proved: Theorem, proof: str = "") -> Declaration:
         name = f"{prefix}_{target.name}"
-        text = f"Theorem {name} : {stated}.\nProof. exact {steps.closed_proof(proved)}. Qed.\n"
+        text = f"Theorem {name} : {stated}.\nProof. exact {proof or steps.closed_proof(proved)}. Qed.\n"
         return Declaration(name, text, Origin(target.id, proved))
 
     if target.proof is not None:
         yield theorem("claim", f"statement_{target.name}", target.proof)
     if target.negation is not None:
-        yield theorem("refutation", f"~ statement_{target.name}", target.negation)
+        yield theorem("refutation", f"~ statement_{target.name}", target.negation, _refutation(target.negation, steps))
     if target.disproof is not None:
         yield theorem("disproof", _quantified(target.disproof.conclusion), target.disproof)
 
 
-def verdicts(targets: Sequence[Target], by_hand: Sequence[str]) -> str:
+def _refutation(negation: Theorem, steps: Steps) -> str:
+    """A negation that holds given N == k is taken in a world of k pairs."""
+    proof = steps.closed_proof(negation)
+    if negation.conclusion.op != "implies":
+        return proof
+    others = negation.conclusion.args[0].args[1].data - 1
+    world = f"(one_state_world {others})"
+    return f"(fun claim => {proof} {world} (pairs_of_one_state_world {others}) (claim {world}))"
+
+
+def verdicts(selection: Selection) -> str:
     """Verdicts.v. Nothing is imported and every name is qualified, so no other file can change its meaning."""
-    theorems = {}
+    by_hand = selection.by_hand
     modules = {CLAIMS, PROVED, *(name.rpartition(".")[0] for name in by_hand)}
-    for target in targets:
+    theorems = {
+        name.rpartition(".")[2]: (f"{ROOT}.{stated}", name) for name, stated in by_hand.items() if stated is not None
+    }
+    for target in selection.targets:
         stated = f"{ROOT}.{CLAIMS}.statement_{target.name}"
         if target.proof is not None:
             theorems[f"proved_{target.name}"] = stated, f"{PROVED}.claim_{target.name}"

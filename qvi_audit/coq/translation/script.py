@@ -121,7 +121,7 @@ class Script(Spelling):
         name = f"step_{len(self.steps)}"
         bound = [*self.binders(variables, " ".join([*assumed, conclusion])), *assumed]
         if mentions_world(proof) and not _world_of(bound):
-            proof = f"(let {WORLD} := one_state_world in {proof})"
+            proof = f"(let {WORLD} := one_state_world 0 in {proof})"
         self.steps.append(Declaration(name, _lemma_text(name, bound, conclusion, f"exact {proof}"), self.origin))
         return [name, *_world_of(bound)]
 
