@@ -231,3 +231,10 @@ def test_a_step_that_coq_rejects_is_named(tmp_path):
     result = export_coq(tmp_path / "project", path, check=True)
     assert result.proved == []
     assert "huge.json, the step `enclose` that gives exp(6000) < exp(6001)" in result.failure
+
+
+@needs_coq
+def test_without_one_of_coqs_libraries_the_check_says_how_to_install_it(tmp_path, tautology, change_library):
+    change_library("Definitions", "From Interval Require Import Not_installed.\n")
+    with pytest.raises(InputError, match=r"library Interval is not installed.*apt install"):
+        export_coq(tmp_path / "project", tautology, check=True)

@@ -84,7 +84,7 @@ def _start(folder: Path, module: str) -> subprocess.Popen[bytes]:
 
 
 def _failure(project: Project, module: str, output: str) -> Exception:
-    if missing := re.search(r"Cannot find a physical path.*prefix (Coquelicot|Interval)", output, re.DOTALL):
+    if missing := re.search(r"Cannot find a physical path.*prefix\s+(Coquelicot|Interval)", output, re.DOTALL):
         return InputError(f"Coq's library {missing[1]} is not installed. {HOW_TO_INSTALL}")
     place = re.search(r'^File ".*", line (\d+)', output, re.MULTILINE)
     origin = place and project.origins.get((module, int(place[1])))
