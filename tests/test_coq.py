@@ -64,7 +64,7 @@ def contents(folder):
 
 
 def test_without_a_check_nothing_is_reported_as_checked(tmp_path, capsys):
-    status, report = run(capsys, tmp_path, "lemma-5", "epsilon-range")
+    status, report = run(capsys, tmp_path, "--jobs=1", "lemma-5", "epsilon-range")
     assert (status, report["exported"], report["passed"]) == (0, ["lemma-5", "epsilon-range"], False)
     assert report["proved"] == report["refuted"] == report["assumptions"] == []
     assert "Theorem refuted_epsilon_range : ~ " in (tmp_path / "exported/Verdicts.v").read_text()

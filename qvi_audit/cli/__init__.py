@@ -62,7 +62,10 @@ def _run(words: list[str]) -> int:
             command = import_module(f"qvi_audit.cli.commands.{name}")
             command.add_arguments(subparser)
             subparser.set_defaults(run=command.run)
-    arguments = parser.parse_args(words)
+    if words[0] == "coq":  # argparse would find no ids in `coq DIR --check ID`
+        arguments = subparsers.choices["coq"].parse_intermixed_args(words[1:])
+    else:
+        arguments = parser.parse_args(words)
     try:
         return int(arguments.run(arguments))
     except BrokenPipeError:
