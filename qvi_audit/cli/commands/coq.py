@@ -9,7 +9,11 @@ from qvi_audit.coq.exporting import MOST_JOBS, export_coq
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("directory", metavar="DIR", help="where to write the project")
     parser.add_argument(
-        "sources", nargs="*", metavar="ID", help="a claim's id, a FILE.py of claims or a FILE.json certificate"
+        "sources",
+        nargs="*",
+        default=[],
+        metavar="ID",
+        help="a claim's id, a FILE.py of claims or a FILE.json certificate",
     )
     parser.add_argument("--check", action="store_true", help="build it, and list what Coq checked and assumed")
     parser.add_argument("--coqchk", action="store_true", help="as --check, and then run Coq's independent checker")
