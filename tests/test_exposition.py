@@ -9,16 +9,17 @@ import pytest
 import sympy
 
 import qvi_audit
-from proofs.prelude import a, at_most, b, c, d, delta, lemma
+from proofs.prelude import a, at_most, b, c, d, define, delta, lemma
 from qvi_audit.render.documents import terminal
 from qvi_audit.render.documents.blocks import assertions
 from qvi_audit.render.exposition.accounts import Account
-from qvi_audit.render.exposition.articles import Article, with_foundations
+from qvi_audit.render.exposition.articles import Article, Result, with_foundations
 from qvi_audit.render.exposition.glossary import walk
 from qvi_audit.render.exposition.passages import Narrator
 from qvi_audit.verdicts import registry
 from qvi_audit.verdicts.verdict import judge
 from qvi_engine.statements.notation import as_written, to_term
+from qvi_engine.statements.statement import Statement
 from qvi_engine.typeset import Typesetter, text
 from qvi_engine.typeset.parsing import parse
 from qvi_engine.typeset.tree import Words, descendants
@@ -85,7 +86,9 @@ def test_every_result_is_printed_with_its_evidence(claim):
 @everything
 def test_within_a_result_what_looks_alike_means_alike(claim):
     result = result_of(claim)
-    setter = Narrator(Article([result]).glossary, result.written).setter
+    glossary = Article([result]).glossary
+    setter = Narrator(glossary, result.written).setter
+    assert all(setter(sign.use) == Typesetter([sign.use])(sign.use) for sign in glossary.shared if sign.use.is_Symbol)
     meanings = {}
     for part in dict.fromkeys(walk(result.written)):
         if part.is_Symbol or part is sympy.pi:
@@ -166,6 +169,16 @@ def test_a_fragment_quotes_what_it_cites_and_folds_what_is_routine():
     assert r"\label{qvi:sample:doubling}" in written and r"Fact~\ref{qvi:sample:doubling}" in written
     assert "Adding one" not in written and written.count(r"\begin{proof}") == 1 and r"\cite" not in written
     assert "Add the hypothesis to itself." in qvi_audit.latex(sample, self_contained=True)
+
+
+def test_a_letter_that_has_a_meaning_is_not_reused_unsaid():
+    twice = define("c", "c", lambda: 2 * a, means="twice $a$")
+    results = [
+        Result(name, "Fact", "A title", Statement([], [formula]))
+        for name, formula in [("one", twice**2 >= 0), ("two", twice**4 >= 0), ("three", c**2 >= 0)]
+    ]
+    printed = " ".join(terminal.render(Article(results).blocks()).split())
+    assert printed.count("Let c = 2a be twice a.") == 1 and "three: A title Let c be any real number." in printed
 
 
 def test_a_counterexample_gives_both_sides_for_each_reading():

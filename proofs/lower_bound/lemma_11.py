@@ -29,7 +29,7 @@ def assumption_of_lemma_11(proof: Proof) -> Facts:
         follows = proof.use(equation_16.repair, supposed, at={delta: _per_pair()})
     one_case = proof.discharge(supposed, follows)
     every_case = one_case.for_every(estimate).for_every(A).for_every(chain).for_every(entry)
-    return proof.say(rf"Apply {equation_16.repair} to each, with $12\delta/N$ for its $\delta$.", every_case)
+    return proof.say(f"Apply {equation_16.repair} to each.", every_case)
 
 
 def _with_assumption(point: Instance) -> Instance:

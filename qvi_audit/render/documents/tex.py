@@ -98,7 +98,7 @@ class TexWriter:
     def render(self) -> str:
         body = self._joined(self.blocks)
         if any(isinstance(block, kinds.Entry) for block in self.blocks):  # formulas leave few places to end a line
-            body = environment("sloppypar", body, r"\setlength{\emergencystretch}{8em}")
+            body = environment("sloppypar", body, r"\emergencystretch=8em \relpenalty=2000 \binoppenalty=3000 ")
         return "\n".join([*_declarations(body), body])
 
     def _reference(self, identifier: str) -> str:
@@ -177,8 +177,9 @@ class TexWriter:
                 return environment("thebibliography", "\n".join([r"\raggedright", *works]), "{9}")
 
     def _assertion(self, block: kinds.Assertion) -> str:
-        parts = [part for part in (block.warning and f"**{block.warning}**", block.title, block.origin) if part]
-        heading, body = self.prose("; ".join(parts)), self._joined(block.body)
+        heading = "; ".join(filter(None, [block.title, block.origin]))
+        heading = self.prose(f"**{block.warning}**: {heading}" if block.warning else heading)
+        body = self._joined(block.body)
         label = r"\upshape" if block.noun == "Definition" else rf"\label{{{self._reference(block.id)}}}"
         return environment(f"qvi{block.noun.lower()}", body, f"[{{{heading}}}]{label}")
 

@@ -10,7 +10,7 @@ from proofs.definitions import symbols
 from qvi_audit.render.documents.blocks import Aside, Assertion, Block, Bullets, Entry, Justification, Noun, Paragraph
 from qvi_audit.render.documents.prose import PAPER, listed
 from qvi_audit.render.exposition.citations import changed_constants, constant_name, target, visible
-from qvi_audit.render.exposition.counterexamples import arguments_for, grantors, refute, shown_by
+from qvi_audit.render.exposition.counterexamples import arguments_for, refute, shown_by
 from qvi_audit.render.exposition.derivations import Retelling, shown_in
 from qvi_audit.render.exposition.glossary import Glossary, Sign, rank, walk
 from qvi_audit.render.exposition.passages import Narrator, Passage, inline
@@ -30,6 +30,7 @@ _SETTING = (
     "An MDP has finitely many states $x$ and state-action pairs $z$. Functions of these are written without their "
     "arguments, and a relation between them holds at every pair and state."
 )
+_LONGEST_SENTENCE = 12  # notions that are explained in one sentence; more are listed
 _MEANS = "For a model $P$ and a function $V$ of the state, $PV$ is the mean of $V$ at the next state."
 _CONVENTIONS = (
     "Logarithms are natural, and a letter that is not introduced is a real number. The statements and the formula that "
@@ -73,8 +74,7 @@ class Result:
         derivations = [self.derivation] if self.derivation else []
         derivations += [argument for refutation in self.refutations for argument in arguments_for(refutation)]
         uses = {target(use.lemma, use.constants): use for derivation in derivations for use in visible(derivation)}
-        granting = [proved(lemma, {}) for refutation in self.refutations for lemma in grantors(refutation)]
-        return [*granting, *(proved(use.lemma, use.constants) for use in uses.values())]
+        return [proved(use.lemma, use.constants) for use in uses.values()]
 
 
 def origin(lemma: Lemma, changed: bool) -> str:
@@ -154,7 +154,6 @@ class Article:
         opening = [sign for sign in standard if not any(part.title for part in (sign, *glossary.ingredients(sign)))]
         signs = [sign for sign in glossary.needed(sign.use for sign in opening) if sign in glossary.shared]
         signs = [sign for sign in signs if self._in_use.setdefault(sign.look, sign) is sign]
-        signs = [sign for sign in signs if sign.use not in (symbols.z, symbols.x)]
         variables = sorted((sign for sign in signs if sign.is_variable), key=lambda sign: rank(sign.use))
         clauses = Narrator(glossary, [sign.use for sign in variables]).clauses(variables, "is")
         items = [self._explained(sign) for sign in signs if not sign.is_variable]
@@ -166,11 +165,12 @@ class Article:
         setting = _SETTING if any(term.type in (PAIR, STATE) for term in terms) else ""
         if any(part.func in (mean, symbols.difference) for part in parts):
             setting += f" {_MEANS}"
-        if not glossary.complete:
+        if not glossary.complete and len(items) <= _LONGEST_SENTENCE:
             here = f"Here {'; '.join([*clauses, *items])}." if clauses or items else ""
             return [Paragraph(f"**Notation.** {setting} {here}".strip())] if setting or here else []
         throughout = f"Throughout, {'; '.join(clauses)}." if clauses else ""
-        opening_words = [Paragraph(f"**Notation.** {setting} {_CONVENTIONS}"), Paragraph(throughout)]
+        conventions = _CONVENTIONS if glossary.complete else ""
+        opening_words = [Paragraph(f"**Notation.** {setting} {conventions}"), Paragraph(throughout)]
         return [
             *(words for words in opening_words if words.prose),
             *([Bullets([f"{item}." for item in items])] if items else []),
@@ -187,18 +187,19 @@ class Article:
             return self._entry(result)
 
     def _entry(self, result: Result) -> list[Block]:
-        narrator = Narrator(self.glossary, result.written)
+        definitions = list(self.definitions(result.written))
+        narrator = Narrator(self.glossary, result.written, taken=self._in_use)
         passage = Passage()
         state(passage, narrator, result.statement, displayed=result.noun == "Claim")
         stated = Assertion(result.noun, result.id, result.title, passage.blocks(), result.origin, result.warning)
         body = [stated, *result.remarks, *justified(result, narrator), *result.notes]
-        return [*self.definitions(result.written), Entry(result.id, result.status, body)]
+        return [*definitions, Entry(result.id, result.status, body)]
 
     def definitions(self, written: Sequence[Expr]) -> Iterator[Block]:
         shared = [sign for sign in self.glossary.needed(written) if sign in self.glossary.shared]
         waiting: list[Sign] = []
         for sign in shared:
-            if self._in_use.get(sign.look) is sign or sign.use in (symbols.z, symbols.x):
+            if self._in_use.get(sign.look) is sign:
                 continue
             self._in_use[sign.look] = sign
             if sign.title:

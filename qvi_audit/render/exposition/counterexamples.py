@@ -9,19 +9,16 @@ import sympy
 from numeric.exact.mdp import MDP, Vector
 from qvi_audit.render.documents.blocks import Table
 from qvi_audit.render.documents.prose import listed, sentence
-from qvi_audit.render.exposition.citations import LINK
 from qvi_audit.render.exposition.derivations import Retelling, shown_in
 from qvi_audit.render.exposition.glossary import walk
 from qvi_audit.render.exposition.passages import Narrator, Passage
 from qvi_audit.render.exposition.statements import enumerate_in
-from qvi_audit.verdicts import registry
 from qvi_engine.evaluation.refutation import Refutation
 from qvi_engine.evaluation.sides import Comparison
 from qvi_engine.evaluation.values import Real, Undecided, approximately
 from qvi_engine.kernel.signature import PAIR, REAL, STATE, Type
 from qvi_engine.statements.mdp import P
 from qvi_engine.statements.notation import Expr, Name, to_term
-from qvi_engine.tactics.lemma import Lemma
 from qvi_engine.tactics.record import Derivation
 from qvi_engine.typeset import Formula, latex
 from qvi_engine.typeset.typesetter import RELATIONS
@@ -32,18 +29,10 @@ _LETTERS: dict[Type, str] = {PAIR: "z", STATE: "x"}
 _LONGEST = 10**60  # a numerator or denominator that may yet print shortly
 
 
-def grantors(refutation: Refutation) -> list[Lemma]:
-    """The lemmas that the story cites for the hypotheses that cannot be evaluated."""
-    granted = refutation.evaluator.granted.values()
-    linked = [registry.citable().get(name) for name in LINK.findall(refutation.witness.story)] if granted else []
-    return [lemma for lemma in linked if lemma and lemma.derivable and any(lemma.derived() is one for one in granted)]
-
-
 def arguments_for(refutation: Refutation) -> list[Derivation]:
-    """The derivations that its account holds: of other hypotheses of that kind, and of the negated conclusion."""
+    """The derivations that its account holds: of the hypotheses that cannot be evaluated, and of the failure."""
     offered = {id(one): one for one in (*refutation.evaluator.granted.values(), refutation.witness.disproof)}
-    cited = {id(lemma.derived()) for lemma in grantors(refutation)}
-    return [one for key, one in offered.items() if isinstance(one, Derivation) and key not in cited]
+    return [one for one in offered.values() if isinstance(one, Derivation)]
 
 
 def shown_by(refutation: Refutation) -> list[Expr]:
@@ -66,7 +55,7 @@ def refute(passage: Passage, narrator: Narrator, refutation: Refutation, main: R
     disproof = refutation.witness.disproof
     for derivation in arguments_for(refutation):
         if derivation is not disproof and main is None:
-            passage.say("One of them needs an argument, that")
+            passage.say("It remains to see that")
             passage.show(narrator.parts(derivation.statement.then), ".")
             Retelling(derivation, narrator).write(passage)
     if disproof is not None:
@@ -75,6 +64,12 @@ def refute(passage: Passage, narrator: Narrator, refutation: Refutation, main: R
         passage.show([narrator.formula(refutation.failed)], ".")
         if isinstance(disproof, Derivation):
             Retelling(disproof, narrator).write(passage)
+    elif (
+        main is not None
+        and refutation.failing
+        and list(map(_told, refutation.failing)) == list(map(_told, main.failing))
+    ):
+        passage.say("The conclusion fails as before.")
     elif refutation.failing:
         _compare(passage, narrator, "But the conclusion fails, as", refutation.failing)
     else:
@@ -87,14 +82,14 @@ def _numerical(refutation: Refutation) -> list[Expr]:
     return [*refutation.point, *refutation.shown, refutation.failed, *(one.formula for one in comparisons)]
 
 
+def _told(comparison: Comparison) -> tuple[object, ...]:
+    return to_term(comparison.formula), comparison.left, comparison.right
+
+
 def _worth_telling(refutation: Refutation, comparisons: list[Comparison], known: list[Comparison]) -> list[Comparison]:
     """Without those that are known, or that the point itself shows."""
-
-    def told(one: Comparison) -> tuple[object, ...]:
-        return to_term(one.formula), one.left, one.right
-
     given = {*refutation.point, *refutation.witness.instance.values}
-    new = {told(one): one for one in comparisons if told(one) not in map(told, known)}
+    new = {_told(one): one for one in comparisons if _told(one) not in map(_told, known)}
     return [one for one in new.values() if not all(side.is_Number or side in given for side in one.formula.args)]
 
 
@@ -105,12 +100,13 @@ def _describe(passage: Passage, narrator: Narrator, refutation: Refutation, main
     model = "the MDP of the table" if tabulated else f"$N = {mdp.pairs}$ pairs" if mdp else ""
     point = _point(narrator, refutation)
     same = main is not None and main.witness.instance.mdp == mdp and _point(narrator, main) == point
-    if model or point:
+    retold = main is None or story != main.witness.story
+    if (model or point) and not (same and retold and story):
         passage.say("Take the same point." if same else f"Take {', with '.join(filter(None, [model, point]))}.")
     known = list(_abbreviations(narrator, main)) if main is not None and same else []
     if values := [value for value in _abbreviations(narrator, refutation) if value not in known]:
         passage.say(f"Then {listed(values)}.")
-    passage.say(sentence(story) if main is None or story != main.witness.story else "")
+    passage.say(sentence(story) if retold else "")
     if mdp is not None and tabulated and not same:
         passage.add(_transitions(mdp))
 
@@ -175,12 +171,14 @@ def _chain(narrator: Narrator, comparison: Comparison) -> Formula:
     digits = max(DIGITS, next(agreeing, 0) % 50 + 3)
     (left_sign, left), (right_sign, right) = (valued(value, digits) for value in values)
     written_left, written_right = comparison.formula.args
-    start = "#1" if written_left.is_Number else f"#1 {left_sign} {left}"
-    end = "#2" if written_right.is_Number or relation.rel_op == "==" else f"{right} {right_sign} #2"
-    if left == right and written_right.is_Number and not written_left.is_Number:
-        return narrator.setter.templated(start, comparison.formula.args)
-    sign = right_sign if relation.rel_op == "==" else RELATIONS[relation.rel_op]
-    return narrator.setter.templated(f"{start} {sign} {end}", comparison.formula.args)
+    arguments = [written_left, written_right, *values]
+    start = "#1" if written_left.is_Number else f"#1 {left_sign} {'#3' if left_sign == '=' else left}"
+    end = f"{'#4' if right_sign == '=' else right} {right_sign} #2"
+    if relation.rel_op == "==":
+        template = start if written_right.is_Number and not written_left.is_Number else f"{start} {right_sign} #2"
+    else:
+        template = f"{start} {RELATIONS[relation.rel_op]} {'#2' if written_right.is_Number else end}"
+    return narrator.setter.templated(template, arguments)
 
 
 def valued(value: Real, digits: int) -> tuple[str, str]:

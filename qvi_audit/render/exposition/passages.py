@@ -1,14 +1,15 @@
 """Running text with formulas in it, which introduces each symbol before its first use."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from itertools import groupby
 
 import sympy
 
 from qvi_audit.render.documents.blocks import Block, Display, Paragraph
 from qvi_audit.render.documents.prose import listed
-from qvi_audit.render.exposition.glossary import Glossary, Sign
-from qvi_engine.statements.notation import Expr, as_written
+from qvi_audit.render.exposition.glossary import Glossary, Sign, look, walk
+from qvi_engine.kernel.signature import REAL
+from qvi_engine.statements.notation import Expr, Name, as_written
 from qvi_engine.statements.operators import all_of
 from qvi_engine.typeset import Formula, Typesetter
 
@@ -60,15 +61,23 @@ def conjuncts(formulas: Iterable[Expr]) -> Iterator[Expr]:
         yield from conjuncts(formula.args) if formula.func is all_of and formula.args else [formula]
 
 
+def _is_plain_number(part: Expr, glossary: Glossary) -> bool:
+    is_variable = isinstance(part, Name) and part.variable is not None
+    return is_variable and part.variable.type == REAL and glossary.sign(part) is None
+
+
 class Narrator:
     """Sets the formulas of one result, in which no two symbols print alike, and knows which it has introduced."""
 
-    def __init__(self, glossary: Glossary, written: Sequence[Expr]) -> None:
+    def __init__(self, glossary: Glossary, written: Sequence[Expr], taken: Container[str] = ()) -> None:
+        """`taken` has the looks to which the text before has given a meaning."""
         self.glossary = glossary
         signs = glossary.needed(written)
         own = [part for sign in signs if sign not in glossary.shared for part in (sign.use, sign.expansion)]
         self.setter = Typesetter([*written, *own], bold_pi=glossary.has_policy_pi)
         self._introduced: set[Sign] = set()
+        plain = (part for part in walk([*written, *own]) if _is_plain_number(part, glossary))
+        self._reclaimed = {name: Sign(name, "any real number", "", None) for name in plain if look(name) in taken}
 
     def formula(self, expression: Expr) -> Formula:
         return self.setter.formula(expression)
@@ -91,8 +100,11 @@ class Narrator:
 
     def newcomers(self, expressions: Iterable[Expr]) -> list[Sign]:
         """This result's own signs that they need. From now on, these count as introduced."""
-        signs = self.glossary.needed(expressions)
-        new = [sign for sign in signs if sign not in self.glossary.shared and sign not in self._introduced]
+        written = list(expressions)
+        signs = [sign for sign in self.glossary.needed(written) if sign not in self.glossary.shared]
+        parts = walk([*written, *(sign.expansion for sign in signs)]) if self._reclaimed else ()
+        letters = dict.fromkeys(self._reclaimed[part] for part in parts if part in self._reclaimed)
+        new = [sign for sign in (*letters, *signs) if sign not in self._introduced]
         self._introduced.update(new)
         return new
 
@@ -126,7 +138,7 @@ class Narrator:
         use, words = self.formula(sign.use), sign.words(self.setter)
         if sign.is_condition:
             opening = f"We say that {inline(use)} if" if use.has_words else f"Write {inline(use)} for"
-            passage.say(f"Let {inline(use)} be {words}:" if words and not use.has_words else opening)
+            passage.say(f"Write {inline(use)} for {words}:" if words and not use.has_words else opening)
             passage.show(self.parts([sign.expansion]), ".")
             passage.say(f"This is {words}." if words and use.has_words else "")
             return
