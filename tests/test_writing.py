@@ -178,7 +178,7 @@ def test_bad_input(capsys, words, message):
 
 def test_text_stays_text():
     blocks = [Paragraph(r"<b>&\input{x} 50% #1 `<i>\x{`")]
-    assert "".join(fromstring(web.Writer(blocks).render()).itertext()) == r"<b>&\input{x} 50% #1 <i>\x{"
+    assert "".join(fromstring(web.WebWriter(blocks).render()).itertext()) == r"<b>&\input{x} 50% #1 <i>\x{"
     assert not re.search(r"\\input|\\x|(?<!\\)[%#&]", tex.TexWriter(blocks).render())
 
 

@@ -4,9 +4,9 @@
 """
 
 import sys
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from fractions import Fraction
-from math import isqrt, nan
+from math import isqrt
 from statistics import NormalDist
 from typing import Any
 
@@ -19,39 +19,32 @@ from proofs.definitions.upper_bounds import lemma_3_remainder
 from qvi_audit.experiments.scaling import measure_scaling
 from qvi_audit.experiments.scaling_figure import scaling_figure
 from qvi_audit.output.images import Axes, Figure, Line2D, image, own_style
-from qvi_audit.render.documents.prose import printed_name
-from qvi_audit.render.exposition.citations import constant_name
-from qvi_audit.results.auditing import Audit
+from qvi_audit.reporting.plots import Mark, Plot, marks
 from qvi_audit.verdicts import registry
-from qvi_audit.verdicts.constant_table import Constant, constants
-from qvi_audit.verdicts.verdict import Verdict
+from qvi_audit.verdicts.constant_table import constants
+from qvi_audit.verdicts.verdict import Verdict, judge
 from qvi_engine.evaluation.refutation import NotConfirmed
 from qvi_engine.evaluation.semantics import Evaluator, Instance
 from qvi_engine.evaluation.values import rounded_down
 from qvi_engine.statements.notation import as_written
-from qvi_engine.typeset import text
 
 TRIALS = 1000  # sampled models for each measured point
 
 _PRINTED, _PROVED, _FAILS, _QUIET = "#D55E00", "#0072B2", "#C0271C", "#777777"
+_BESIDE: dict[str, Any] = {"textcoords": "offset points", "ha": "center", "fontsize": "small"}
 _MARKS: dict[str, dict[str, Any]] = {
     "printed": {"marker": "s", "color": _PRINTED, "linestyle": ""},
-    "what the printed argument needs": {"marker": "|", "color": "black", "linestyle": "", "markersize": 13},
+    "what its printed step needs": {"marker": "|", "color": "black", "linestyle": "", "markersize": 13},
     "best proved": {"marker": "o", "color": _PROVED, "linestyle": ""},
+    "refuted": {"marker": "x", "color": _FAILS, "linestyle": ""},
 }
 
 
-@dataclass(frozen=True)
-class Plot:
-    name: str
-    subject: str | None  # the claim or the section that it follows
-    caption: str
-    images: dict[str, bytes]
-
-
 @own_style()
-def plots(audit: Audit) -> list[Plot]:
-    return [_scaling(), _lemma_3(audit["lemma-3"]), _lemma_9(audit["lemma-9"])]
+def measured_plots() -> list[Plot]:
+    """The error of the solver against the bounds, and two counterexamples."""
+    lemma_3, lemma_9 = (judge(registry.claim(lemma), {}) for lemma in ("lemma-3", "lemma-9"))
+    return [_scaling(), _lemma_3(lemma_3), _lemma_9(lemma_9)]
 
 
 def _canvas(height: float) -> tuple[Figure, Axes]:
@@ -72,7 +65,7 @@ def _scaling() -> Plot:
         f"quantile on the paper's hard class with $N = {scaling.pairs}$, from {scaling.trials} sampled models a point. "
         "Each title gives the fitted exponent, with its confidence interval."
     )
-    return Plot("audit-bounds", None, caption, _images(scaling_figure(scaling)))
+    return Plot("audit-bounds", "measured", caption, _images(scaling_figure(scaling)))
 
 
 def _witness(verdict: Verdict) -> Instance:
@@ -141,25 +134,23 @@ def _lemma_9(verdict: Verdict) -> Plot:
 
 
 @own_style()
-def constants_plot(table: list[Constant]) -> Plot:
-    """Those that a sharper theorem improves."""
-    rows = [row for row in table if row.best_claim and registry.claim(row.best_claim).kind == "sharper"]
-    figure, axes = _canvas(1.1 + 0.42 * len(rows))
+def constants_plot(rows: list[Mark]) -> Plot:
+    figure, axes = _canvas(0.8 + 0.55 * len(rows))
     for place, row in enumerate(rows):
-        axes.plot([float(row.best_proved or 0), float(row.printed)], [place] * 2, color="#ccc", linewidth=3, zorder=1)
-        for value, side, style in ((row.printed, 1, _MARKS["printed"]), (row.best_proved, -1, _MARKS["best proved"])):
-            point = float(value or 0), place
-            axes.plot(*point, **style)
-            align = "left" if side > 0 else "right"
-            axes.annotate(text(value), point, (10 * side, 0), textcoords="offset points", ha=align, va="center")
-        axes.plot(float(max(row.needed or [nan])), place, **_MARKS["what the printed argument needs"])
-    axes.set_yticks(range(len(rows)), [f"{constant_name(row.name)} in {printed_name(row.claim)}" for row in rows])
-    axes.set(xscale="log", ylim=(len(rows) - 0.5, -0.5), xlabel="value of the constant; smaller is better")
-    axes.margins(x=0.12)
+        axes.plot([row.proved, row.printed], [place] * 2, color="#ccc", linewidth=3, zorder=1)
+        values = row.printed, row.needed, row.proved, row.refuted
+        for value, style, shift in zip(values, _MARKS.values(), ((0, 8), None, (0, 8), (0, -14)), strict=True):
+            if value is not None:
+                axes.plot(value, place, **style)
+            if value is not None and shift is not None:
+                axes.annotate(f"{value:g}", (value, place), shift, color=style["color"], **_BESIDE)
+    axes.set_yticks(range(len(rows)), [row.label for row in rows])
+    axes.set(xscale="log", ylim=(len(rows) - 0.5, -0.5), xlabel="value of the constant; smaller is stronger")
+    axes.margins(x=0.06)
     axes.legend([Line2D([], [], **style) for style in _MARKS.values()], _MARKS, frameon=False, fontsize="small")
-    caption = "The constants of the main results, as printed and as proved here, each under its claim's hypotheses."
+    caption = "The main constants, as printed and as proved here. Each best value has its own conditions."
     return Plot("audit-constants", "constants", caption, _images(figure))
 
 
 if __name__ == "__main__":
-    sys.stdout.buffer.write(constants_plot(constants()).images["svg"])
+    sys.stdout.buffer.write(constants_plot(marks(constants(main_only=True))).images["svg"])

@@ -1,24 +1,19 @@
 """Writing the report's files."""
 
-from base64 import b64encode
 from contextlib import ExitStack
 from os import PathLike
 from pathlib import Path
-from string import Template
 
-from joblib import Parallel, delayed
+from joblib.externals.loky import ProcessPoolExecutor
 
 from numeric.inputs import InputError
 from qvi_audit.output.atomic import replacing
-from qvi_audit.render.documents import terminal, tex, web
-from qvi_audit.render.documents.blocks import Heading
-from qvi_audit.reporting.contents import HALVES, TITLE, Contents
-from qvi_audit.reporting.figures import constants_plot, plots
-from qvi_audit.reporting.graph import graph, legend
+from qvi_audit.reporting.contents import Contents
+from qvi_audit.reporting.note import note
+from qvi_audit.reporting.page import page
+from qvi_audit.reporting.plots import Mark, Plot, marks
 from qvi_audit.results.auditing import audit
 from qvi_audit.verdicts.constant_table import constants
-
-NOTE_ROOM = 44  # ems in a line of the note
 
 
 def write_report(directory: str | PathLike[str]) -> list[Path]:
@@ -41,43 +36,26 @@ def write_report(directory: str | PathLike[str]) -> list[Path]:
 
 
 def report_files() -> dict[str, bytes]:
-    background = Parallel(n_jobs=2, return_as="generator")([delayed(constants)()])  # it costs as much as the audit
-    result = audit()
-    drawn = plots(result)
-    (table,) = background
-    contents = Contents(result, [*drawn, constants_plot(table)], table)
-    figures = {f"{plot.name}.{kind}": image for plot in contents.plots for kind, image in plot.images.items()}
-    return {"index.html": _page(contents).encode(), "audit.tex": _note(contents).encode(), **figures}
+    """A second process draws the figures meanwhile, and only that one imports matplotlib."""
+    with ProcessPoolExecutor(max_workers=1) as painter:
+        measured = painter.submit(_measured_plots)
+        result = audit()
+        if not result.passed:
+            raise InputError("the report's findings presume the verdicts that the claims pin; see `qvi-audit audit`")
+        compared = painter.submit(_constants_plot, marks(constants(main_only=True)))
+        contents = Contents(result, constants())
+        plots = [*measured.result(), compared.result()]
+    figures = {f"{plot.name}.{kind}": image for plot in plots for kind, image in plot.images.items()}
+    return {"index.html": page(contents, plots).encode(), "audit.tex": note(contents, plots).encode(), **figures}
 
 
-def _filled(template: str, **fields: object) -> str:
-    return Template(web.resource(template, __package__)).substitute(fields)
+def _measured_plots() -> list[Plot]:
+    from qvi_audit.reporting.figures import measured_plots
+
+    return measured_plots()
 
 
-def _note(contents: Contents) -> str:
-    body = tex.TexWriter(contents.note(), NOTE_ROOM, note=True).render()
-    return _filled("note.tex", title=tex.escaped(TITLE), room=NOTE_ROOM, body=body)
+def _constants_plot(rows: list[Mark]) -> Plot:
+    from qvi_audit.reporting.figures import constants_plot
 
-
-def _page(contents: Contents) -> str:
-    """One file, with its figures inside it."""
-    pictures = {
-        plot.name: web.void(
-            "img",
-            src="data:image/svg+xml;base64," + b64encode(plot.images["svg"]).decode(),
-            alt=terminal.prose(plot.caption),
-        )
-        for plot in contents.plots
-    }
-    verdicts = list(contents.verdicts.values())
-    pictures["legend"] = legend(verdicts)
-    pictures |= {half: graph([verdict for verdict in verdicts if contents.half(verdict) == half]) for half in HALVES}
-    blocks = contents.page()
-    headings = (block for block in blocks if isinstance(block, Heading) and block.level == 1)
-    return _filled(
-        "page.html",
-        title=TITLE,
-        styles=web.resource("entries.css") + web.resource("page.css", __package__),
-        navigation="".join(web.tag("a", heading.title, href=f"#{heading.label}") for heading in headings),
-        body=web.Writer(blocks, pictures).render(),
-    )
+    return constants_plot(rows)

@@ -21,7 +21,7 @@ from qvi_audit.verdicts.verdict import Verdict, judge, verdict
 from qvi_engine.claims.claim import OMITTED, Claim
 from qvi_engine.statements.notation import Expr
 
-CONSTANTS = "constants"  # in place of an id, the table of constants
+CONSTANTS, ALL_CONSTANTS = "constants", "all-constants"  # in place of an id, a table of the main constants, or of all
 PARTS = ("statement", "formula", "evidence")
 WIDTHS = range(20, 61)  # ems
 
@@ -126,16 +126,17 @@ def latex_of(
         raise InputError(f"the part must be one of {', '.join(PARTS)}, not {only!r}")
     if only and self_contained:
         raise InputError("a self-contained text has every part, so it cannot be limited to one")
-    claims = [identifier for identifier in ids if str(identifier).lower() != CONSTANTS]
+    claims = [identifier for identifier in ids if str(identifier).lower() not in (CONSTANTS, ALL_CONSTANTS)]
     if values and ids and not claims:
         raise InputError("the table of constants has nothing to set")
     chosen = accounts(claims, values, judge) if claims or not ids else []
     blocks = _self_contained(chosen) if self_contained and chosen else _parts(chosen, only)
     if len(claims) < len(ids) or not (ids or values or only):
-        from qvi_audit.render.documents.constants import constants_table
+        from qvi_audit.render.documents.constants import described_constants
         from qvi_audit.verdicts.constant_table import constants
 
-        blocks.append(constants_table(constants()))
+        main_only = bool(ids) and ALL_CONSTANTS not in (str(identifier).lower() for identifier in ids)
+        blocks += described_constants(constants(main_only))
     own = {account.verdict.id for account in chosen}
 
     def label(identifier: str) -> str:
@@ -143,7 +144,7 @@ def latex_of(
         return identifier if self_contained or identifier in own else f"{chosen[0].verdict.id}:{identifier}"
 
     def written(*more: Block) -> str:
-        return tex.TexWriter(more, room, elsewhere=_titled, label=label).render()
+        return tex.TexWriter(more, room, elsewhere=titled, label=label).render()
 
     body = written(*blocks)
     cites = f"{{{PAPER.removeprefix(SOURCE)}}}" in body
@@ -162,7 +163,7 @@ def _parts(chosen: Sequence[Account], only: str | None) -> list[Block]:
     return Article(with_quotations([account.whole for account in chosen])).blocks()
 
 
-def _titled(identifier: str) -> str:
+def titled(identifier: str) -> str:
     """How a paper can name a result that it does not state."""
     claim = registry.citable().get(identifier)
     return f"“{claim.title}”" if claim else f"`{identifier}`"

@@ -44,6 +44,18 @@ class Constant:
     best_refuted: Expr | None = None
     refuted_claim: str | None = None
 
+    def changed_in(self, identifier: str) -> dict[str, Expr]:
+        """The other constants of its statement to which that claim gives values of its own."""
+        printed = registry.claim(self.claim).settings()
+        own = registry.claim(identifier).settings()
+        return {name: value for name, value in own.items() if name != self.name and value != printed.get(name, value)}
+
+
+def rounded_value(value: Expr, rounding: str, digits: int) -> float:
+    """Towards the side on which the verdict stays, so that the number can be typed back."""
+    exact = Fraction(value.p, value.q) if value.is_Rational else Fraction(str(value.evalf(40)))
+    return float(decimal(exact, rounding, digits))
+
 
 def constants(main_only: bool = False) -> list[Constant]:
     """The table: the main constants and then the others, each in the order of the paper."""

@@ -9,8 +9,7 @@ from textwrap import fill
 from typing import Any
 
 from qvi_audit.bounds.enclosures import decimal
-from qvi_audit.verdicts import registry
-from qvi_audit.verdicts.constant_table import Constant, constants, gap_between_bounds
+from qvi_audit.verdicts.constant_table import Constant, constants, gap_between_bounds, rounded_value
 from qvi_engine.statements.notation import Expr
 from qvi_engine.typeset import text
 
@@ -48,39 +47,26 @@ def _as_dict(row: Constant) -> dict[str, Any]:
         "needed": row.needed and [float(end) for end in row.needed],
         "note": row.note,
         "slack": row.slack and float(row.slack),
-        "best_proved": None if row.best_proved is None else _rounded(row.best_proved, ROUND_CEILING, 15),
+        "best_proved": None if row.best_proved is None else rounded_value(row.best_proved, ROUND_CEILING, 15),
         "best_proved_exact": None if row.best_proved is None else str(row.best_proved),
         "best_claim": row.best_claim,
         "main": row.main,
         "symbol": text(row.symbol),
         "formula": text(row.formula),
         "conditions": [text(condition) for condition in row.conditions],
-        "best_refuted": None if row.best_refuted is None else _rounded(row.best_refuted, ROUND_FLOOR, 15),
+        "best_refuted": None if row.best_refuted is None else rounded_value(row.best_refuted, ROUND_FLOOR, 15),
         "refuted_claim": row.refuted_claim,
     }
 
 
-def _rounded(value: Expr, rounding: str, digits: int) -> float:
-    """Towards the side on which the verdict stays, so that the number can be typed back."""
-    return float(
-        decimal(Fraction(value.p, value.q) if value.is_Rational else Fraction(str(value.evalf(40))), rounding, digits)
-    )
-
-
 def _number(value: Expr, rounding: str = ROUND_CEILING) -> str:
-    short = f"{_rounded(value, rounding, 5):g}"
+    short = f"{rounded_value(value, rounding, 5):g}"
     return short if value.is_Rational and Fraction(short) == value else f"{text(value)} ≈ {short}"
 
 
 def _source(row: Constant, identifier: str | None) -> str:
     """A claim, with those of its other constants that are not the printed ones."""
-    printed = registry.claim(row.claim).settings()
-    own = registry.claim(str(identifier)).settings()
-    others = [
-        f"{name} = {text(value)}"
-        for name, value in own.items()
-        if name != row.name and value != printed.get(name, value)
-    ]
+    others = [f"{name} = {text(value)}" for name, value in row.changed_in(str(identifier)).items()]
     return ", with ".join([str(identifier), *others])
 
 

@@ -4,7 +4,7 @@ import argparse
 
 from qvi_audit.render.documents.sources import BIBTEX
 from qvi_audit.render.documents.tex import ROOM
-from qvi_audit.results.writing import CONSTANTS, PARTS, latex_of
+from qvi_audit.results.writing import ALL_CONSTANTS, CONSTANTS, PARTS, latex_of
 from qvi_audit.verdicts.settings import read_assignments
 
 
@@ -13,7 +13,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "ids",
         nargs="*",
         metavar="ID",
-        help=f"claims, general facts, FILE.py, or `{CONSTANTS}` for the table (default: all)",
+        help=f"claims, general facts, FILE.py, `{CONSTANTS}` for the main five, or `{ALL_CONSTANTS}` (default: all)",
     )
     parser.add_argument("--set", action="append", default=[], metavar="NAME=VALUE", help="a constant or a parameter")
     parser.add_argument("--only", choices=PARTS, help="one part of each claim; evidence is its proof or counterexample")

@@ -1,35 +1,92 @@
-"""The table of constants, as blocks."""
+"""The paper's constants, each in its formula, as blocks."""
 
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from decimal import ROUND_CEILING
 from fractions import Fraction
 
-from sympy import Rational
-
-from qvi_audit.render.documents.blocks import Table
-from qvi_audit.verdicts.constant_table import Constant
+from qvi_audit.render.documents.blocks import Aside, Block, Bullets, Paragraph, Table
+from qvi_audit.render.documents.prose import PAPER, listed
+from qvi_audit.verdicts.constant_table import Constant, rounded_value
+from qvi_engine.statements.notation import Expr
 from qvi_engine.typeset import latex
-from qvi_engine.typeset.spelling import exact_decimal
 
-_CAPTION = (
-    "The printed constants. With the others as printed, the step that earns a constant is proved at one end of its "
-    "threshold and refuted at the other. The best value is one with which the whole result is proved."
+_DIGITS = 5
+_METHOD = (
+    "Each is varied alone. Its step of the printed proof is refuted at one end of the range shown, and proved at the "
+    "other. That range and the slack hold only if the earlier steps are granted, false ones too; no best value rests "
+    "on those."
 )
 
 
-def constants_table(constants: list[Constant]) -> Table:
-    rows = [
-        [
-            f"`{row.name}`",
-            f"[[{row.claim}]]",
-            f"${latex(row.printed, False)}$",
-            row.note if row.needed is None else " to ".join(map(_end, row.needed)),
-            "" if row.best_proved is None else f"${latex(row.best_proved, False)}$",
-            f"[[{row.best_claim}]]" if row.best_claim and row.best_claim != row.claim else "",
+def described_constants(table: Sequence[Constant]) -> list[Block]:
+    """A table of the main constants, and one of the others if there are any. Each is followed by its conditions."""
+    main = [row for row in table if row.main]
+    others = [row for row in table if not row.main]
+    blocks = list(_described(main, f"The main constants of [[{PAPER}]].", "constants-table")) if main else []
+    if others:
+        blocks += _described(others, f"The other constants of [[{PAPER}]].", "other-constants-table")
+    return blocks
+
+
+def with_decimal(value: Expr) -> str:
+    """As prose, rounded up. A line may end between the exact value and the decimal."""
+    short = f"{rounded_value(value, ROUND_CEILING, _DIGITS):g}"
+    if value.is_Rational and Fraction(short) == value:
+        return f"${short}$"
+    return rf"${latex(value, False)}$ $\approx {short}$"
+
+
+def _described(rows: list[Constant], title: str, label: str) -> Iterator[Block]:
+    header = ["", "in its formula", "printed", "its step needs", "best proved"]
+    yield Table(header, list(map(_cells, rows)), [0, 0.42, 0.11, 0.17, 0.12], f"{title} {_METHOD}", label)
+    yield Paragraph("The best values hold under these conditions, each in the notation of the result that it names.")
+    yield Bullets(list(_conditions(rows)))
+    names = listed(f"`{row.name}` for {_symbol(row)}" for row in rows)
+    yield Aside(f"To try another value, `qvi-audit audit --set NAME=VALUE` takes {names}.")
+
+
+def _symbol(row: Constant) -> str:
+    return f"${row.symbol.latex}$"
+
+
+def _cells(row: Constant) -> list[str]:
+    place = row.place.partition(";")[0].removeprefix("Section ")
+    formula = f"§{place}: ${latex(row.formula, False)}$"
+    best = "none" if row.best_proved is None else with_decimal(row.best_proved)
+    return [_symbol(row), formula, with_decimal(row.printed), _needed(row), best]
+
+
+def _needed(row: Constant) -> str:
+    if row.needed is None or row.slack is None:
+        return row.note
+    low, high = map(float, row.needed)
+    room = "the printed value falls short" if row.slack < 1 else f"slack ${float(row.slack):.3g}$"
+    return f"${low:g}$ to ${high:g}$; {room}"
+
+
+def _conditions(rows: list[Constant]) -> Iterator[str]:
+    """Constants that have their best values in one result, under the same hypotheses, share an item."""
+    groups: dict[tuple[str, str], list[Constant]] = defaultdict(list)
+    for row in rows:
+        if row.best_claim is not None:
+            hypotheses = [f"${latex(condition, False)}$" for condition in row.conditions]
+            groups[row.best_claim, f", if {listed(hypotheses)}" if hypotheses else ""].append(row)
+    for (claim, hypotheses), group in groups.items():
+        beside = [row for row in rows if row not in group]
+        values = listed(_setting(row, row.best_proved, claim, beside) for row in group)
+        limits = [
+            f"That statement is false with {_setting(row, row.best_refuted, row.refuted_claim, rows)}"
+            + ("." if row.refuted_claim in (claim, row.claim) else f", by [[{row.refuted_claim}]].")
+            for row in group
+            if row.refuted_claim is not None
         ]
-        for row in constants
-    ]
-    header = ["constant", "in", "printed", "threshold", "best", "proved in"]
-    return Table(header, rows, [0, 0.17, 0, 0.22, 0, 0.17], _CAPTION, "constants-table")
+        yield " ".join([f"[[{claim}]] has {values}{hypotheses}.", *limits])
 
 
-def _end(value: Fraction) -> str:
-    return f"${exact_decimal(Rational(value)) or latex(value, False)}$"
+def _setting(row: Constant, value: Expr, claim: str, rows: list[Constant]) -> str:
+    """The constant's value, and those of `rows` that the claim changes with it."""
+    symbols = {other.name: other.symbol.latex for other in rows}
+    changed = row.changed_in(claim).items()
+    others = [f"${symbols[name]} = {latex(other, False)}$" for name, other in changed if name in symbols]
+    return f"${row.symbol.latex} = {latex(value, False)}$" + (f" (with {listed(others)})" if others else "")

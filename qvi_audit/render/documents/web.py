@@ -6,7 +6,7 @@ from html import escape
 from importlib.resources import files
 
 from qvi_audit.render.documents import blocks as kinds
-from qvi_audit.render.documents.blocks import Block, assertions
+from qvi_audit.render.documents.blocks import Block
 from qvi_audit.render.documents.prose import PAPER, SOURCE, Style, bare_id, printed_name
 from qvi_engine.typeset import Formula, to_mathml
 from qvi_engine.typeset.layout import broken, sized
@@ -28,6 +28,10 @@ def tag(name: str, content: str, **attributes: str) -> str:
     return f"{void(name, **attributes)}{content}</{name}>"
 
 
+def folded(summary: str, content: str, opened: bool = False) -> str:
+    return tag("details", tag("summary", summary) + content, **({"open": ""} if opened else {}))
+
+
 def displayed(formula: Formula, ending: str = "") -> str:
     *most, last = formula.lines(WIDEST)
     lines = []
@@ -44,20 +48,23 @@ def running(latex: str) -> str:
     return "<wbr>".join(map(to_mathml.write, [first, *((EMPTY, *piece) for piece in rest)]))
 
 
-def resource(name: str, package: str = "qvi_audit.render.documents") -> str:
-    return files(package).joinpath(name).read_text(encoding="utf-8")
+def styles() -> str:
+    return files(__package__).joinpath("entries.css").read_text(encoding="utf-8")
 
 
 def fragment(blocks: Sequence[Block]) -> str:
     """With its own styles, for a notebook."""
-    return tag("div", tag("style", resource("entries.css")) + Writer(blocks).render(), class_="qvi")
+    return tag("div", tag("style", styles()) + WebWriter(blocks).render(), class_="qvi")
 
 
-class Writer:
+class WebWriter:
     """Writes one page, and links only to what that holds. `pictures` has the HTML of each figure."""
 
     def __init__(self, blocks: Sequence[Block], pictures: Mapping[str, str] | None = None) -> None:
-        self.blocks, self.pictures, self.results = blocks, pictures or {}, assertions(blocks)
+        self.blocks = blocks
+        self.pictures = pictures or {}
+        self.anchors = {block.id for block in blocks if isinstance(block, kinds.Entry)}
+        self.anchors |= {block.label for block in blocks if isinstance(block, kinds.Heading)}
         self.sources = [key for block in blocks if isinstance(block, kinds.References) for key in block.sources]
         self.prose = Style(
             escape,
@@ -77,7 +84,7 @@ class Writer:
             place = f", {words}" if words else ""
             return tag("a", f"[{self.sources.index(target) + 1}{place}]", href=f"#{target}")
         shown = words or printed_name(bare_id(target)) or tag("code", escape(bare_id(target)))
-        return tag("a", shown, href=f"#{target}") if target in self.results else shown
+        return tag("a", shown, href=f"#{target}") if target in self.anchors else shown
 
     def _joined(self, blocks: Iterable[Block]) -> str:
         return "\n".join(map(self._block, blocks))
@@ -87,14 +94,9 @@ class Writer:
             case kinds.Entry():
                 return tag("section", self._joined(block.body), id=block.id, class_=f"entry {block.status}")
             case kinds.Assertion():
-                name = printed_name(block.id) or (tag("code", escape(bare_id(block.id))) if block.id else block.noun)
-                warning = block.warning and " " + tag("span", block.warning, class_="warning")
-                origin = block.origin and " " + tag("span", f"({self.prose(block.origin)})", class_="minor")
-                heading = tag("h4", f"{name}: {self.prose(block.title)}{warning}{origin}")
-                return heading + tag("div", self._joined(block.body), class_="statement")
+                return self._title(block) + tag("div", self._joined(block.body), class_="statement")
             case kinds.Justification():
-                opened = {} if block.name == "Proof" else {"open": ""}
-                return tag("details", tag("summary", block.name) + self._joined(block.body), **opened)
+                return folded(block.name, self._joined(block.body), opened=block.name != "Proof")
             case kinds.Heading():
                 return tag(f"h{block.level + 1}", self.prose(block.title), id=block.label)
             case kinds.Paragraph():
@@ -121,13 +123,19 @@ class Writer:
             case kinds.Table():
                 rows = [self._row(block.header, "th"), *(self._row(row, "td") for row in block.rows)]
                 caption = block.caption and tag("p", self.prose(block.caption), class_="minor")
-                return tag("div", tag("table", "\n".join(rows)), class_=f"wide {block.label}".strip()) + caption
+                return caption + tag("div", tag("table", "\n".join(rows)), class_=f"wide {block.label}".strip())
             case kinds.Figure():
                 caption = tag("figcaption", self.prose(block.caption))
                 return tag("figure", tag("div", self.pictures[block.name], class_="wide") + caption)
             case kinds.References():
                 items = (tag("li", self.prose(source), id=key) for key, source in block.sources.items())
-                return tag("h2", "References", id="references") + tag("ol", "\n".join(items))
+                return tag("ol", "\n".join(items))
+
+    def _title(self, block: kinds.Assertion) -> str:
+        name = printed_name(block.id) or (tag("code", escape(bare_id(block.id))) if block.id else block.noun)
+        warning = block.warning and " " + tag("span", block.warning, class_="warning")
+        origin = block.origin and " " + tag("span", f"({self.prose(block.origin)})", class_="minor")
+        return tag("h4", f"{name}: {self.prose(block.title)}{warning}{origin}")
 
     def _alignment(self, chain: kinds.Alignment) -> str:
         items = [self._step(displayed(chain.start), chain.number)]

@@ -1,0 +1,54 @@
+"""The page's notation: an entry for each symbol that results share, and the links that lead to those."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from qvi_audit.render.documents.blocks import Aside, Assertion, Block, Entry
+from qvi_audit.render.exposition.glossary import Glossary, Sign, rank, walk
+from qvi_audit.render.exposition.passages import Narrator, Passage
+from qvi_engine.statements.notation import Expr, as_written
+
+
+class Notation:
+    def __init__(self, glossary: Glossary) -> None:
+        self._glossary = glossary
+        shared = [sign for sign in glossary.needed(sign.use for sign in glossary.signs) if sign in glossary.shared]
+        shared.sort(key=lambda sign: rank(sign.use) if sign.is_variable and sign.is_standard else len(shared) ** 2)
+        self._anchors = {sign: f"symbol-{place}" for place, sign in enumerate(shared, start=1)}
+        self._meanings = Counter(sign.look for sign in shared)
+
+    def entries(self) -> Iterator[Entry]:
+        for sign, anchor in self._anchors.items():
+            told = self._introduced([sign])
+            body = [Assertion("Definition", "", sign.title, told)] if sign.title else told
+            yield Entry(anchor, "symbol", [*body, *self.links([sign.expansion], besides=[sign.use])])
+
+    def links(self, formulas: Sequence[Expr], besides: Sequence[Expr] = ()) -> list[Block]:
+        links = [f"[[{self._anchors[sign]}|{self._label(sign)}]]" for sign in self._shown(formulas, besides)]
+        return [Aside(f"Notation: {', '.join(links)}.")] if links else []
+
+    def reminders(self, formulas: Sequence[Expr], besides: Sequence[Expr] = ()) -> list[Block]:
+        """What is meant here by each symbol that has another meaning elsewhere."""
+        return self._introduced([sign for sign in self._shown(formulas, besides) if self._meanings[sign.look] > 1])
+
+    def _shown(self, formulas: Sequence[Expr], besides: Sequence[Expr]) -> list[Sign]:
+        known = set(self._shared_in(besides))
+        return [sign for sign in dict.fromkeys(self._shared_in(formulas)) if sign not in known]
+
+    def _shared_in(self, formulas: Sequence[Expr]) -> Iterator[Sign]:
+        """An abbreviation of one result's own is spelled out there, so the symbols in it are shown too."""
+        for sign in dict.fromkeys(map(self._glossary.sign, walk(formulas))):
+            if sign in self._anchors:
+                yield sign
+            elif sign is not None:
+                yield from self._shared_in([sign.expansion])
+
+    def _label(self, sign: Sign) -> str:
+        return sign.title or Narrator(self._glossary, [sign.use]).inline(sign.use)
+
+    def _introduced(self, signs: Sequence[Sign]) -> list[Block]:
+        passage = Passage()
+        with as_written():
+            written = [part for sign in signs for part in (sign.use, sign.expansion)]
+            Narrator(self._glossary, written).introduce(passage, signs)
+        return passage.blocks()
