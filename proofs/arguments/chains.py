@@ -13,7 +13,7 @@ event = variable("E", kind=PROP, on=RUN, means="an event of the run")
 score = variable("score", "h", on=RUN, means="a function of the run")
 other_model = variable("P_other", "P'", kind=law(STATE), on=PAIR, means="a second model")
 log_ratio = variable("log_ratio", r"\ell", on=[PAIR, STATE], means="a function of a pair and a next state")
-_target = variable("y", kind=STATE, means="a state")
+_target = variable("target", "x'", kind=STATE, means="a state")
 
 
 def moves_on(proof: Proof) -> Fact:
@@ -23,7 +23,7 @@ def moves_on(proof: Proof) -> Fact:
 
 @lemma("A loop's two next states differ", routine=True)
 def _two_next_states(proof: Proof) -> Facts:
-    """The loop's own state has a loop, and an absorbing state has none."""
+    """A loop moves on to an absorbing state. That has no loop, so it is not the loop's own state."""
     graph = proof.assume(chained)
     proof.show(implies(loop, Ne(state_of(z), onward)))
     with proof.suppose(loop, here=True) as paying:
@@ -125,7 +125,7 @@ def loop_value(proof: Proof) -> Facts:
 
 
 def _mass(rows: Expr) -> Expr:
-    """The probability that a draw gives the state y."""
+    """The probability that a draw gives the state x'."""
     return row_chance(rows, Eq(x, _target))
 
 
@@ -136,9 +136,13 @@ def dominates(ratio: Expr, rows: Expr, other_rows: Expr) -> Expr:
 
 @lemma("Change of measure", source="Kaufmann, Cappé and Garivier, arXiv:1407.4443")
 def adaptive_change_of_measure(proof: Proof) -> Facts:
-    r"""The algorithm's own choices have the same chances on both models. So the log-likelihood ratio of a run is the
-    sum of those of its draws, each at most $\ell$, and its mean is at most the sum on the right. The claim follows
-    from the inequality of Donsker and Varadhan, with $\log u \le u - 1$."""
+    r"""The inequality of Donsker and Varadhan says that the mean of $h$ on $P$ is at most $K$ plus the logarithm of
+    the mean of $\exp(h)$ on $P'$. Here $K$ is the divergence between the two laws of the run, that is, the mean on $P$
+    of the run's log-likelihood ratio. That logarithm is at most its argument less $1$, so it remains to bound $K$ by
+    the sum over $z$. The algorithm's own choices have the same chances on both models, so the log-likelihood ratio of a
+    run is the sum of those of its draws, each at most $\ell$. Given the past, a draw from $z$ follows the row of $z$,
+    so its $\ell$ has the conditional mean $\mathbb{E}_P[\ell]$ at $z$. There are $T_z$ such draws, and adding their
+    means gives the sum."""
     here, there = interact(A, P), interact(A, other_model)
     dominated = proof.assume(dominates(log_ratio, P, other_model))
     divergence = total(expected(here, visits(z)) * expected(P, log_ratio))
@@ -191,7 +195,10 @@ def draw_is_dominated(proof: Proof) -> Facts:
         by=by_indicators,
     )
     means = proof.use(row_mean, at={V: hit}), factor * proof.use(row_mean, at={V: hit, stay: rival})
-    return proof.step(_mass(model(stay)) <= factor * _mass(model(rival)), written_out, means).for_every(_target)
+    each = proof.step(_mass(model(stay)) <= factor * _mass(model(rival)), written_out, means)
+    return proof.say(
+        f"By {_two_next_states}, the state that a loop's draw gives tells whether it stayed.", each.for_every(_target)
+    )
 
 
 @lemma("Change of measure on chains")
@@ -213,7 +220,7 @@ def change_of_measure_on_chains(proof: Proof) -> Facts:
         Eq(expected(model(stay), ratio), per_draw),
         two_terms,
         proof.use(row_mean, at={V: ratio}),
-        why="The mean over one draw is",
+        why=f"A loop's two next states differ, by {_two_next_states}, so the mean over one draw is",
     )
     drawn = mean_visits(stay)
     weighted = proof.step(drawn * expected(model(stay), ratio) <= per_draw * drawn, drawn * average)
@@ -222,9 +229,19 @@ def change_of_measure_on_chains(proof: Proof) -> Facts:
     return proof.say(f"Put this into {adaptive_change_of_measure}.", bound, weighted.summed_over(z))
 
 
+@shorthand(
+    r"S_{#1, #2}(#3, #4)",
+    title="The gain of a score",
+    means=r"the mean of a score $h$ on one model, less the mean of $\exp(h) - 1$ on another. The score is #1 on an "
+    "event and #2 off it, and the event has the chance #3 on the first model and #4 on the second",
+    parameters=lambda: [a, b, s, variable("s_other", "s'")],
+)
+def gain_of_score(on_event: Expr, off_event: Expr, first: Expr, second: Expr) -> Expr:
+    return off_event + (on_event - off_event) * first - exp(off_event) - (exp(on_event) - exp(off_event)) * second + 1
+
+
 def score_gap(staying: Expr, other: Expr, happens: Expr) -> Expr:
-    """E h - E' exp(h) + 1, for the score h that is a on the event and b off it."""
-    return b + (a - b) * chance_on(staying, happens) - exp(b) - (exp(a) - exp(b)) * chance_on(other, happens) + 1
+    return gain_of_score(a, b, chance_on(staying, happens), chance_on(other, happens))
 
 
 @lemma("Change of measure for an event")

@@ -8,7 +8,7 @@ between the two, and both are near Q* by Hoeffding's lemma.
 
 from proofs.prelude import *
 from proofs.definitions.upper_bounds import level, sharp_error
-from proofs.instances.sharper import sharp_radius
+from proofs.instances.sharper import loop_that_may_never_leave, sharp_radius
 from proofs.theory.tilting import note_rate, tilt_above, tilt_below, tilt_concave, tilted, tilted_chernoff, tilted_event
 
 claim = Claim(
@@ -156,8 +156,8 @@ def derivation(proof: Proof) -> Facts:
 
 
 @claim.control
-def a_quarter_of_it() -> Statement:
-    return error_below(sharp_error() / 4)
+def two_thirds_of_it() -> tuple[Statement, Witness]:
+    return error_below(2 * sharp_error() / 3), Witness(loop_that_may_never_leave())
 
 
 @claim.check

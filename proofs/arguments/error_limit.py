@@ -12,7 +12,7 @@ from proofs.arguments.error_bound import error_below
 from proofs.definitions.entropy_balls import extremal, largest_mean, rho
 from proofs.definitions.policies import Q_mu, eta, mu
 from proofs.definitions.upper_bounds import level, limit_error
-from proofs.instances.sharper import limit_radius
+from proofs.instances.sharper import limit_radius, loop_that_may_never_leave
 from proofs.theory.entropy_balls import ball_error, policy_gains_little, policy_loses_little, value_in
 
 claim = Claim(
@@ -79,7 +79,7 @@ def typical_not_high(proof: Proof) -> Facts:
     greedy_enough = proof.assume(V_hat <= under(mu, Q_hat) + eta)
     proof.show(Q_hat <= Q_mu + ball_error(rho) + gamma * beta * eta)
 
-    model = proof.let("M", "M", extremal(P, V_hat, rho), why="Take the model with the rows")
+    model = proof.let("M", "M", extremal(P, V_hat, rho), why=r"Write $M$ for $M_W$ with $W = \widehat{V}^*$:")
     subsolution = proof.calc(
         Q_hat,
         equals(r + gamma * P_hat(V_hat), bellman(proof, P_hat), why="by Bellman's equation"),
@@ -92,15 +92,22 @@ def typical_not_high(proof: Proof) -> Facts:
         why="Then",
     )
     lowered = Q_hat - gamma * beta * eta
+    is_subsolution = proof.calc(
+        lowered,
+        at_most(r + gamma * ahead(model, mu, Q_hat) + gamma * (1 - beta) * eta, subsolution, why=f"by {subsolution}"),
+        equals(r + gamma * ahead(model, mu, lowered), why=r"as $1 - \beta$ is $-\gamma \beta$"),
+        why=r"So $\widehat{Q}^*$ less the constant $\gamma \beta \eta$ is a subsolution for $\mu$ in $M$:",
+    )
     return proof.calc(
         lowered,
         at_most(
             value_in(model, mu),
-            proof.use(resolvent_above, subsolution, at={P: model, pi: mu, c: gamma, f: r, g: lowered}),
+            proof.use(resolvent_above, is_subsolution, at={P: model, pi: mu, c: gamma, f: r, g: lowered}),
             why=f"by {resolvent_above}",
         ),
         at_most(Q_mu + ball_error(rho), proof.use(policy_gains_little, at={W: V_hat}), why=f"by {policy_gains_little}"),
-        why=r"So $\widehat{Q}^*$ less the constant $\gamma \beta \eta$ is a subsolution for $\mu$ in $M$, and",
+        why=r"The facts about $M_W$ hold for every $W$ and $\mu$, and involve no chance, so both may depend on the "
+        "sample. Therefore",
     )
 
 
@@ -111,7 +118,7 @@ def typical_not_low(proof: Proof) -> Facts:
     _, not_low = proof.assume(is_typical(rho))
     proof.show(Q_star <= Q_hat + ball_error(rho))
 
-    model = proof.let("M", "M", extremal(P, -V_hat, rho), why="Take the model with the rows")
+    model = proof.let("M", "M", extremal(P, -V_hat, rho), why=r"Write $M$ for $M_W$ with $W = -\widehat{V}^*$:")
     supersolution = proof.calc(
         Q_hat,
         equals(r + gamma * P_hat(V_hat), bellman(proof, P_hat), why="by Bellman's equation"),
@@ -125,7 +132,7 @@ def typical_not_low(proof: Proof) -> Facts:
     )
     return proof.calc(
         Q_star,
-        equals(value_in(P, pi_star), proof.use(optimal_is_attained)),
+        equals(value_in(P, pi_star), proof.use(optimal_is_attained), why=r"as $\pi^*$ is optimal"),
         at_most(
             value_in(model, pi_star) + ball_error(rho),
             proof.use(policy_loses_little, at={W: -V_hat, mu: pi_star}),
@@ -179,8 +186,8 @@ def derivation(proof: Proof) -> Facts:
 
 
 @claim.control
-def a_quarter_of_it() -> Statement:
-    return error_below(limit_error() / 4)
+def three_quarters_of_it() -> tuple[Statement, Witness]:
+    return error_below(3 * limit_error() / 4), Witness(loop_that_may_never_leave())
 
 
 @claim.check

@@ -21,7 +21,7 @@ def worth(staying: Expr) -> Expr:
 
 
 @shorthand(
-    r"(#1, #2) \text{ is a } #4\text{-close and } #3\text{-separated pair}",
+    r"(#1, #2) \text{ is } #4\text{-close and } #3\text{-separated}",
     title="Close coins with distant values",
     parameters=lambda: [p_0, p_1, value_gap, J],
 )
@@ -40,9 +40,7 @@ def only_miss(staying: Expr, pair: Expr) -> Expr:
     return all_of(is_loop(pair), negation(hit(staying, pair)), others_hit)
 
 
-@shorthand(
-    r"#1 = #2 \text{ except at } #3", title="Models that differ at one pair", parameters=lambda: [stay, rival, i]
-)
+@shorthand(r"#1 = #2 \text{ except at } #3", parameters=lambda: [stay, rival, i])
 def same_except_at(staying: Expr, other: Expr, pair: Expr) -> Expr:
     return for_all(_other, implies(Ne(_other, pair), Eq(at(staying, _other), at(other, _other))))
 

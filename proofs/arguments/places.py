@@ -33,14 +33,20 @@ def place_on_scale(proof: Proof) -> Facts:
 
 @lemma("The worst discount factor")
 def worst_discount(proof: Proof) -> Facts:
-    r"""The right side is concave in $\gamma$, and the hypotheses on $c$ are the claim at $\gamma = 0.4$ and at
-    $\gamma = 1$."""
+    r"""The right side is concave in $\gamma$, so it lies above its chord from $\gamma = 2/5$ to $\gamma = 1$."""
     proof.assume(gamma >= GAMMA_0, gamma < 1, y <= 1)
     at_least_gamma = proof.assume(c <= (6 + 4 * y) / 25)
     at_one = proof.assume(c <= y)
     proof.show(c <= gamma * denominator(y))
-    chord = proof.step((gamma - GAMMA_0) * (1 - gamma) * (1 - y) >= 0)
-    return chord, (gamma - GAMMA_0) * at_one, (1 - gamma) * at_least_gamma
+    concave = proof.step((gamma - GAMMA_0) * (1 - gamma) * (1 - y) >= 0)
+    chord = ((1 - gamma) * ((6 + 4 * y) / 25) + (gamma - GAMMA_0) * y) / Rational(3, 5)
+    return proof.calc(
+        gamma * denominator(y),
+        equals(gamma - (1 - y) * gamma**2),
+        at_least(chord, concave, why="the chord"),
+        at_least(c, (gamma - GAMMA_0) * at_one, (1 - gamma) * at_least_gamma, why="by the hypotheses on $c$"),
+        why="Indeed,",
+    )
 
 
 # The two probabilities of a cube
@@ -81,17 +87,24 @@ def cube_step(proof: Proof) -> Facts:
     proof.show(apart(low, high, 2 * epsilon, J))
 
     proof.note(proof.step(between(place, 0, 1), upper_half, proof.given(y < 1, e0 > 0)) for place in (y, far))
+    proof.calc(far, at_least(1 - y, upper_half, why=f"by {upper_half}"), greater_than(0), why="Both are places, as")
     proof.note(proof.step(gamma * place > 0) for place in (y, far))
     inside, above_y, moves, ends, _ = proof.use(place_on_scale)
     proof.note(proof.step(1 - gamma * high > 0, ends, proof.step((1 - gamma) / top > 0)))
     above_far = proof.use(place_on_scale, at={y: far})[1]
-    gap = proof.let("gap", "g", 2 * epsilon * (1 - gamma) ** 2 / (gamma * top * bottom), why="Their gap is")
+    spacing = proof.step(
+        Eq(high - staying_at(far), 2 * e0 * (1 - gamma) / (top * bottom)),
+        why="Put their probabilities over a common denominator:",
+    )
+    gap = proof.let(
+        "gap", "D", 2 * epsilon * (1 - gamma) ** 2 / (gamma * top * bottom), why="Write $p(y) - p^-(y, e_0)$ as"
+    )
     between_places = proof.calc(
         gap,
         less_than(
             2 * e0 * (1 - gamma) / (top * bottom), (1 - gamma) ** 2 / (gamma * top * bottom) * small, why=f"by {small}"
         ),
-        equals(high - staying_at(far)),
+        equals(high - staying_at(far), spacing, why=f"by {spacing}"),
         why="It is positive, and",
     )
     centred = proof.calc(
@@ -99,7 +112,7 @@ def cube_step(proof: Proof) -> Facts:
         at_least(staying_at(far) + high, between_places, why=f"by {between_places}"),
         at_least(2 * y - 2 * e0, above_far, above_y, why=f"by {place_on_scale}"),
         at_least(1, upper_half, why=f"by {upper_half}"),
-        why="So the two are centred at one half or above:",
+        why="So $p^-(y, e_0)$ and $p(y)$ are centred at one half or above:",
     )
     wide = proof.calc(
         2 * epsilon * (1 - gamma * low) * (1 - gamma * high),

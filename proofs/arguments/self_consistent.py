@@ -128,17 +128,21 @@ def bound_is_inherited(proof: Proof) -> Facts:
         at_z_0 = proof.step(within(at(Q - Q_hat, z_0), -slack, slack), unsigned)
         with proof.suppose(Eq(z, z_0), here=True) as same_pair:
             here = proof.step(within(Q - Q_hat, -slack, slack), at_z_0, rewritten(proof, z, Q - Q_hat, same_pair))
-        shrinks = close_in_norm(proof, Q - Q_hat, slack, proof.cases(within(Q - Q_hat, -slack, slack), here, elsewhere))
-        small = proof.step(
-            distance <= beta * b,
-            beta * shrinks,
-            why=f"We may take $X$ to be positive. Then by {below} and {above}, the bound {elsewhere} holds at $z_0$ "
-            "too. At the pair where the tables differ most, it gives",
+        shrinks = close_in_norm(
+            proof,
+            Q - Q_hat,
+            slack,
+            proof.cases(within(Q - Q_hat, -slack, slack), here, elsewhere),
+            why="If $X$ is not positive, the claim holds, since the hypothesis on $Q$ leaves no room for a negative $b$. "
+            f"So let $X$ be positive. Then by {below} and {above}, the bound {elsewhere} holds at $z_0$ too. At the pair "
+            "where the tables differ most, it reads",
         )
+        small = proof.step(distance <= beta * b, beta * shrinks, why="The left side is $m$, so")
         barely = proof.calc(
             gamma * excess,
             at_most(2 * slack, below, above, why=f"by {below} and {above}"),
-            at_most(2 * beta * b, gamma * small, why=f"by {small}"),
+            at_most(2 * (gamma * beta + 1) * b, gamma * small, why=f"by {small}"),
+            equals(2 * beta * b, why=r"as $\beta = 1/(1 - \gamma)$"),
             why="Therefore",
         )
         nearly = proof.step(proof.goal, 1 / gamma * barely)

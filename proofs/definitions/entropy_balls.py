@@ -13,7 +13,7 @@ rho = variable("rho", r"\rho", means="a bound on the Kullback-Leibler divergence
 @operator(
     r"\operatorname{argmax}_{q\colon \operatorname{KL}(q \| #1) \le #3} q#[2]",
     means="a law $q$ that makes the mean of $#2$ largest, among those within the Kullback-Leibler divergence $#3$ "
-    "of $#1$; each pair has its own",
+    r"of $#1$; each pair has its own. The divergence $\operatorname{KL}(q \| p)$ is $\sum_x q(x) \log(q(x)/p(x))$",
     parameters=lambda: (P, V, rho),
 )
 def extremal(law: Term, aim: Term, radius: Term) -> Term:

@@ -49,7 +49,7 @@ def is_loop(pair: Term) -> Term:
     return lam(POINTS[PAIR], to_term(loop))(pair)
 
 
-@shorthand(r"#1 \text{ is its state's only action}", title="Only action", parameters=lambda: [z])
+@shorthand(r"#1 \text{ is its state's only action}", parameters=lambda: [z])
 def sole_action(pair: Expr) -> Expr:
     return for_all(_other, implies(Eq(state_of(_other), state_of(pair)), Eq(_other, pair)))
 

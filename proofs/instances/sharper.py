@@ -28,6 +28,12 @@ GAMBLE = MDP.of(
 )
 
 
+def loop_that_may_never_leave() -> Instance:
+    """All 220 draws stay with the chance 0.9^220, just above delta. The loop then seems worth 10, and not 100/19."""
+    loop = MDP.of([0, 1], [["9/10", "1/10"], [0, 1]], [1, 0], "9/10")
+    return Instance({n: 220, delta: Fraction(8, 10**11)}, loop)
+
+
 def limit_radius(sample: Sample) -> Any:
     """The bound of `limit-error`."""
     return mp.sqrt(mp.pi * sample.gamma * sample.beta**3 * sample.level(2) / (8 * sample.n))

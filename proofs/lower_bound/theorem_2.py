@@ -88,7 +88,10 @@ def statement(c1: Expr, c2: Expr) -> Statement:
 
 @claim.derivation
 def derivation(proof: Proof, c1: Expr, c2: Expr) -> Facts:
-    r"""One draw tells little about a loop's probability, and a correct algorithm has to learn that of every loop."""
+    r"""One draw tells little about a loop's probability, and a correct algorithm has to learn that of every loop. For an
+    MDP that meets the hypotheses, take $N/3$ copies of a chain of three states with one action each: a start, which
+    leads to a loop, which leads to an absorbing state. The repair is that each loop has a probability of staying of its
+    own, where the paper's loops all share one."""
     if exact(c1) < 1536 or exact(c2) < 8:
         return _family(c1).derive(proof, c1, c2)
 
@@ -97,11 +100,21 @@ def derivation(proof: Proof, c1: Expr, c2: Expr) -> Facts:
     covered = WIDE.in_range(proof)
     steep = WIDE.steep_enough(proof)
     price = proof.let("price", "J", 1024 * epsilon**2 * (1 - gamma) ** 3 / 3, why="Put")
-    cheap = price * (gamma * denominator(width) + width) * steep
+    variance_at_place = Rational(3, 16)
+    cheap = proof.calc(
+        price * variance_at_place * (gamma * denominator(width)) ** 2,
+        at_least(
+            price * variance_at_place * width**2,
+            price * (gamma * denominator(width) + width) * steep,
+            why=f"by {steep}",
+        ),
+        equals(4 * epsilon**2 * (1 - gamma) ** 3),
+        why="At the place $y = 3/4$, the product $y(1 - y)$ is $3/16$, and",
+    )
     separated = proof.step(
         apart(low, high, 2 * epsilon, price),
         proof.use(cube_step, covered, cheap, at={y: place, e0: width, J: price}),
-        why=f"By {covered} and {steep} the hypotheses of {cube_step} hold, so",
+        why=f"By {covered} and {cheap} the hypotheses of {cube_step} hold, so",
     )
 
     thirds, rare = proof.given(Eq(3 * loop_count, N), delta < 1 / N)

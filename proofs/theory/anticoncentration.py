@@ -12,7 +12,11 @@ OFTEN = Rational(1, 8)
 Y = variable("Y", on=MODEL, means=r"a function of $\widehat{P}$")
 
 
-@shorthand("m_{#1}", means="a central moment of one draw of $V$", parameters=lambda: [j])
+@shorthand(
+    "m_{#1}",
+    means="a central moment of one draw of $V$; inside it, $PV$ is held at the pair from which we draw",
+    parameters=lambda: [j],
+)
 def central_moment(order: Expr) -> Expr:
     return P((V - P(V)) ** order)
 
@@ -61,16 +65,23 @@ def often_large(proof: Proof) -> Facts:
         why=r"So $\varphi$ never exceeds $32$. It is not positive where $y$ is negative, and hence",
     )
 
-    moments = (
-        (Rational("-1.1191") + Rational("10.374") * mean_over_draws(Y) + Rational("8.24") * mean_over_draws(Y**2))
-        - Rational("0.6") * mean_over_draws(Y**3)
-        - mean_over_draws(Y**4)
-    )
+    def multiplied_out(first: Expr, second: Expr, third: Expr, fourth: Expr) -> Expr:
+        return (
+            Rational("-1.1191")
+            + Rational("10.374") * first
+            + Rational("8.24") * second
+            - Rational("0.6") * third
+            - fourth
+        )
+
+    in_powers = proof.step(Eq(quartic, multiplied_out(Y, Y**2, Y**3, Y**4)), why="In powers of $Y$,")
+    moments = multiplied_out(*(mean_over_draws(power) for power in (Y, Y**2, Y**3, Y**4)))
     return proof.calc(
         32 * Pr_row(large),
         at_least(mean_over_draws(quartic), pointwise.averaged(draws), why=f"by {pointwise}"),
-        equals(moments, why="multiplying out"),
-        at_least(4, first, second, third, fourth, why="by the four hypotheses"),
+        equals(moments, why=f"by {in_powers}"),
+        at_least(Rational("4.0509"), first, second, third, fourth, why="by the four hypotheses"),
+        at_least(4),
         why="Taking means,",
     )
 
@@ -81,10 +92,8 @@ def _standardised_fourth(proof: Proof) -> Facts:
     proof.assume(n > 0, a > 0, s > 0)
     moment = proof.assume(Eq(n**3 * c, b + 3 * (n - 1) * a**2))
     squared = proof.assume(Eq(n * s**2, a))
-    smaller = proof.assume(b <= a)
-    ratio = (b + 3 * (n - 1) * a**2) / (n * a**2)
-    proof.show(Eq(c / s**4, ratio), ratio <= 1 / (n * a) + 3)
-    return 1 / (n * a**2) * moment, c * (a + n * s**2) / (s**4 * a**2) * squared, 1 / (n * a**2) * smaller
+    proof.show(Eq(c / s**4, (b + 3 * (n - 1) * a**2) / (n * a**2)))
+    return 1 / (n * a**2) * moment, c * (a + n * s**2) / (s**4 * a**2) * squared
 
 
 def overstated(value: Expr) -> Expr:
@@ -124,22 +133,24 @@ def often_overstated(proof: Proof) -> Facts:
             proof.step(Eq(mean_over_draws(standard**2), 1), 1 / (n * scale**2) * mean_2, 1 / (n * scale**2) * squared),
             why=f"By {four_moments},",
         )
-        ten = proof.step(n * scale >= 10, enough, n * squared, by=by_squares)
+        ten = proof.step(
+            n * scale >= 10, enough, n * squared, by=by_squares, why=f"The square of $ns$ is $n m_2$, so by {enough},"
+        )
         per_cube = 1 / (n**2 * scale**3)
         third = proof.calc(
             mean_over_draws(standard**3),
             equals(m_3 / (n**2 * scale**3), per_cube * mean_3, why=f"by {four_moments}"),
             at_most(1 / (n * scale), per_cube * smaller[0], per_cube * squared, why=f"by {smaller}"),
-            at_most(TENTH, 1 / (n * scale) * ten, why=f"by {enough}"),
+            at_most(TENTH, 1 / (n * scale) * ten, why=f"by {ten}"),
             why="Next, as $m_2$ is $n s^2$,",
         )
-        exact, bounded_above = proof.use(
-            _standardised_fourth, mean_4, squared, smaller, at={a: m_2, b: m_4, c: mean_over_draws(error**4), s: scale}
+        exact = proof.use(
+            _standardised_fourth, mean_4, squared, at={a: m_2, b: m_4, c: mean_over_draws(error**4), s: scale}
         )
         fourth = proof.calc(
             mean_over_draws(standard**4),
             equals((m_4 + 3 * (n - 1) * m_2**2) / (n * m_2**2), exact, why=f"by {four_moments}"),
-            at_most(1 / (n * m_2) + 3, bounded_above, why=f"by {smaller}"),
+            at_most(1 / (n * m_2) + 3, 1 / (n * m_2**2) * smaller[1], why=f"by {smaller}"),
             at_most(Rational(301, 100), 1 / (n * m_2) * enough, why=f"by {enough}"),
             why="and",
         )

@@ -45,7 +45,7 @@ def log_odds(first: Expr, second: Expr) -> Expr:
     return log(first) - log(second) - (log(1 - first) - log(1 - second))
 
 
-@shorthand(r"(#1, #2) \text{ is a } #3\text{-close pair}", title="Close coins", parameters=lambda: [a, b, J])
+@shorthand(r"(#1, #2) \text{ is } #3\text{-close}", title="Close coins", parameters=lambda: [a, b, J])
 def close(low: Expr, high: Expr, bound: Expr) -> Expr:
     small_gaps = ((high - low) ** 2 <= bound * coin * (1 - coin) for coin in (low, high))
     return all_of(low > 0, low < high, high < 1, *small_gaps)

@@ -125,42 +125,42 @@ def maximum_principle(proof: Proof) -> Facts:
     return nonpositive, peak(proof, f)
 
 
-@lemma("A supersolution lies above the resolvent")
-def resolvent_below(proof: Proof) -> Facts:
+@lemma("A subsolution lies below a supersolution")
+def comparison_principle(proof: Proof) -> Facts:
     """Apply the maximum principle to the difference."""
     proof.assume(c >= 0, c < 1)
-    supersolution = proof.assume(f + c * ahead(P, pi, g) <= g)
-    proof.show(resolvent(P, pi, c, f) <= g)
+    inequalities = proof.assume(g <= f + c * ahead(P, pi, g), f + c * ahead(P, pi, Q) <= Q)
+    proof.show(g <= Q)
 
-    excess = proof.let("D", "D", resolvent(P, pi, c, f) - g)
+    excess = proof.let("D", "D", g - Q)
     shrinks = proof.step(
-        excess <= c * ahead(P, pi, excess),
-        unfolded(proof, P, pi, c, f),
-        supersolution,
-        why="The resolvent meets the hypothesis on $g$ with equality. Subtracting one from the other gives",
+        excess <= c * ahead(P, pi, excess), inequalities, why="Adding the hypotheses on $g$ and on $Q$ gives"
     )
     return proof.step(
         excess <= 0, proof.use(maximum_principle, shrinks, at={f: excess}), why=f"By {maximum_principle},"
     )
+
+
+@lemma("A supersolution lies above the resolvent")
+def resolvent_below(proof: Proof) -> Facts:
+    """The resolvent solves the equation, so it is a subsolution."""
+    proof.assume(c >= 0, c < 1)
+    supersolution = proof.assume(f + c * ahead(P, pi, g) <= g)
+    solution = resolvent(P, pi, c, f)
+    proof.show(solution <= g)
+    compared = proof.use(comparison_principle, unfolded(proof, P, pi, c, f), supersolution, at={g: solution, Q: g})
+    return proof.say(f"Apply {comparison_principle}.", compared)
 
 
 @lemma("A subsolution lies below the resolvent")
 def resolvent_above(proof: Proof) -> Facts:
-    """Apply the maximum principle to the difference."""
+    """The resolvent solves the equation, so it is a supersolution."""
     proof.assume(c >= 0, c < 1)
     subsolution = proof.assume(g <= f + c * ahead(P, pi, g))
-    proof.show(g <= resolvent(P, pi, c, f))
-
-    excess = proof.let("D", "D", g - resolvent(P, pi, c, f))
-    shrinks = proof.step(
-        excess <= c * ahead(P, pi, excess),
-        unfolded(proof, P, pi, c, f),
-        subsolution,
-        why="The resolvent meets the hypothesis on $g$ with equality. Subtracting one from the other gives",
-    )
-    return proof.step(
-        excess <= 0, proof.use(maximum_principle, shrinks, at={f: excess}), why=f"By {maximum_principle},"
-    )
+    solution = resolvent(P, pi, c, f)
+    proof.show(g <= solution)
+    compared = proof.use(comparison_principle, unfolded(proof, P, pi, c, f), subsolution, at={Q: solution})
+    return proof.say(f"Apply {comparison_principle}.", compared)
 
 
 @lemma(r"A policy's values lie in $[0, \beta]$", routine=True)

@@ -34,7 +34,7 @@ from proofs.theory.unrolling import later_within, unrolled
 # W is any function of the state. Only such extreme models of the ball are ever needed.
 M = define(
     "M",
-    "M",
+    "M_W",
     lambda: extremal(P, W, rho),
     means=r"the model whose rows make the mean of $W$ largest, each within the divergence $\rho$ of the row of $P$",
     title="An extreme model of the ball",
@@ -51,7 +51,11 @@ def ball_error(radius: Expr) -> Expr:
     return sqrt(PI * gamma * beta**3 * radius / 8)
 
 
-@shorthand(r"Q^{#2}_{#1}", means="the action value of the policy $#2$ in the model $#1$", parameters=lambda: (M, mu))
+@shorthand(
+    r"Q^{#2}_{#1}",
+    means=r"the action value of the policy $#2$ in the model $#1$; without a subscript, the model is $P$",
+    parameters=lambda: (M, mu),
+)
 def value_in(model: Expr, policy: Expr) -> Expr:
     return resolvent(model, policy, gamma, r)
 
@@ -205,9 +209,14 @@ def policy_loses_little(proof: Proof) -> Facts:
     """What a policy loses with the rewards $r$, it gains with the rewards $1 - r$."""
     setting = proof.assume(*mdp(), rho >= 0)
     proof.show(Q_mu <= value_in(M, mu) + ball_error(rho))
+    opposite = proof.step(
+        all_of(*(Eq(resolvent(model, mu, gamma, 1 - r), beta - value_in(model, mu)) for model in (M, P))),
+        [proof.use(opposite_value, at={P: model}) for model in (M, P)],
+        why=r"The constant reward $1$ is worth $\beta$, so the values of the rewards $1 - r$ are",
+    )
     return proof.step(
         beta - value_in(M, mu) <= beta - Q_mu + ball_error(rho),
         proof.use(policy_gains_little, setting, at={r: 1 - r}),
-        [proof.use(opposite_value, at={P: model}) for model in (M, P)],
-        why=rf"With those rewards every value is $\beta$ less what it was, so by {policy_gains_little},",
+        opposite,
+        why=f"So by {policy_gains_little},",
     )

@@ -64,11 +64,20 @@ def largest_mean_lipschitz(proof: Proof) -> Facts:
     return proof.say("Now exchange $V$ and $W$.", one_way, close.averaged(extremal(P, W, rho)), candidate(W, V))
 
 
+@lemma("Equal functions have equal largest means", routine=True)
+def _same_largest_mean(proof: Proof) -> Facts:
+    """They differ by at most $0$, and so do their largest means."""
+    proof.assume(rho >= 0)
+    same = proof.assume(Eq(V, W))
+    proof.show(Eq(largest_mean(V, rho), largest_mean(W, rho)))
+    return proof.use(largest_mean_lipschitz, same, at={b: 0})
+
+
 @lemma("The sample's mean stays in the ball", source="the Cramér-Chernoff bound")
 def ball_chernoff(proof: Proof) -> Facts:
     r"""The chance that a mean of $n$ draws reaches a level is at most $\exp(-nK)$, where $K$ is the least divergence of
-    a law whose mean reaches that level. For any level above $U_{L/n}(V)$, that divergence exceeds $L/n$. The function
-    $V$ is fixed: it does not depend on the sample."""
+    a law whose mean reaches that level. For any level above $U_{L/n}(V)$, that divergence exceeds $L/n$. Now let the
+    level decrease to $U_{L/n}(V)$. The function $V$ is fixed: it does not depend on the sample."""
     proof.assume(is_counting(n), L > 0)
     proof.show(Pr_row(in_ball(V, L / n)) >= 1 - exp(-L))
     return proof.apply(proof.axiom("chernoff_kl", function_of(z, P), n, z, function_of(x, V), L))
@@ -109,12 +118,17 @@ def chernoff_other_rows(proof: Proof) -> Facts:
         why=f"For each fixed model $P'$, {ball_chernoff} gives",
     )
     centred = proof.let("G", "G", F - at(largest_mean(F, L / n), z_0))
+    proof.step(
+        Eq(at(P_hat(centred), z_0), at(P_hat(F), z_0) - at(largest_mean(F, L / n), z_0)),
+        why="We have subtracted a number that is the same at every state, so",
+    )
     with proof.suppose(same_elsewhere()) as agree:
         same = proof.apply(ignores.of(_other_sample).of(_sample), agree)
-        same_bound = proof.use(largest_mean_lipschitz, same, at={V: frozen, W: F, b: 0, rho: L / n}).at(z_0)
+        same_bound = proof.use(_same_largest_mean, same, at={V: frozen, W: F, rho: L / n}).at(z_0)
         unchanged = proof.step(Eq(computed_from(centred, P_other), centred), same, same_bound)
     facts = for_any_other_rows(proof, agree, unchanged), fixed.for_every(P_other)
     return proof.say(
-        f"Like $F$, the function $G$ ignores the row of $z_0$. So {given_other_rows} applies to it, by {fixed}.",
+        "The same holds with $G[P']$ and $F[P']$. That number depends on the sample only through $F$, so $G$ ignores "
+        f"the row of $z_0$ too. Hence {given_other_rows} applies to it, by {fixed}.",
         proof.use(given_other_rows, facts, at={F: centred, d: 1 - exp(-L)}),
     )

@@ -83,7 +83,8 @@ def robust_backup_contracts(proof: Proof) -> Facts:
 
 @lemma("The robust iterates nearly solve their equation")
 def robust_iterates_settle(proof: Proof) -> Facts:
-    r"""The first backup moves the table $0$ to the rewards, and each later one moves it $\gamma$ times less."""
+    r"""The first backup moves the table $0$ to the rewards, and each later one moves it at most $\gamma$ times as far
+    as the one before."""
 
     def settled(count: Expr) -> Expr:
         table = robust_iterate(count, rho)

@@ -14,7 +14,9 @@ def root_sum(count: Expr) -> Expr:
     return series(j, count, gamma**j * sqrt(j))
 
 
-@shorthand(r"\prod_{0 \le #1 < #2} #3", means="a product of positive factors", parameters=lambda: [j, t, a])
+@shorthand(
+    r"\prod_{0 \le #1 < #2} #3", means="a product of positive factors", parameters=lambda: [j, t, variable("a_j")]
+)
 def product_of(index: Expr, count: Expr, factor: Expr) -> Expr:
     return exp(series(index, count, log(factor)))
 
@@ -63,7 +65,7 @@ def _next_factor(proof: Proof, factor: Factor, count: Expr) -> Fact:
 
 @lemma("The partial products stay below their limit", source="Wallis's product formula")
 def wallis_formula(proof: Proof) -> Facts:
-    r"""The infinite product is $\pi/2$, and each factor exceeds $1$."""
+    """By Wallis's formula the infinite product is the right side, and each factor exceeds $1$."""
     proof.assume(is_natural(t))
     proof.show(wallis_product(t) <= PI / 2)
     return proof.apply(proof.axiom("wallis", t))
@@ -152,7 +154,11 @@ def root_sum_below(proof: Proof) -> Facts:
         discount = (sqrt(j + 1) - scale * then) * next_power(proof, gamma)
         longer = [scale * one_more(proof, _binomial_sum(count)) for count in (j, j + 1)]
         step = known, gamma**j * term, discount, one_more(proof, root_sum(j + 1)), longer
-    added = proof.induction(compared, t, base, step, why=rf"Multiply {term} by $\gamma^j$, and add up:")
+    why = (
+        rf"Multiply {term} by $\gamma^j$, and add over $j < t$. On the left and in the second sum on the right, shift the "
+        "index by $1$. The new term at $j = 0$ is zero on the left and positive on the right, so"
+    )
+    added = proof.induction(compared, t, base, step, why=why)
 
     whole = [scale * proof.use(binomial_series, at={t: count}) for count in (t, t + 1)]
     shorter = one_more(proof, root_sum(t)), proof.step(gamma**t * sqrt(t) >= 0)
@@ -160,5 +166,5 @@ def root_sum_below(proof: Proof) -> Facts:
         root_sum(t),
         at_most(2 * scale * beta ** Rational(3, 2), shorter, added, whole, why=f"by {added} and {binomial_series}"),
         equals(sqrt(PI * gamma * beta**3) / 2, by=by_squares),
-        why="Therefore",
+        why="Drop the last term on the left, which is not negative. Then",
     )

@@ -31,8 +31,9 @@ def note_rate(proof: Proof) -> None:
 
 @lemma("The scale is nearly linear", source="Hoeffding's lemma for a coin")
 def tilt_above(proof: Proof) -> Facts:
-    r"""The variable that is $\theta$ with probability $a$, and otherwise $0$, has the mean $\theta a$ and the range
-    $\theta$."""
+    r"""Hoeffding's lemma says that if a variable $X$ lies in an interval of length $\theta$, then the logarithm of the
+    mean of $\exp(X)$ is at most the mean of $X$ plus $\theta^2/8$. Take the variable that is $\theta$ with probability
+    $a$, and otherwise $0$. Its mean is $\theta a$."""
     rate = proof.assume(theta > 0)
     proof.assume(within(a, 0, 1))
     proof.show(tilted(a) <= theta * a + theta**2 / 8)

@@ -28,8 +28,10 @@ claim = Claim(
     ],
     rests_on=OMITTED,
     expected=("refuted", "omitted"),
-    reading=r"The root in $b_v$ is taken to cover its first term, and (3) and (4) to hold jointly. The counterexample "
-    r"has one action in each state, so every reading of the undefined $\widehat{\sigma}^*$ gives the same number.",
+    reading=r"The paper's (3) is the inequality with $\widehat{\sigma}^{\pi^*}$, and its (4) is that with "
+    r"$\widehat{\sigma}^*$. They are taken to hold jointly, and the root in $b_v$ to cover its first term. The symbol "
+    r"$\widehat{\sigma}^*$ is undefined in the paper. The counterexample has one action in each state, so every choice "
+    r"of policy in $\widehat{\sigma}^*$ gives the same number.",
     finding=r"The empirical variance can fluctuate by the order $\beta^{5/2}/\sqrt{n}$, while $b_v$ has the order "
     r"$\beta^2/\sqrt{n}$ for large $n$, so no constants make the lemma true. Lemma 4, its only use, is true "
     "without it.",
@@ -41,12 +43,16 @@ _HORIZON_DIGITS = range(2, 70)
 _STORY = (
     r"The MDP has $N = 3$ pairs: a fork $z_0$ between a paying state, which leaks at the rate $q$, and an absorbing "
     r"one. Other constants in $b_v$ would not help, for with $q = 1/(5\beta)$ and $n = \beta^5$ it tends to $0$ as "
-    r"$\beta$ grows."
+    r"$\beta$ grows, like $\beta^{-1/2}$."
+)
+_PRINTED_REMAINDER = (
+    r" Here $\beta^4/n = 10^{-6}$ and $\log(3N/\delta) = \log(90) < 4.5$, so the two terms of $b_v$ are below $0.009$ and "
+    r"$0.000018$. A root over both would be below $\sqrt{22 \cdot 4.5 \cdot 10^{-6}}$, which is less than $0.01$."
 )
 
 
-def _named(remainder: Expr) -> Expr:
-    return define("b_v", "b_v", lambda: remainder, means="the remainder of Lemma 3")
+def _named(remainder: Expr, means: str = "the remainder of Lemma 3") -> Expr:
+    return define("b_v", "b_v", lambda: remainder, means=means)
 
 
 def _close(b_v: Expr, empirical: Sequence[Expr]) -> Expr:
@@ -99,37 +105,38 @@ def _instance(horizon: int) -> Instance:
     return Instance({n: horizon**5, delta: _FAILURE, fork.q: leak, **points}, _model(horizon, leak))
 
 
-def _witness(b_v: Expr, empirical: Sequence[Expr]) -> Witness | None:
+def _witness(b_v: Expr, empirical: Sequence[Expr], story: str = _STORY) -> Witness | None:
     for digits in _HORIZON_DIGITS:
         instance = _instance(10**digits)
         if holds_at(instance, b_v < GAP):
-            return Witness(instance, _STORY, _disproof(b_v, empirical).derived())
+            return Witness(instance, story, _disproof(b_v, empirical).derived())
     return None
 
 
 @claim.refutation
 def refutation(**constants: Expr) -> Witness | None:
-    return _witness(_named(lemma_3_remainder(**constants)), _BOTH)
+    story = _STORY + _PRINTED_REMAINDER if constants == lemma_3_constants() else _STORY
+    return _witness(_named(lemma_3_remainder(**constants)), _BOTH, story)
 
 
-def _refuted(remainder: Expr, empirical: Sequence[Expr]) -> tuple[Statement, Witness | None]:
-    b_v = _named(remainder)
+def _refuted(b_v: Expr, empirical: Sequence[Expr]) -> tuple[Statement, Witness | None]:
     return _stated(b_v, empirical), _witness(b_v, empirical)
 
 
 @claim.reading_too("the root covers both terms")
 def root_over_both() -> tuple[Statement, Witness | None]:
-    return _refuted(sqrt(18 * gamma**4 * beta**4 * level(3) / n + 4 * gamma**2 * beta**4 * level(3) / n), _BOTH)
+    remainder = sqrt(18 * gamma**4 * beta**4 * level(3) / n + 4 * gamma**2 * beta**4 * level(3) / n)
+    return _refuted(_named(remainder, "the remainder of Lemma 3 with one root over both terms"), _BOTH)
 
 
 @claim.reading_too("(3) stands alone")
 def three_alone() -> tuple[Statement, Witness | None]:
-    return _refuted(lemma_3_remainder(**lemma_3_constants()), [sigma_hat_pi])
+    return _refuted(_named(lemma_3_remainder(**lemma_3_constants())), [sigma_hat_pi])
 
 
 @claim.reading_too("(4) stands alone")
 def four_alone() -> tuple[Statement, Witness | None]:
-    return _refuted(lemma_3_remainder(**lemma_3_constants()), [sigma_hat_star])
+    return _refuted(_named(lemma_3_remainder(**lemma_3_constants())), [sigma_hat_star])
 
 
 def _measured(sample: Sample) -> list[Sides]:

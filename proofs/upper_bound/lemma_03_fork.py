@@ -11,11 +11,11 @@ moves to x_2 with probability q. Three facts about it are used in lemma_03_short
 from proofs.prelude import *
 from proofs.theory.anticoncentration import OFTEN, often_overstated, overstated
 
-z_0 = variable("z_0", kind=PAIR, means="the pair at the fork")
-z_1 = variable("z_1", kind=PAIR, means="the pair of the paying state")
-z_2 = variable("z_2", kind=PAIR, means="the pair of the absorbing state")
-x_1 = variable("x_1", kind=STATE, means="the paying state")
-x_2 = variable("x_2", kind=STATE, means="the absorbing state")
+z_0 = variable("z_0", kind=PAIR, means="a pair, which we call the fork")
+z_1 = variable("z_1", kind=PAIR, means="the pair of $x_1$")
+z_2 = variable("z_2", kind=PAIR, means="the pair of $x_2$")
+x_1 = variable("x_1", kind=STATE, means="a state, which we call paying")
+x_2 = variable("x_2", kind=STATE, means="a state, which we call absorbing")
 q = variable("q", means="the probability of leaving the paying state")
 
 
@@ -43,7 +43,14 @@ def _rows(model: Expr, share: Expr, leak: Expr) -> list[Expr]:
     return [_splits(model, z_0, share, x_1, x_2), _splits(model, z_1, leak, x_2, x_1), _leads(model, z_2, x_2)]
 
 
-@shorthand(r"#1 \text{ is a fork with rates } (#2, #3)", title="Fork", parameters=lambda: [P, a, q])
+@shorthand(
+    r"#1 \text{ is a fork with rates } (#2, #3)",
+    title="Fork",
+    means=r"to say that $z_0$ leads to $x_1$ with probability #2, and otherwise to $x_2$; that $x_1$ pays $1$ and leaks "
+    r"to $x_2$ with probability #3; and that $x_2$ pays nothing for ever. We write $P(x \mid z)$ for the probability "
+    "that $z$ leads to $x$",
+    parameters=lambda: [P, a, q],
+)
 def is_fork(model: Expr, share: Expr, leak: Expr) -> Expr:
     return all_of(*_rows(model, share, leak), *_frame())
 
@@ -143,7 +150,8 @@ def sample_of_fork(proof: Proof) -> Facts:
     """The draws from a pair go only to states that the pair can reach, and the empirical model has the true rewards."""
     fork = proof.assume(is_fork(P, a, q))
     proof.assume(is_counting(n))
-    proof.show(Pr(is_fork(P_hat, a_hat, q_hat)) >= 1)
+    is_sample = is_fork(P_hat, a_hat, q_hat)
+    proof.show(Eq(Pr(is_sample), 1))
 
     rows = [(z_0, a, x_1, x_2), (z_1, q, x_2, x_1), (z_2, 1, x_2, x_2)]
     sure = [proof.apply(proof.axiom("tosses", function_of(z, P), n, *row), fork) for row in rows]
@@ -154,8 +162,9 @@ def sample_of_fork(proof: Proof) -> Facts:
         counted = _mean_at(proof, P_hat, indicator(Eq(x, x_2)), (z_2, stayed, x_2, x_2), at_end, shares)
         always = proof.step(Eq(stayed, 1), counted, _is_itself(proof, x_2))
         absorbed = proof.apply(rewritten(proof, c, Eq(at(P_hat, z_2), coin(c, x_2, x_2)), always), at_end)
-        follows = proof.step(is_fork(P_hat, a_hat, q_hat), at_fork, at_paying, absorbed, shares, fork)
-    return sure, likely(proof, draws, is_fork(P_hat, a_hat, q_hat), follows, at_fork, at_paying, at_end)
+        follows = proof.step(is_sample, at_fork, at_paying, absorbed, shares, fork)
+    at_most_sure = indicator_range(is_sample)[1].averaged(draws)
+    return sure, likely(proof, draws, is_sample, follows, at_fork, at_paying, at_end), at_most_sure
 
 
 @lemma("The leak is often overstated")

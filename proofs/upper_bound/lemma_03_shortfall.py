@@ -68,6 +68,7 @@ def variance_falls(proof: Proof) -> Facts:
             gamma**2 * proof.use(_inverse_square, at={a: slow, b: fast}),
             why="$1/y^2$ is above its tangent at $B$",
         ),
+        equals(gamma**2 / (4 * slow**2) - gamma**3 * excess / (2 * fast**3), why=r"as $B - A$ is $\gamma h$"),
         equals(at(v_star, z_0) - shortfall, exact, why=f"by {exact}"),
         why="In the empirical model,",
     )
@@ -140,6 +141,7 @@ def shortfall_stays(proof: Proof) -> Facts:
     large = proof.calc(
         shortfall,
         at_least(_LEAST_GAMMA**3 * _LEAST_EXCESS / (2 * _MOST_RATE**3), both, why=f"by {near_one}, {size} and {small}"),
+        at_least(Rational("0.01204")),
         at_least(GAP),
         why="Therefore",
     )
@@ -160,7 +162,9 @@ def often_too_small(proof: Proof) -> Facts:
     proof.show(*(Pr(v_star <= one + b) <= Rational(7, 8) for one in empirical))
 
     is_sample, is_high = is_fork(P_hat, a_hat, q_hat), q_hat >= q + excess
-    always = proof.step(Pr(is_sample) >= 1, proof.use(sample_of_fork, fork, at={a: HALF}), why=f"By {sample_of_fork},")
+    always = proof.step(
+        Eq(Pr(is_sample), 1), proof.use(sample_of_fork, fork, at={a: HALF}), why=f"By {sample_of_fork},"
+    )
     with proof.suppose(is_sample) as seen, proof.suppose(is_high, why="Consider a sample that also has") as high:
         falls = [
             proof.use(variance_falls, fork, seen, high, proof.use(greedy_policy, at={Q: table}), at={pi: policy})
