@@ -4,7 +4,8 @@ from dataclasses import replace
 from fractions import Fraction
 
 import pytest
-from sympy import Eq, Rational, Symbol, exp, log
+from sympy import Eq, Rational, Symbol, exp, log, sympify
+from sympy import pi as PI
 
 from proofs.definitions.symbols import (
     L,
@@ -126,13 +127,13 @@ def test_contradictory_hypotheses_prove_nothing(least, verdict):
 @pytest.mark.parametrize(
     ("identifier", "name", "exact"),
     [
-        ("sharp-theorem-1", "c", Rational(18, 25)),
+        ("limit-theorem-1", "c", 9 * PI / 50),
         ("sharp-lemma-6", "kappa", Rational(1, 2)),
         ("limit-theorem-1", "c0", 2),
     ],
 )
 def test_a_constant_just_below_the_proved_one_is_not_proved(identifier, name, exact):
-    assert is_proved(claim(identifier), {name: Rational(exact)})
+    assert is_proved(claim(identifier), {name: sympify(exact)})
     assert not is_proved(claim(identifier), {name: exact - Rational(1, 10**20)})
 
 

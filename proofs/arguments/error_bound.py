@@ -93,6 +93,7 @@ def error_on_scale(proof: Proof) -> Facts:
         beta / theta * proof.use(tilted_backup, equation, high, at={f: r, g: q, V: v}),
         gamma * beta / theta * increasing.averaged(P_hat),
         why=rf"Apply {tilted_backup} to {equation}, and multiply by $\beta/\theta$. "
+        r"The constant terms match, since $1 + \gamma\beta$ is $\beta$. "
         "As $H$ increases, and no action's $q$ exceeds $v$,",
     )
     below = proof.let("Q_below", "Q^-", beta - beta * (tilted(1 - q) + shift) / theta, why="Likewise let")

@@ -17,7 +17,7 @@ from proofs.theory.entropy_balls import ball_error, policy_gains_little, policy_
 
 claim = Claim(
     "limit-error",
-    r"The one-term bound with the factor $\pi/8$",
+    "The sharper one-term bound on the error",
     place="Section 4.1, Lemma 7",
     section="upper bound",
     main=True,

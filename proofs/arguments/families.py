@@ -60,9 +60,9 @@ def weakened(proof: Proof, pairs: Expr, proved: tuple[Expr, Expr], wanted: tuple
     weaker = proof.use(larger_constants, facts, allowed, at={size: pairs, **constants})
     bound = lower_bound(pairs, gamma, epsilon, delta, *wanted)
     why = (
-        "Now pass to the constants of the claim, which are no smaller. If its logarithm is not positive, its ceiling is "
-        "at most $0$, and so at most $T$. Otherwise its bound is at most the one just proved, and $T$ is a whole number. "
-        "Either way,"
+        "Now pass to the constants of the claim, which are no smaller. If its logarithm is not positive, its ceiling "
+        "is at most $0$, and so at most $T$. Otherwise its bound is at most the one just proved, and $T$ is a whole "
+        "number. Either way,"
     )
     return proof.step(T >= ceiling(bound), proof.use(rounded_up, weaker, at={c: bound}), why=why)
 

@@ -100,7 +100,8 @@ def one_loop_on_average(proof: Proof) -> Facts:
     correct = proof.assume(correct_on_grid(y_0, h, G))
     drawn = mean_on(_here(), visits(i))
     proof.show(
-        (1 - 2 / G) * net_gain() <= price_of_draw() * grid_mean(drawn) + exp(a) * grid_mean(miss_chance(_here(), i))
+        (1 - 2 / G) * net_gain()
+        <= price_of_draw() * grid_mean(drawn) + exp(a) * grid_mean(only_miss_chance(_here(), i))
     )
 
     falls, rises = indicator(can_fall()), indicator(can_rise())
@@ -140,7 +141,7 @@ def one_loop_on_average(proof: Proof) -> Facts:
     sides = indicator(too_high(_here(), i)) + indicator(too_low(_here(), i))
     split = proof.step(Eq(sides, indicator(only_miss(_here(), i))), by=by_indicators).averaged(runs(_here()))
     dropped = proof.step(
-        rises * too_high_here + falls * too_low_here <= miss_chance(_here(), i),
+        rises * too_high_here + falls * too_low_here <= only_miss_chance(_here(), i),
         split,
         chance_nonnegative(_here(), too_high(_here(), i)),
         chance_nonnegative(_here(), too_low(_here(), i)),
@@ -152,7 +153,7 @@ def one_loop_on_average(proof: Proof) -> Facts:
             grid_mean(rises * too_high_here + falls * too_low_here),
             [proof.use(step_on_grid, at={quantity: leak})[0] for leak in (on_lower, too_low_here)],
         ),
-        at_most(grid_mean(miss_chance(_here(), i)), dropped.averaged(prior()), why="as a miss has one side"),
+        at_most(grid_mean(only_miss_chance(_here(), i)), dropped.averaged(prior()), why="as a miss has one side"),
         why="and on the right",
     )
     return averaged, net_gain() * share, exp(a) * leaks
@@ -166,7 +167,7 @@ def all_loops_on_average(proof: Proof) -> Facts:
     correct = proof.assume(correct_on_grid(y_0, h, G))
     proof.show(inner_loops * net_gain() <= price_of_draw() * T + exp(a) * delta)
 
-    spent = price_of_draw() * mean_on(_here(), visits(i)) + exp(a) * miss_chance(_here(), i)
+    spent = price_of_draw() * mean_on(_here(), visits(i)) + exp(a) * only_miss_chance(_here(), i)
     not_negative, add_up = proof.use(draws_add_up, at={stay: _here()})
     signs = price_of_draw() * not_negative.at(i), exp(a) * chance_nonnegative(_here(), only_miss(_here(), i))
     with proof.suppose(is_loop(i)) as paying:
@@ -222,8 +223,14 @@ def grid_bound(proof: Proof) -> Facts:
     exponential = exp_log(proof, odds, more_than_even)
     bound = proof.calc(
         inner_loops * scale * (scale + 1) / 2,
-        equals(inner_loops * (needed_evidence - scale / 2), inner_loops * squared),
-        equals(inner_loops * ((score + 1) * (1 - delta) - scale / 2) - exp(score) * delta, delta * exponential),
+        equals(
+            inner_loops * (needed_evidence - scale / 2), inner_loops * squared, why=r"as $(t + 1)^2$ is $2\ell + 1$"
+        ),
+        equals(
+            inner_loops * ((score + 1) * (1 - delta) - scale / 2) - exp(score) * delta,
+            delta * exponential,
+            why="by the choice of $a$",
+        ),
         at_most(
             J / 2 * (1 + 1 / scale) * T,
             proof.use(all_loops_on_average, at={a: score, t: scale}),

@@ -1,18 +1,33 @@
 """The heart of the repaired lower bound: each loop has its own probability of staying, p_0 or p_1.
 
+A loop is a pair that pays 1 and stays with some probability p, or else is absorbed; it is worth 1/(1 - gamma p), which
+is `worth(p)`. There are m loops, and T bounds the algorithm's mean number of draws. An estimate hits a loop (`hit`) if
+it is within epsilon of the loop's value, and it is accurate if it is that close at every pair.
+
 A set u of pairs names the model p_u, whose loops in u stay with probability p_1 and whose other loops with p_0. These
 models are the corners of a cube. Two corners are neighbours if they differ at one loop i. The two probabilities are
-chosen so that a loop's two values differ by more than 2 epsilon, while one draw has a divergence of at most J/2.
+chosen so that a loop's two values differ by more than 2 epsilon, while the Kullback-Leibler divergence of one draw is
+at most a small number J/2.
 
 1. An estimate that is accurate for p_u misses the neighbour's value at i (`neighbour_is_missed`).
 2. So "accurate for p_u" is likely on p_u and unlikely on the neighbour. Only the draws from i tell the two apart, so
-   change of measure says that there must be many (`draws_from_one_loop`).
-3. The short way on: the event has chance at most delta on each neighbour. Adding up over the m loops gives J T of
-   order m log(1/delta) (`one_corner_bound`). That is enough for the printed constants.
-4. The sharp way on: on one model, the m events "accurate for its neighbour at i" are disjoint, so their chances are
-   at most delta in all. Averaging over the corners turns that into m log(m/delta) (`all_corners_bound`).
+   change of measure says that there must be many (`draws_from_one_loop`). We use it in this form: give a run the score
+   h = a if the event happens, and h = b if not. By the inequality of Donsker and Varadhan and log w <= w - 1,
+   E[h] - E'[exp(h)] + 1 is at most the divergence between the runs, where E is the mean on p_u and E' on the
+   neighbour. The left side is `score_gap`, and a and b are ours to choose.
+3. The short way on: the event has chance at most delta on each neighbour. Take a = log(1/delta) and b = 0. Adding up
+   over the loops gives J T of order m log(1/delta) (`one_corner_bound`). That is enough for the printed constants.
+4. The sharp way on: on one model, the m events "accurate for its neighbour at i" are disjoint, and each is an error on
+   that model, so their chances are at most delta in all. Averaging over the corners gives (`all_corners_bound`)
+
+       J T/2 >= m ((1 - delta) a + delta b + 1 - exp(b)) - delta (exp(a) - exp(b)).
+
+   The right side is `evidence(m, a, b)`. It has the order m log(m/delta) at a = log(m/delta), a choice that
+   theorem_2_general.py makes.
 
 The paper's loops share one probability, so that one loop's draws serve for all, and its factor m is lost.
+
+In the code, `proof.axiom("reflexive", i)` is the fact i = i, which a case split on indicators has to be told.
 """
 
 from proofs.prelude import *
@@ -40,6 +55,7 @@ def _next_door() -> Expr:
 
 
 def _cube() -> list[Expr]:
+    """0 < gamma < 1, each loop leads to an absorbing state, and p_0 < p_1 are J-close with values 2 epsilon apart."""
     return [*chains(), apart(p_0, p_1, 2 * epsilon, J)]
 
 
@@ -75,6 +91,7 @@ def one_difference(proof: Proof) -> Facts:
     drawn = mean_visits(stay)
     proof.note(proof.use(draws_add_up))
     weighted = proof.step(only_i.lhs * drawn <= only_i.rhs * drawn, drawn * each)
+    # In exp_log_ratio, a and b are two probabilities and not the scores.
     ratios = [proof.use(exp_log_ratio, at=coins) for coins in ({a: stay, b: rival}, {a: 1 - stay, b: 1 - rival})]
     changed = proof.use(change_of_measure, ratios, at={f: log(stay) - log(rival), g: log(1 - stay) - log(1 - rival)})
     return proof.say(
@@ -91,13 +108,13 @@ def neighbour_is_missed(proof: Proof) -> Facts:
     r"""The two values of the loop $i$ are more than $2\varepsilon$ apart, so no number is within $\varepsilon$ of
     both."""
     *_, separated = proof.assume(*_cube())
-    paying = proof.assume(is_loop(i))
+    i_is_loop = proof.assume(is_loop(i))
     proof.show(implies(accurate(_here()), negation(hit(_next_door(), i))))
 
     gap = worth(at(_here(), i)) - worth(at(_next_door(), i))
     hits = proof.use(accurate_hits, _are_chances(proof), at={stay: _here()}).at(i)
     with proof.suppose(accurate(_here())) as good, proof.suppose(hit(_next_door(), i)) as also:
-        small = proof.step(within(gap, -2 * epsilon, 2 * epsilon), proof.apply(hits, paying, good), also)
+        small = proof.step(within(gap, -2 * epsilon, 2 * epsilon), proof.apply(hits, i_is_loop, good), also)
         never = []
         for side, higher in ((at(member(u), i), gap), (negation(at(member(u), i)), -gap)):
             with proof.suppose(side) as supposed:
@@ -111,13 +128,14 @@ def neighbour_is_missed(proof: Proof) -> Facts:
 
 
 def _gain(on_event: Expr, off_event: Expr) -> Expr:
+    """E[h] + 1 - exp(b), for the score h that is a on an event of chance 1 - delta, and b off it."""
     return (1 - delta) * on_event + delta * off_event + 1 - exp(off_event)
 
 
 @lemma("A correct algorithm draws often from each loop")
 def draws_from_one_loop(proof: Proof) -> Facts:
     """Change the measure from a corner to its neighbour at $i$, for the event that the estimate is accurate for the
-    corner."""
+    corner. A run has the score $a$ on that event, and $b$ off it."""
     *_, separated = proof.assume(*_cube())
     proof.assume(is_loop(i), a >= b)
     _, rarely_errs = proof.assume(correct_on(_here()))
@@ -126,7 +144,7 @@ def draws_from_one_loop(proof: Proof) -> Facts:
 
     cheap = proof.step(
         kl(at(_here(), i), at(_next_door(), i)) <= J / 2,
-        proof.use(close_divergence, separated, at={a: p_0, b: p_1}),
+        proof.use(close_divergence, separated),
         proof.axiom("reflexive", i),
         by=by_indicators,
         why=f"At $i$ one model has $p_0$ and the other $p_1$, so by {close_divergence}",
@@ -143,16 +161,18 @@ def draws_from_one_loop(proof: Proof) -> Facts:
         proof.use(accurate_or_not, at={stay: _here()}),
         why="The algorithm is correct, so the first of these probabilities is",
     )
-    return proof.say(rf"As $a \ge b$, we may put {usually} into {changed}.", changed, (a - b) * usually)
+    return proof.say(
+        rf"Write out $S$ in {changed}. As $a \ge b$, we may put {usually} into it.", changed, (a - b) * usually
+    )
 
 
-def _for_each_loop(proof: Proof, paying: Fact, bound: Fact, term: Expr, cost: Expr, *signs: Facts) -> Fact:
+def _for_each_loop(proof: Proof, i_is_loop: Fact, bound: Fact, term: Expr, cost: Expr, *signs: Facts) -> Fact:
     """The number of loops times `term` is at most the sum of `cost`, if term <= cost at each loop i."""
-    each = proof.step(indicator(is_loop(i)) * term <= cost, proof.discharge(paying, bound), signs, by=by_indicators)
+    each = proof.step(indicator(is_loop(i)) * term <= cost, proof.discharge(i_is_loop, bound), signs, by=by_indicators)
     return each.summed_over(i)
 
 
-def _note_positive_price(proof: Proof, separated: Fact) -> None:
+def _note_j_is_positive(proof: Proof, separated: Fact) -> None:
     proof.note(proof.use(close_bound_is_positive, separated, at={a: p_0, b: p_1}))
 
 
@@ -165,15 +185,17 @@ def one_corner_bound(proof: Proof) -> Facts:
     correct = proof.assume(correct_on_cube(p_0, p_1))
     needed = (1 - delta) * (log(1 / delta) - 1)
     proof.show(loop_count * needed <= J * T / 2)
-    _note_positive_price(proof, separated)
+    _note_j_is_positive(proof, separated)
 
     within_budget, _ = correct.of(u)
     drawn = mean_on(_here(), visits(i))
     leak = chance_on(_next_door(), accurate(_here()))
-    with proof.suppose(is_loop(i), why="Suppose that") as paying:
+    with proof.suppose(is_loop(i), why="Suppose that") as i_is_loop:
         missed = proof.use(neighbour_is_missed)
         hits = proof.use(accurate_hits, _are_chances(proof), at={stay: _next_door()}).at(i)
-        errs = chance_grows(proof, _next_door(), accurate(_here()), error(_next_door()) > epsilon, missed, hits, paying)
+        errs = chance_grows(
+            proof, _next_door(), accurate(_here()), error(_next_door()) > epsilon, missed, hits, i_is_loop
+        )
         rare = proof.calc(
             leak,
             at_most(error_chance(_next_door()), errs),
@@ -191,7 +213,7 @@ def one_corner_bound(proof: Proof) -> Facts:
             why=f"So {draws_from_one_loop} gives",
         )
     not_negative, add_up = proof.use(draws_add_up, at={stay: _here()})
-    summed = _for_each_loop(proof, paying, many, needed, J / 2 * drawn, J * not_negative.at(i))
+    summed = _for_each_loop(proof, i_is_loop, many, needed, J / 2 * drawn, J * not_negative.at(i))
     return proof.calc(
         loop_count * needed,
         at_most(J / 2 * mean_on(_here(), all_draws), summed, J * add_up),
@@ -208,18 +230,18 @@ def all_corners_bound(proof: Proof) -> Facts:
     proof.assume(a >= b)
     correct = proof.assume(correct_on_cube(p_0, p_1))
     proof.show(evidence(loop_count, a, b) <= J * T / 2)
-    _note_positive_price(proof, separated)
+    _note_j_is_positive(proof, separated)
 
     proof.note(proof.step(exp(b) <= exp(a)))
-    gain = proof.let("gain", "g", _gain(a, b), why="Write")
+    gain = proof.let("gain", "K", _gain(a, b), why="Write")
     weight = proof.let("weight", "w", exp(a) - exp(b), why="and")
     within_budget, rarely_errs = correct.of(u)
     chances = _are_chances(proof)
 
     # One corner and one loop
-    leak = miss_chance(_next_door(), i)
-    cost = J / 2 * mean_on(_here(), visits(i)) + weight * leak
-    with proof.suppose(is_loop(i), why="Take a corner $u$, and suppose that") as paying:
+    next_door_miss = only_miss_chance(_next_door(), i)
+    cost = J / 2 * mean_on(_here(), visits(i)) + weight * next_door_miss
+    with proof.suppose(is_loop(i), why="Take a corner $u$, and suppose that") as i_is_loop:
         only = proof.use(only_miss_next_door, chances, _are_neighbours(proof), at={stay: _here(), rival: _next_door()})
         leaks = chance_grows(
             proof,
@@ -237,26 +259,26 @@ def all_corners_bound(proof: Proof) -> Facts:
     not_negative, add_up = proof.use(draws_add_up, at={stay: _here()})
     signs = J * not_negative.at(i), weight * chance_nonnegative(_next_door(), only_miss(_next_door(), i))
     one_corner = proof.step(
-        loop_count * gain <= J * T / 2 + weight * total_over(i, leak),
-        _for_each_loop(proof, paying, one_loop, gain, cost, signs),
+        loop_count * gain <= J * T / 2 + weight * total_over(i, next_door_miss),
+        _for_each_loop(proof, i_is_loop, one_loop, gain, cost, signs),
         J * add_up,
         J * within_budget,
         why="The draws from the loops are within the budget, so adding this over the loops gives",
     )
 
     # All corners
-    own_miss = miss_chance(_here(), i)
+    own_miss = only_miss_chance(_here(), i)
     rare = proof.step(
         total_over(i, own_miss) <= delta, proof.use(only_misses_are_rare, chances, at={stay: _here()}), rarely_errs
     )
     all_leaks = proof.calc(
-        total_over(u, total_over(i, leak)),
-        at_most(total_over(u, total_over(i, own_miss)), _toggled_sums(proof, leak, own_miss)),
+        total_over(u, total_over(i, next_door_miss)),
+        at_most(total_over(u, total_over(i, own_miss)), _toggled_sums(proof, next_door_miss, own_miss)),
         at_most(total_over(u, delta), rare.summed_over(u), why=f"by {only_misses_are_rare}"),
         why=r"For each $i$, the map $u \mapsto u \triangle i$ permutes the corners. Therefore",
     )
     corners = total_over(u, 1)
-    proof.note(proof.apply(proof.axiom("summand", function_of(u, 1), u)))
+    proof.note(proof.apply(proof.axiom("summand", function_of(u, 1), u)))  # there is at least one corner
     summed = proof.step(
         corners * loop_count * gain <= corners * (J * T / 2 + weight * delta),
         one_corner.summed_over(u),

@@ -56,7 +56,7 @@ def error_chance(staying: Expr) -> Expr:
     return chance_on(staying, error(staying) > epsilon)
 
 
-def miss_chance(staying: Expr, pair: Expr) -> Expr:
+def only_miss_chance(staying: Expr, pair: Expr) -> Expr:
     return chance_on(staying, only_miss(staying, pair))
 
 
@@ -124,7 +124,7 @@ def only_miss_next_door(proof: Proof) -> Facts:
 def only_misses_are_rare(proof: Proof) -> Facts:
     """The events are disjoint, and none of them happens when the estimate is accurate."""
     proof.assume(*chains(), within(stay, 0, 1))
-    proof.show(total(miss_chance(stay, z)) <= error_chance(stay))
+    proof.show(total(only_miss_chance(stay, z)) <= error_chance(stay))
 
     missed = only_miss(stay, z)
     inaccurate = proof.step(implies(missed, negation(accurate(stay))), proof.use(accurate_hits), by=by_logic)

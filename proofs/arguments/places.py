@@ -177,8 +177,8 @@ def grid_step(proof: Proof) -> Facts:
         J * low * ends[0][2],
     )
     return proof.say(
-        r"The variance at a place $w$ is $w(1 - w)(1 - \gamma)/d(w)^2$, and at both ends of the step it is at least "
-        "the factor of $J$ on the right.",
+        r"The variance at a place $w$ is $w(1 - w)(1 - \gamma)/d(w)^2$, and $d$ increases. So at both ends of the "
+        "step the variance is at least the factor of $J$ on the right.",
         proof.step((high - low) ** 2 <= J * low * (1 - low), at_low),
         proof.step((high - low) ** 2 <= J * high * (1 - high), at_high),
         proof.step(low < high, known, proof.step(gap > 0)),
@@ -223,7 +223,9 @@ def hardness_between(proof: Proof) -> Facts:
         )
 
     with proof.suppose(slope >= 0) as up:
-        rising = at_end(a, (y - a) * up, at_ends[0], "If it is not negative, then")
+        rising = at_end(
+            a, (y - a) * up, at_ends[0], "If it is not negative, the tangent is no higher at $a$ than at $y$, so"
+        )
     with proof.suppose(slope < 0) as down:
-        falling = at_end(b, (b - y) * down, at_ends[1], "Otherwise")
+        falling = at_end(b, (b - y) * down, at_ends[1], "Otherwise it is no higher at $b$, so")
     return proof.cases(proof.goal, rising, falling)

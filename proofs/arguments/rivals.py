@@ -52,7 +52,7 @@ def price_of_draw() -> Expr:
 
 @lemma("The evidence that an event needs")
 def evidence_on_event(proof: Proof) -> Facts:
-    """The exponential lies above its tangent, and the log-likelihood ratio is at most the cost."""
+    """The exponential lies above its tangent, and the log-likelihood ratio is at most its bound $C_i$."""
     chance, other = at(stay, i), at(rival, i)
     odds, spread = log_odds(chance, other), chance * (1 - chance)
     proof.assume(chained, between(stay, 0, 1), between(rival, 0, 1), is_loop(i), same_except_at(stay, rival, i), t > 0)
@@ -69,7 +69,7 @@ def evidence_on_event(proof: Proof) -> Facts:
             J / 2 * visits(i) + t / 2 + (odds * extra) ** 2 / (2 * t),
             visits(i) * cheap,
             1 / t * square(proof, odds * extra - t),
-            why=rf"by {cheap}, and as $2r \le t + r^2/t$",
+            why=rf"by {cheap}, and as $2w \le t + w^2/t$ for every $w$",
         ),
         at_most(cost(chance, i), extra**2 / (t * spread) * steady, why=f"by {steady}"),
         why="On every run,",
@@ -79,7 +79,7 @@ def evidence_on_event(proof: Proof) -> Facts:
         bounded,
         exp_tangent(proof, a - ratio),
         exp_sum(proof, a, -ratio),
-        why="The exponential of $a$ less that ratio is at least $1$ more than its exponent, so",
+        why=r"Now use $1 + w \le \exp(w)$, where $w$ is $a$ less that ratio:",
     )
     weight = indicator(event)
     on_event = proof.step((a + 1) * weight <= weight * (cost(chance, i) + exp(a) * exp(-ratio)), weight * tangent)
@@ -147,8 +147,8 @@ def between_two_rivals(proof: Proof) -> Facts:
             why=f"So {evidence_on_event}, whose hypotheses hold by {close_divergence} and {close_odds}, gives",
         )
 
-    from_below = against(below, high, too_high(below, i), step_below, {a: at(below, i), b: chance}, "below")
-    from_above = against(above, low, too_low(above, i), step_above, {a: chance, b: at(above, i)}, "above")
+    from_below = against(below, high, too_high(below, i), step_below, {p_0: at(below, i), p_1: chance}, "below")
+    from_above = against(above, low, too_low(above, i), step_above, {p_0: chance, p_1: at(above, i)}, "above")
 
     halves = indicator(high) + indicator(low)
     split = proof.step(Eq(halves, indicator(accurate(stay))), by=by_indicators).averaged(runs(stay))
@@ -172,6 +172,6 @@ def between_two_rivals(proof: Proof) -> Facts:
             J / (t * chance * (1 - chance)) * proof.use(surplus_variance),
             why=f"by {surplus_variance}",
         ),
-        why="The cost is not negative, so",
+        why="The bound $C_i$ is not negative, so",
     )
     return proof.say(f"Now add {from_below} and {from_above}.", from_below, from_above, (a + 1) * usually, paid)

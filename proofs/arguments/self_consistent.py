@@ -133,8 +133,8 @@ def bound_is_inherited(proof: Proof) -> Facts:
             Q - Q_hat,
             slack,
             proof.cases(within(Q - Q_hat, -slack, slack), here, elsewhere),
-            why="If $X$ is not positive, the claim holds, since the hypothesis on $Q$ leaves no room for a negative $b$. "
-            f"So let $X$ be positive. Then by {below} and {above}, the bound {elsewhere} holds at $z_0$ too. At the pair "
+            why="The hypothesis on $Q$ shows that $b$ is not negative, so the claim holds unless $X$ is positive. "
+            f"Let $X$ be positive. Then by {below} and {above}, the bound {elsewhere} holds at $z_0$ too. At the pair "
             "where the tables differ most, it reads",
         )
         small = proof.step(distance <= beta * b, beta * shrinks, why="The left side is $m$, so")

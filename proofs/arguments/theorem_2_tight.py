@@ -60,7 +60,7 @@ def derivation(proof: Proof) -> Facts:
             ),
             why=f"By {hardness_between},",
         )
-        priced = proof.step(gamma**2 * h**2 * (1 - gamma) <= price * hardness(y, h), price * hard)
+        priced = proof.step(gamma**2 * h**2 * (1 - gamma) <= price * hardness(y, h), price * hard, why="that is,")
         step = proof.use(grid_step, priced, placed, inside, at={J: price})
     every_step = proof.discharge(placed, step).for_every(y)
     bound = proof.use(grid_bound, every_step, at={J: price})

@@ -177,7 +177,8 @@ def correct_on_grid(start: Expr, step: Expr, count: Expr) -> Expr:
 
 @shorthand(
     r"F_{#2}(#1)",
-    means=r"about $\beta^{-3}$ times the variance of one draw's estimate of a loop's value, at the place #1",
+    means=r"the hardness of the step from the place #1: about $\beta^{-3}$ times the variance of one draw's estimate "
+    "of a loop's value",
     parameters=lambda: [y, h],
 )
 def hardness(place: Expr, step: Expr) -> Expr:

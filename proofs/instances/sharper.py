@@ -31,7 +31,7 @@ GAMBLE = MDP.of(
 def loop_that_may_never_leave() -> Instance:
     """All 220 draws stay with the chance 0.9^220, just above delta. The loop then seems worth 10, and not 100/19."""
     loop = MDP.of([0, 1], [["9/10", "1/10"], [0, 1]], [1, 0], "9/10")
-    return Instance({n: 220, delta: Fraction(8, 10**11)}, loop)
+    return Instance({n: 220, delta: Fraction(8, 10**11)}, loop, max_outcomes=221)
 
 
 def limit_radius(sample: Sample) -> Any:

@@ -65,8 +65,7 @@ def statement() -> Statement:
 
 @claim.refutation
 def one_loop_for_all() -> Witness:
-    story = rf"{pooling.STORY} The assumption (16) is {equation_16.repair}, with $12\delta/N$ for its $\delta$."
-    return Witness(_with_assumption(pooling.one_loop_for_all()), story)
+    return Witness(_with_assumption(pooling.one_loop_for_all()), pooling.STORY)
 
 
 @claim.reading_too(r"$p_\gamma > 1/2$, $\alpha_\gamma < (1 - p_\gamma)/2$ and $\delta < 1/N$")

@@ -88,8 +88,8 @@ def statement(c1: Expr, c2: Expr) -> Statement:
 
 @claim.derivation
 def derivation(proof: Proof, c1: Expr, c2: Expr) -> Facts:
-    r"""One draw tells little about a loop's probability, and a correct algorithm has to learn that of every loop. For an
-    MDP that meets the hypotheses, take $N/3$ copies of a chain of three states with one action each: a start, which
+    r"""One draw tells little about a loop's probability, and a correct algorithm has to learn that of every loop. For
+    an MDP that meets the hypotheses, take $N/3$ copies of a chain of three states with one action each: a start, which
     leads to a loop, which leads to an absorbing state. The repair is that each loop has a probability of staying of its
     own, where the paper's loops all share one."""
     if exact(c1) < 1536 or exact(c2) < 8:

@@ -60,7 +60,11 @@ def derivation(proof: Proof) -> Facts:
                 ),
                 at_most(under(mu, Q_hat) + eta + error, greedy_enough, why=f"by {chosen}"),
                 at_most(V_mu + gamma * beta * eta + eta + 2 * error, not_high.at(mu), why=f"by {typical_not_high}"),
-                equals(V_mu + policy_loss() + beta * eta, proof.step(Eq(2 * error, policy_loss()), by=by_squares)),
+                equals(
+                    V_mu + policy_loss() + beta * eta,
+                    proof.step(Eq(2 * error, policy_loss()), by=by_squares),
+                    why=r"as $1 + \gamma\beta$ is $\beta$",
+                ),
                 why="Then at every state",
             )
             loss = proof.step(V_star - V_mu <= policy_loss() + beta * eta, chain)

@@ -1,6 +1,7 @@
 """How little one toss tells two close coins apart, and how much evidence a reliable decision needs."""
 
 from proofs.theory.vocabulary import *
+from proofs.definitions.lower_bounds import p_0, p_1
 from proofs.theory.scalars import exp_log, exp_sum, log_product, log_tangent
 
 m = variable("m", means="a number of rival models")
@@ -94,12 +95,12 @@ def _divergence_upwards(proof: Proof) -> Facts:
 @lemma("The divergence between close coins")
 def close_divergence(proof: Proof) -> Facts:
     """Exchanging heads and tails keeps two coins close and keeps their divergence, but reverses their order."""
-    near = proof.assume(close(a, b, J))
-    proof.show(kl(a, b) <= J / 2, kl(b, a) <= J / 2)
-    mirrored = proof.use(_divergence_upwards, near, at={a: 1 - b, b: 1 - a})
+    near = proof.assume(close(p_0, p_1, J))
+    proof.show(kl(p_0, p_1) <= J / 2, kl(p_1, p_0) <= J / 2)
+    mirrored = proof.use(_divergence_upwards, near, at={a: 1 - p_1, b: 1 - p_0})
     return proof.say(
         f"So apply {_divergence_upwards}.",
-        proof.use(_divergence_upwards),
+        proof.use(_divergence_upwards, near, at={a: p_0, b: p_1}),
         mirrored,
     )
 
@@ -134,31 +135,35 @@ def _log_squared(proof: Proof) -> Facts:
 @lemma("The odds of close coins")
 def close_odds(proof: Proof) -> Facts:
     """The square of the logarithm of the ratio of the odds is at most the squared gap over both variances."""
-    *_, at_a, at_b = proof.assume(close(a, b, J))
-    proof.show(a * (1 - a) * log_odds(a, b) ** 2 <= J, b * (1 - b) * log_odds(b, a) ** 2 <= J)
+    *_, at_a, at_b = proof.assume(close(p_0, p_1, J))
+    proof.show(p_0 * (1 - p_0) * log_odds(p_0, p_1) ** 2 <= J, p_1 * (1 - p_1) * log_odds(p_1, p_0) ** 2 <= J)
 
-    above, below = b * (1 - a), a * (1 - b)
+    above, below = p_1 * (1 - p_0), p_0 * (1 - p_1)
     ratio = proof.let("ratio", "c", above / below, why="The ratio of the odds is")
     logarithm = proof.step(
-        Eq(log_odds(b, a), log(ratio)),
+        Eq(log_odds(p_1, p_0), log(ratio)),
         proof.use(log_quotient, at={a: above, b: below}),
-        log_product(proof, b, 1 - a),
-        log_product(proof, a, 1 - b),
+        log_product(proof, p_1, 1 - p_0),
+        log_product(proof, p_0, 1 - p_1),
     )
-    at_least_one = proof.step(ratio >= 1, proof.step((b - a) / below > 0))
+    at_least_one = proof.step(ratio >= 1, proof.step((p_1 - p_0) / below > 0))
     bound = proof.calc(
-        log_odds(b, a) ** 2,
-        equals(log(ratio) ** 2, (log_odds(b, a) + log(ratio)) * logarithm),
+        log_odds(p_1, p_0) ** 2,
+        equals(log(ratio) ** 2, (log_odds(p_1, p_0) + log(ratio)) * logarithm),
         at_most(
             (ratio - 1) ** 2 / ratio, proof.use(_log_squared, at_least_one, at={c: ratio}), why=f"by {_log_squared}"
         ),
-        equals((b - a) ** 2 / (a * (1 - a) * b * (1 - b))),
+        equals((p_1 - p_0) ** 2 / (p_0 * (1 - p_0) * p_1 * (1 - p_1))),
         why="It exceeds $1$, and",
     )
     return proof.say(
         "Multiply by either variance, and use that the coins are close at the other.",
-        proof.step(a * (1 - a) * log_odds(a, b) ** 2 <= J, a * (1 - a) * bound, 1 / (b * (1 - b)) * at_b),
-        proof.step(b * (1 - b) * log_odds(b, a) ** 2 <= J, b * (1 - b) * bound, 1 / (a * (1 - a)) * at_a),
+        proof.step(
+            p_0 * (1 - p_0) * log_odds(p_0, p_1) ** 2 <= J, p_0 * (1 - p_0) * bound, 1 / (p_1 * (1 - p_1)) * at_b
+        ),
+        proof.step(
+            p_1 * (1 - p_1) * log_odds(p_1, p_0) ** 2 <= J, p_1 * (1 - p_1) * bound, 1 / (p_0 * (1 - p_0)) * at_a
+        ),
     )
 
 

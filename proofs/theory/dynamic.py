@@ -141,7 +141,7 @@ def comparison_principle(proof: Proof) -> Facts:
     )
 
 
-@lemma("A supersolution lies above the resolvent")
+@lemma("The resolvent lies below a supersolution")
 def resolvent_below(proof: Proof) -> Facts:
     """The resolvent solves the equation, so it is a subsolution."""
     proof.assume(c >= 0, c < 1)
@@ -152,7 +152,7 @@ def resolvent_below(proof: Proof) -> Facts:
     return proof.say(f"Apply {comparison_principle}.", compared)
 
 
-@lemma("A subsolution lies below the resolvent")
+@lemma("The resolvent lies above a subsolution")
 def resolvent_above(proof: Proof) -> Facts:
     """The resolvent solves the equation, so it is a supersolution."""
     proof.assume(c >= 0, c < 1)
@@ -206,7 +206,7 @@ def optimal_range(proof: Proof) -> Facts:
     return proof.use(optimal_is_attained), proof.use(policy_range, at={pi: pi_star})
 
 
-@lemma("A supersolution of Bellman's equation lies above $Q^*$")
+@lemma("$Q^*$ lies below a supersolution of Bellman's equation")
 def optimal_below(proof: Proof) -> Facts:
     """Apply the maximum principle to the difference."""
     proof.assume(between(gamma, 0, 1))
@@ -224,7 +224,7 @@ def optimal_below(proof: Proof) -> Facts:
     return proof.step(excess <= 0, nonpositive, why=f"By {maximum_principle},")
 
 
-@lemma("A subsolution for any policy lies below $Q^*$")
+@lemma("$Q^*$ lies above a subsolution for any policy")
 def optimal_above(proof: Proof) -> Facts:
     """Apply the maximum principle to the difference."""
     proof.assume(between(gamma, 0, 1), is_policy(pi))

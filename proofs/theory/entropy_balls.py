@@ -1,24 +1,33 @@
-"""If each row of a model M is within a Kullback-Leibler divergence rho of P's, no policy's value moves by much.
+"""In an extreme model of a Kullback-Leibler ball around P, no policy's value moves by much.
+
+The ball holds the models M with KL(M || P) <= rho at every pair. Its extreme model for a function W of the state is the
+one whose rows make the mean of W largest. The argument suits any model of the ball, but it is checked for these alone.
+They suffice, since W is arbitrary: error_limit.py takes the empirical optimal value for a gain, and minus it for
+a loss.
 
 Let beta = 1/(1 - gamma), and let the rewards r lie in [0, 1]. The main results, `policy_gains_little` and
-`policy_loses_little`, say that a policy's values under M and under P differ by at most
+`policy_loses_little`, say that a policy's values under such an M and under P differ by at most
 
-    e(rho) = sqrt(pi gamma beta^3 rho / 8).
+    e(rho) = sqrt(pi gamma beta^3 rho / 8),   where pi = 3.14... is `PI` in the code.
 
 A value is the sum over t of gamma^t times the mean reward t steps on, so we compare those means, one t at a time.
 
 1. One step. By the inequality of Donsker and Varadhan, M V <= log P exp(V) + rho for every function V of the state.
-   Nothing else about the ball is used.
-2. t steps (`drift_on_scale`). Put H(a) = log(1 + (e^theta - 1) a), which is `tilted` below. As exp(H) is affine,
-   log P exp(H(V)) = H(P V). So step 1 can be repeated, at a cost of rho each time: theta M^t r <= H(P^t r) + t rho.
+   Nothing else about the ball is used. The kernel assumes this inequality, and coq/ proves it.
+2. t steps (`drift_on_scale`). Measure a mean reward a on the concave scale H(a) = log(1 + (e^theta - 1) a), which is
+   `tilted` of tilting.py. We claim theta M^t r <= H(P^t r) + t rho. For t = 0 that is theta a <= H(a). As exp(H) is
+   affine, log P exp(H(V)) = H(P V). So step 1 can be repeated, at a cost of rho each time.
 3. The best theta (`reward_drift`). By Hoeffding's lemma, H(a) <= theta a + theta^2/8. Hence
    M^t r - P^t r <= sqrt(t rho / 2).
-4. The sum (`policy_gains_little`). The sum of gamma^t sqrt(t) is at most sqrt(pi gamma beta^3)/2, which gives e(rho).
-5. The other direction (`policy_loses_little`) is the same bound for the rewards 1 - r.
+4. The sum (`policy_gains_little`). The sum of gamma^j sqrt(j) over j < t, which is `root_sum(t)`, is at most
+   sqrt(pi gamma beta^3)/2. That gives e(rho).
+5. The other direction (`policy_loses_little`) is the same bound, in the same M, for the rewards 1 - r.
 
-The policy is mu, and M^t r is the mean reward t steps on. As in the paper, a formula holds at every state-action pair.
-In the code, P(V) is the mean of V over the next state; `fact.at(mu).averaged(M)` takes a fact at the next pair and
-averages it; `initially` and `one_more` unfold a sum or a power at 0 and at j + 1; and `at=` gives a cited lemma's
+The policy is mu, to keep it apart from the number pi; `pi` in the code is the policy of a cited lemma. M^t r is the
+mean reward t steps on. As in the paper, a formula holds at every state-action pair. In the code, P(V) is the mean of V
+over the next state; `fact.at(mu).averaged(M)` takes a fact at the next pair and averages it; `initially` and `one_more`
+unfold a sum or a power at 0 and at j + 1; `later_within` says that a function in [a, b] has its mean t steps on in
+[a, b]; `as_t_grows` drops a term gamma^t beta from a bound that holds for every t; and `at=` gives a cited lemma's
 variables their values.
 """
 
@@ -145,7 +154,9 @@ def reward_drift(proof: Proof) -> Facts:
         rising = proof.step(proof.goal, squared, by=by_squares)
     with proof.suppose(rise <= 0, here=True) as negative:
         falling = proof.step(proof.goal, negative)
-    return proof.say("Now take roots. Otherwise there is nothing to prove.", proof.cases(proof.goal, rising, falling))
+    return proof.say(
+        "Now take roots. If $D$ is not positive, there is nothing to prove.", proof.cases(proof.goal, rising, falling)
+    )
 
 
 @lemma("A policy gains little in the ball")
@@ -154,13 +165,13 @@ def policy_gains_little(proof: Proof) -> Facts:
     proof.assume(*mdp(), rho >= 0)
     proof.show(value_in(M, mu) <= Q_mu + ball_error(rho))
 
-    unit = sqrt(rho / 2)
+    first_rise = sqrt(rho / 2)  # the bound on the rise after one step
 
     def first_terms(model: Expr, steps: Expr) -> Expr:
         return series(j, steps, gamma**j * reward_after(model, j))
 
     def compared(steps: Expr) -> Expr:
-        return first_terms(M, steps) - first_terms(P, steps) <= unit * root_sum(steps)
+        return first_terms(M, steps) - first_terms(P, steps) <= first_rise * root_sum(steps)
 
     def unroll(model: Expr) -> Facts:
         """The value is its first t terms, plus gamma^t times a mean of values, which lie in [0, beta]."""
@@ -169,11 +180,11 @@ def policy_gains_little(proof: Proof) -> Facts:
         return proof.use(unrolled, at={P: model, pi: mu, c: gamma, f: r}), gamma**t * rest
 
     sums = first_terms(M, j), first_terms(P, j)
-    base = [initially(proof, partial) for partial in sums], unit * initially(proof, root_sum(j))
+    base = [initially(proof, partial) for partial in sums], first_rise * initially(proof, root_sum(j))
     with proof.suppose_inductively(compared) as known:
-        longer = [one_more(proof, partial) for partial in sums], unit * one_more(proof, root_sum(j))
+        longer = [one_more(proof, partial) for partial in sums], first_rise * one_more(proof, root_sum(j))
         each = proof.step(
-            reward_after(M, j) - reward_after(P, j) <= unit * sqrt(j),
+            reward_after(M, j) - reward_after(P, j) <= first_rise * sqrt(j),
             proof.use(reward_drift, at={t: j}),
             why=f"By {reward_drift}, for every $j$,",
         )
@@ -182,11 +193,13 @@ def policy_gains_little(proof: Proof) -> Facts:
         bound = proof.calc(
             value_in(M, mu) - Q_mu,
             at_most(first_terms(M, t) - first_terms(P, t) + gamma**t * beta, unroll(M), unroll(P)),
-            at_most(unit * root_sum(t) + gamma**t * beta, proof.induction(compared, t, base, step), why=f"by {each}"),
+            at_most(
+                first_rise * root_sum(t) + gamma**t * beta, proof.induction(compared, t, base, step), why=f"by {each}"
+            ),
             at_most(
                 ball_error(rho) + gamma**t * beta,
-                unit * proof.use(root_sum_below),
-                proof.step(unit * sqrt(PI * gamma * beta**3) / 2 <= ball_error(rho), by=by_squares),
+                first_rise * proof.use(root_sum_below),
+                proof.step(first_rise * sqrt(PI * gamma * beta**3) / 2 <= ball_error(rho), by=by_squares),
                 why=f"by {root_sum_below}",
             ),
             why=r"For any $t$, the rewards from step $t$ on add between $0$ and $\gamma^t \beta$ to a value. So",

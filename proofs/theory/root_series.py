@@ -155,8 +155,8 @@ def root_sum_below(proof: Proof) -> Facts:
         longer = [scale * one_more(proof, _binomial_sum(count)) for count in (j, j + 1)]
         step = known, gamma**j * term, discount, one_more(proof, root_sum(j + 1)), longer
     why = (
-        rf"Multiply {term} by $\gamma^j$, and add over $j < t$. On the left and in the second sum on the right, shift the "
-        "index by $1$. The new term at $j = 0$ is zero on the left and positive on the right, so"
+        rf"Multiply {term} by $\gamma^j$, and add over $j < t$. On the left and in the second sum on the right, shift "
+        "the index by $1$. The new term at $j = 0$ is zero on the left and positive on the right, so"
     )
     added = proof.induction(compared, t, base, step, why=why)
 

@@ -61,7 +61,7 @@ def level_exceeds_rounding(proof: Proof) -> Facts:
         at_least(log(2 * N), N * below_one, why=r"as $\delta$ is below $1$"),
         equals(log(doubled) - log(point / N), product),
         at_least(log(doubled) + 1 - point / N, log_tangent(proof, point / N), why="by the tangent at $1$"),
-        at_least(Rational(57, 25) - point / N),
+        at_least(Rational(57, 25) - point / N, why=r"as $\log(3.6)$ exceeds $1.28$"),
         why="We have",
     )
     enough = proof.step(
@@ -110,7 +110,7 @@ def samples_of_a_pair(proof: Proof) -> Facts:
         ),
         at_least((beta**3 - 1) * unit, covers, why=f"by {covers}"),
         at_least((beta**3 - beta**2) * unit, (beta + 1) * unit * proof.step(beta >= 1), why=r"as $\beta$ exceeds $1$"),
-        equals(gamma * beta**3 * unit),
+        equals(gamma * beta**3 * unit, why=r"as $\beta - 1$ is $\gamma \beta$"),
         at_least(a * gamma * beta**3 * level(2) / epsilon**2, gamma * beta**3 * large, why=f"by {large}"),
         why="Therefore",
     )

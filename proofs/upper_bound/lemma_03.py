@@ -46,8 +46,8 @@ _STORY = (
     r"$\beta$ grows, like $\beta^{-1/2}$."
 )
 _PRINTED_REMAINDER = (
-    r" Here $\beta^4/n = 10^{-6}$ and $\log(3N/\delta) = \log(90) < 4.5$, so the two terms of $b_v$ are below $0.009$ and "
-    r"$0.000018$. A root over both would be below $\sqrt{22 \cdot 4.5 \cdot 10^{-6}}$, which is less than $0.01$."
+    r" Here $\beta^4/n = 10^{-6}$ and $\log(3N/\delta) = \log(90) < 4.5$, so the two terms of $b_v$ are below "
+    r"$0.009$ and $0.000018$. A root over both would be below $\sqrt{22 \cdot 4.5 \cdot 10^{-6}}$, and so below $0.01$."
 )
 
 

@@ -46,9 +46,9 @@ def _rows(model: Expr, share: Expr, leak: Expr) -> list[Expr]:
 @shorthand(
     r"#1 \text{ is a fork with rates } (#2, #3)",
     title="Fork",
-    means=r"to say that $z_0$ leads to $x_1$ with probability #2, and otherwise to $x_2$; that $x_1$ pays $1$ and leaks "
-    r"to $x_2$ with probability #3; and that $x_2$ pays nothing for ever. We write $P(x \mid z)$ for the probability "
-    "that $z$ leads to $x$",
+    means=r"to say that $z_0$ leads to $x_1$ with probability #2, and otherwise to $x_2$; that $x_1$ pays $1$ and "
+    r"leaks to $x_2$ with probability #3; and that $x_2$ pays nothing for ever. We write $P(x \mid z)$ for the "
+    "probability that $z$ leads to $x$",
     parameters=lambda: [P, a, q],
 )
 def is_fork(model: Expr, share: Expr, leak: Expr) -> Expr:

@@ -223,7 +223,15 @@ def noise_on_good_samples(proof: Proof) -> Facts:
 
     first = proof.calc(
         Abs(xi),
-        at_most(main_radius * sqrt(sigma_hat_pi) + collected, main_term, main_radius * replaced, cost * main_small),
+        at_most(
+            main_radius * sqrt(sigma_hat_pi)
+            + Rational(17, 12) * u**2 * cost
+            + gamma * beta * (Rational(17, 32) * u**3 + u**4 / 3),
+            main_term,
+            main_radius * replaced,
+            cost * main_small,
+        ),
+        equals(main_radius * sqrt(sigma_hat_pi) + collected),
         at_most(
             sqrt(2 * level(2) * sigma_hat_pi / n) + remainder,
             joined(sigma_hat_pi),

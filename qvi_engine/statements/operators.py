@@ -16,7 +16,7 @@ _f = _variable("f", on=PAIR)
 _V = _variable("V", on=STATE)
 _k, _n, _p = map(_variable, "knp")
 _pi = _variable("pi", r"\pi", kind=PAIR, on=STATE)
-_y = _variable("y", kind=STATE)
+_y = _variable("y", "x'", kind=STATE)
 _nu = _variable("nu", r"\nu", kind=_law(MODEL))
 _X = _variable("X", on=MODEL)
 _E = _variable("E", kind=PROP, on=MODEL)
@@ -93,13 +93,13 @@ def at(value: Term, point: Term) -> Term:
     return substitute(value, {POINTS[point.type]: point})
 
 
-@operator(r"#[2]_{#1}", means=r"the function $x \mapsto #2(x, #1(x))$ of the state", parameters=lambda: [_pi, _f])
+@operator(r"#[2]|_{#1}", means=r"the function $x \mapsto #2(x, #1(x))$ of the state", parameters=lambda: [_pi, _f])
 def under(policy: Term, value: Term) -> Term:
     """The function x -> value(x, policy(x)) of the state."""
     return substitute(value, {_z: policy})
 
 
-@operator(r"x(#1)", means="the state of the pair $#1$", parameters=lambda: [_mdp.z])
+@operator(r"\operatorname{state}(#1)", means="the state of the pair $#1$", parameters=lambda: [_mdp.z])
 def state_of(pair: Term) -> Term:
     return make("state", pair)
 
@@ -208,7 +208,7 @@ def steps_ahead(model: Term, policy: Term, count: Term, value: Term) -> Term:
 
 
 @operator(
-    r"#1\,\delta_{#2} + (1 - #1)\,\delta_{#3}",
+    r"#1\,\operatorname{Dirac}(#2) + (1 - #1)\,\operatorname{Dirac}(#3)",
     means="the law that gives the state $#2$ with probability $#1$, and otherwise $#3$",
     parameters=lambda: [_p, _mdp.x, _y],
 )
