@@ -137,12 +137,12 @@ def dominates(ratio: Expr, rows: Expr, other_rows: Expr) -> Expr:
 @lemma("Change of measure", source="Kaufmann, Cappé and Garivier, arXiv:1407.4443")
 def adaptive_change_of_measure(proof: Proof) -> Facts:
     r"""The inequality of Donsker and Varadhan says that the mean of $h$ on $P$ is at most $K$ plus the logarithm of
-    the mean of $\exp(h)$ on $P'$. Here $K$ is the divergence between the two laws of the run, that is, the mean on $P$
-    of the run's log-likelihood ratio. That logarithm is at most its argument less $1$, so it remains to bound $K$ by
-    the sum over $z$. The algorithm's own choices have the same chances on both models, so the log-likelihood ratio of a
-    run is the sum of those of its draws, each at most $\ell$. Given the past, a draw from $z$ follows the row of $z$,
-    so its $\ell$ has the conditional mean $\mathbb{E}_P[\ell]$ at $z$. There are $T_z$ such draws, and adding their
-    means gives the sum."""
+    the mean of $\exp(h)$ on $P'$, and a logarithm is at most its argument less $1$. Here $K$ is the divergence between
+    the two laws of the run, that is, the mean on $P$ of the run's log-likelihood ratio. It remains to bound $K$ by the
+    sum over $z$. The algorithm's own choices have the same chances on both models, so the log-likelihood ratio of a run
+    is the sum of those of its draws, each at most $\ell$. Given the past, a draw from $z$ follows the row of $z$, so
+    its $\ell$ has the conditional mean $\mathbb{E}_P[\ell]$ at $z$. There are $T_z$ such draws, and adding their means
+    gives the sum."""
     here, there = interact(A, P), interact(A, other_model)
     dominated = proof.assume(dominates(log_ratio, P, other_model))
     divergence = total(expected(here, visits(z)) * expected(P, log_ratio))

@@ -87,7 +87,12 @@ def cube_step(proof: Proof) -> Facts:
     proof.show(apart(low, high, 2 * epsilon, J))
 
     proof.note(proof.step(between(place, 0, 1), upper_half, proof.given(y < 1, e0 > 0)) for place in (y, far))
-    proof.calc(far, at_least(1 - y, upper_half, why=f"by {upper_half}"), greater_than(0), why="Both are places, as")
+    proof.calc(
+        far,
+        at_least(1 - y, upper_half, why=f"by {upper_half}"),
+        greater_than(0),
+        why="Both $y$ and $y - 2e_0$ lie between $0$ and $1$, as",
+    )
     proof.note(proof.step(gamma * place > 0) for place in (y, far))
     inside, above_y, moves, ends, _ = proof.use(place_on_scale)
     proof.note(proof.step(1 - gamma * high > 0, ends, proof.step((1 - gamma) / top > 0)))

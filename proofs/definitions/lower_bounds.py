@@ -91,7 +91,8 @@ def correct_on_cube(low: Expr, high: Expr) -> Expr:
 
 @shorthand(
     r"p^-(#1, #2)",
-    means=r"a probability of staying below $p(y)$, chosen so that a loop is worth more than $2\varepsilon$ less",
+    means=r"a probability of staying below $p(y)$, chosen so that a loop is worth more than $2\varepsilon$ less. "
+    r"The number $e_0$ will limit the accuracy $\varepsilon$",
     parameters=lambda: [y, e0],
 )
 def staying_below(place: Expr, width: Expr) -> Expr:

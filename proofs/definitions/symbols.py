@@ -118,7 +118,8 @@ _statistic = variable("statistic", "Y", on=MODEL, means=r"a function of $\wideha
 
 @shorthand(
     r"\mathbb{P}(#1)",
-    means="the probability, over $n$ draws from each pair, that $#1$ holds at all pairs at once",
+    means=r"the probability, over $n$ draws from each pair, that $#1$ holds at all pairs at once. The $\forall z$ is "
+    "left out if $#1$ does not depend on the pair",
     parameters=lambda: [_event],
 )
 def Pr(event: Expr) -> Expr:

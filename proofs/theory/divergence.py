@@ -46,7 +46,13 @@ def log_odds(first: Expr, second: Expr) -> Expr:
     return log(first) - log(second) - (log(1 - first) - log(1 - second))
 
 
-@shorthand(r"(#1, #2) \text{ is } #3\text{-close}", title="Close coins", parameters=lambda: [a, b, J])
+@shorthand(
+    r"(#1, #2) \text{ is } #3\text{-close}",
+    title="Close coins",
+    means=r"to say that the gap between two coins, with the probabilities #1 and #2, is at most $\sqrt{#3}$ "
+    "times the standard deviation of one toss of either",
+    parameters=lambda: [a, b, J],
+)
 def close(low: Expr, high: Expr, bound: Expr) -> Expr:
     small_gaps = ((high - low) ** 2 <= bound * coin * (1 - coin) for coin in (low, high))
     return all_of(low > 0, low < high, high < 1, *small_gaps)

@@ -3,6 +3,9 @@
 from proofs.theory.vocabulary import *
 from proofs.theory.scalars import abs_below, within_abs
 
+_lower = variable("g_low", "g_-", on=PAIR, means="a function of the state-action pair")
+_upper = variable("g_high", "g_+", on=PAIR, means="a function of the state-action pair")
+
 # The sup norm, and the maximum over actions
 
 
@@ -129,13 +132,11 @@ def maximum_principle(proof: Proof) -> Facts:
 def comparison_principle(proof: Proof) -> Facts:
     """Apply the maximum principle to the difference."""
     proof.assume(c >= 0, c < 1)
-    inequalities = proof.assume(g <= f + c * ahead(P, pi, g), f + c * ahead(P, pi, Q) <= Q)
-    proof.show(g <= Q)
+    inequalities = proof.assume(_lower <= f + c * ahead(P, pi, _lower), f + c * ahead(P, pi, _upper) <= _upper)
+    proof.show(_lower <= _upper)
 
-    excess = proof.let("D", "D", g - Q)
-    shrinks = proof.step(
-        excess <= c * ahead(P, pi, excess), inequalities, why="Adding the hypotheses on $g$ and on $Q$ gives"
-    )
+    excess = proof.let("D", "D", _lower - _upper)
+    shrinks = proof.step(excess <= c * ahead(P, pi, excess), inequalities, why="Adding the last two hypotheses gives")
     return proof.step(
         excess <= 0, proof.use(maximum_principle, shrinks, at={f: excess}), why=f"By {maximum_principle},"
     )
@@ -148,7 +149,9 @@ def resolvent_below(proof: Proof) -> Facts:
     supersolution = proof.assume(f + c * ahead(P, pi, g) <= g)
     solution = resolvent(P, pi, c, f)
     proof.show(solution <= g)
-    compared = proof.use(comparison_principle, unfolded(proof, P, pi, c, f), supersolution, at={g: solution, Q: g})
+    compared = proof.use(
+        comparison_principle, unfolded(proof, P, pi, c, f), supersolution, at={_lower: solution, _upper: g}
+    )
     return proof.say(f"Apply {comparison_principle}.", compared)
 
 
@@ -159,7 +162,9 @@ def resolvent_above(proof: Proof) -> Facts:
     subsolution = proof.assume(g <= f + c * ahead(P, pi, g))
     solution = resolvent(P, pi, c, f)
     proof.show(g <= solution)
-    compared = proof.use(comparison_principle, unfolded(proof, P, pi, c, f), subsolution, at={Q: solution})
+    compared = proof.use(
+        comparison_principle, unfolded(proof, P, pi, c, f), subsolution, at={_lower: g, _upper: solution}
+    )
     return proof.say(f"Apply {comparison_principle}.", compared)
 
 

@@ -223,7 +223,9 @@ def policy_loses_little(proof: Proof) -> Facts:
     setting = proof.assume(*mdp(), rho >= 0)
     proof.show(Q_mu <= value_in(M, mu) + ball_error(rho))
     opposite = proof.step(
-        all_of(*(Eq(resolvent(model, mu, gamma, 1 - r), beta - value_in(model, mu)) for model in (M, P))),
+        all_of(
+            Eq(resolvent(M, mu, gamma, 1 - r), beta - value_in(M, mu)), Eq(resolvent(P, mu, gamma, 1 - r), beta - Q_mu)
+        ),
         [proof.use(opposite_value, at={P: model}) for model in (M, P)],
         why=r"The constant reward $1$ is worth $\beta$, so the values of the rewards $1 - r$ are",
     )

@@ -105,7 +105,7 @@ def _instance(horizon: int) -> Instance:
     return Instance({n: horizon**5, delta: _FAILURE, fork.q: leak, **points}, _model(horizon, leak))
 
 
-def _witness(b_v: Expr, empirical: Sequence[Expr], story: str = _STORY) -> Witness | None:
+def _witness(b_v: Expr, empirical: Sequence[Expr], story: str = _STORY + _PRINTED_REMAINDER) -> Witness | None:
     for digits in _HORIZON_DIGITS:
         instance = _instance(10**digits)
         if holds_at(instance, b_v < GAP):

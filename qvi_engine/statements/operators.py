@@ -165,7 +165,7 @@ def deviation(law: Expr, value: Expr) -> Expr:
 
 @operator(
     r"(I - #3 #1^{#2})^{-1}#[4]",
-    means="the one solution $g$ of $g = #4 + #3 #1^{#2} g$",
+    means="the one solution $g$ of $g = #4 + #3 #1^{#2} g$, where $#1^{#2} g$ is the mean of $g$ at the next pair",
     parameters=lambda: [_mdp.P, _pi, _mdp.gamma, _f],
 )
 def resolvent(model: Term, policy: Term, factor: Term, value: Term) -> Term:
