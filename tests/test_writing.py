@@ -126,6 +126,13 @@ def test_parameters_are_worked_into_the_formula():
     assert "‖Q* − Q̂*‖ ≤ √(450 log(1000)/n)) ≥ 9/10" in shown
 
 
+def test_a_false_statement_is_not_rounded():
+    refutation = verdict(registry.claim("lemma-9")).refutation
+    (account,) = accounts(["lemma-9"], {name.name: str(value) for name, value in refutation.point.items()})
+    assert account.warning == "false" and not Evaluator(refutation.witness.instance)(account.case.statement.then[0])
+    assert "rounded" not in str(account.case.statement.then)
+
+
 def test_a_bound_is_rounded_up_and_compared_with_the_trivial_one():
     values = {"gamma": 0.99, "N": 256, "delta": 0.05}
     useful, useless = (qvi_audit.latex("sharp-error", n=n, **values) for n in (10**9, 100))

@@ -73,7 +73,7 @@ def _read_parameters(values: Mapping[str, Number], chosen: list[Claim]) -> dict[
 def _account(result: Verdict, numbers: dict[str, Expr]) -> Account:
     names = parameters(result.checked) if numbers else {}
     values = {names[name]: number for name, number in numbers.items() if name in names}
-    return Account(result, special_case(result.checked, values) if values else None)
+    return Account(result, special_case(result.checked, values, result.statement == "proved") if values else None)
 
 
 def show(subject: registry.Subject, /, self_contained: bool = False, **values: Number) -> Document:

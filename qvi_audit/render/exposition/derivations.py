@@ -39,7 +39,11 @@ def shown_in(derivation: Derivation) -> list[Expr]:
     written = [*(formula for line in derivation.lines for formula in formulas_of(line)), *values]
     letters = {line.name.latex for line in derivation.lines if isinstance(line, Defined)}
     mentioned = (name for words in words_of(derivation) for name in mentioned_in(words))
-    return [*written, *derivation.hypotheses, *(name for name in mentioned if name.latex not in letters)]
+    return [
+        *written,
+        *derivation.hypotheses,
+        *(name for name in mentioned if getattr(name, "latex", "") not in letters),
+    ]
 
 
 def formulas_of(line: Line) -> list[Expr]:

@@ -109,7 +109,9 @@ class Glossary:
         if sign not in self._ingredients:
             self._ingredients[sign] = []  # the words for two signs may mention each other
             own = {self.sign(argument) for argument in sign.use.args if not _is_model(argument)}
-            mentioned = mentioned_in(_declared(sign), variables=True) if sign.is_standard else []
+            mentioned = (
+                mentioned_in(sign.words(Typesetter([])), variables=True) if sign.is_standard and _declared(sign) else []
+            )
             parts = [*sign.use.args, *mentioned, sign.expansion]
             self._ingredients[sign] = [other for other in self.needed(parts) if other not in (sign, *own)]
         return self._ingredients[sign]
@@ -176,10 +178,12 @@ def is_standard(part: Expr) -> bool:
     return (part if isinstance(part, Name) else part.func) in _STANDARD
 
 
-def mentioned_in(prose: str, variables: bool = False) -> list[Name]:
+def mentioned_in(prose: str, variables: bool = False) -> list[Expr]:
     """The standard abbreviations that some words name. A variable's letter may stand for something else there."""
     names = (_standard_looks().get(appearance(formula)) for formula in formulas_in(prose))
-    return [name for name in names if name and (name.variable is None or (variables and _is_model(name)))]
+    return [
+        name for name in names if name and (getattr(name, "variable", None) is None or (variables and _is_model(name)))
+    ]
 
 
 @cache
@@ -189,8 +193,10 @@ def rank(name: Name) -> int:
 
 
 @cache
-def _standard_looks() -> dict[str, Name]:
-    return {appearance(name.latex): name for name in reversed(_DECLARED) if isinstance(name, Name)}
+def _standard_looks() -> dict[str, Expr]:
+    with as_written():
+        model = hard_class.model(hard_class.stay)
+    return {look(use): use for use in (model, *reversed(_DECLARED)) if use is model or isinstance(use, Name)}
 
 
 def _is_model(name: Expr) -> bool:

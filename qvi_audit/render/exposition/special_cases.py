@@ -15,7 +15,7 @@ from qvi_engine.evaluation.values import Undecided
 from qvi_engine.kernel.calculus import subterms
 from qvi_engine.kernel.signature import PROP, REAL
 from qvi_engine.statements.notation import Expr, Name, as_written, define, to_term, unfolded_once
-from qvi_engine.statements.operators import indicator, total
+from qvi_engine.statements.operators import for_all, for_some, indicator, total
 from qvi_engine.statements.statement import Statement
 from qvi_engine.tactics.reading_back import parts_of
 
@@ -40,7 +40,8 @@ def parameters(statement: Statement) -> dict[str, Name]:
     return {name.name: name for name in names if name is N or name.variable in numbers}
 
 
-def special_case(statement: Statement, values: dict[Name, Expr]) -> SpecialCase:
+def special_case(statement: Statement, values: dict[Name, Expr], proved: bool = True) -> SpecialCase:
+    """Only a `proved` statement is rounded: that weakens it, and could make a false one true."""
     with as_written():
         assigned = [sympy.Eq(name, value) for name, value in values.items()]
         inserted = _Insertion(values)
@@ -51,6 +52,9 @@ def special_case(statement: Statement, values: dict[Name, Expr]) -> SpecialCase:
             return SpecialCase(values, Statement([*assigned, *statement.given], statement.then), violated)
         kept = [hypothesis for hypothesis, truth in zip(given, truths, strict=True) if truth is None]
         conclusions = [inserted(part) for part in statement.then]
+        if not proved:
+            exact = Statement([*assigned, *kept], conclusions)
+            return SpecialCase(values, exact, [], worked_out(exact))
         rounded = Statement(
             [*assigned, *(safely_rounded(part, weaker=False) for part in kept)],
             [safely_rounded(part, weaker=True) for part in conclusions],
@@ -85,6 +89,7 @@ class _Insertion:
     """Puts numbers in, also inside abbreviations, and works out the rational arithmetic that results."""
 
     def __init__(self, values: dict[Name, Expr]) -> None:
+        self._values = values
         self._done: dict[Expr, Expr] = dict(values)
 
     def __call__(self, expression: Expr) -> Expr:
@@ -99,7 +104,11 @@ class _Insertion:
                 return expression
             if value.is_Rational or expression is beta:
                 return value
-            return define(expression.name, expression.latex, lambda: value)
+            return define(expression.name, expression.latex, lambda: value, expression.means)
+        if (
+            expression.func in (for_all, for_some) and expression.args[0] in self._values
+        ):  # there it is another variable
+            return expression
         arguments = [self(argument) for argument in getattr(expression, "args", ())]
         if arguments == list(getattr(expression, "args", ())):
             return expression
@@ -112,8 +121,12 @@ def _worked_out(expression: Expr) -> Expr:
         numbers = [to_term(factor).data for factor in factors if factor.is_Rational]
         coefficient = sympy.Rational(prod(numbers))
         rest = [factor for factor in factors if not factor.is_Rational]
+        if _is_short(coefficient) and not rest:
+            return coefficient
         if _is_short(coefficient):
-            return sympy.Mul(*[coefficient] * (coefficient != 1), *rest) if rest else coefficient
+            if coefficient.p == 1:
+                return sympy.Mul(*rest) if coefficient.q == 1 else sympy.Mul(*rest, sympy.Pow(coefficient.q, -1))
+            return sympy.Mul(coefficient, *rest)
     small_power = (
         expression.is_Pow and expression.exp.is_Rational and max(abs(expression.exp.p), expression.exp.q) <= 50
     )
