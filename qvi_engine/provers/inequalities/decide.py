@@ -11,6 +11,7 @@ from flint import ctx
 
 from qvi_engine.kernel import rules
 from qvi_engine.kernel.calculus import condition
+from qvi_engine.kernel.limits import checkpoint
 from qvi_engine.kernel.rules import Theorem, assume
 from qvi_engine.kernel.signature import KernelError
 from qvi_engine.kernel.terms import FALSE, TRUE, Term, eq, lam, make, substitute
@@ -22,7 +23,7 @@ from qvi_engine.provers.inequalities.numerics.balls import PRECISION, own_precis
 from qvi_engine.provers.inequalities.numerics.witnesses import Hunt, Values
 from qvi_engine.provers.inequalities.prover import MAX_BUDGET, assuming, deepen, solve
 from qvi_engine.provers.inequalities.reading.problem import Problem, joined
-from qvi_engine.provers.inequalities.search.engine import Solution, Solver
+from qvi_engine.provers.inequalities.search.engine import Justification, Solver
 from qvi_engine.provers.inequalities.search.scope import Scope
 from qvi_engine.provers.limits import OutOfMemory, OutOfTime, limited
 from qvi_engine.provers.logic import RELATIONS, ProofNotFound, detach, flipped, negation
@@ -89,7 +90,7 @@ class _Decision:
         self.problem = problem
         self.solver, self.exact = Solver(choose, self._pause), Solver(choose, lambda: None)
         self.leads: list[_Lead] = []
-        self.shown: dict[Term, Solution] = {}  # the conditions of definedness that are proved
+        self.shown: dict[Term, Justification] = {}  # the conditions of definedness that are proved
         self.started = monotonic()
         self.hunted = 0.0  # seconds since then
         self.turn = 0
@@ -145,7 +146,7 @@ class _Decision:
         if self.leads and self.hunted < HUNTING_SHARE * (monotonic() - self.started):
             self._hunt(1)
 
-    def _prove(self, scope: Scope, goal: Term, budget: int) -> Solution | None:
+    def _prove(self, scope: Scope, goal: Term, budget: int) -> Justification | None:
         with suppress(ProofNotFound, KernelError, RecursionError):
             proof = solve(scope, goal) if budget == MAX_BUDGET else deepen(scope, goal, budget)
             proof.theorem()
@@ -162,6 +163,7 @@ class _Decision:
         ]
         budget = 0
         while True:
+            checkpoint()
             for _ in range(4):
                 while (values := next(hunts[budget // 3 % len(hunts)])) is not None:
                     if (theorem := self.at_point(together, values)) is not None:
@@ -205,6 +207,7 @@ class _Decision:
                 theorem = self._closed(problem.statement, both, self.problem.assumptions)
                 return Outcome("proved", (theorem, witness), point, steps=outline(proof))
         while True:
+            checkpoint()
             self._hunt(1)
 
     def unknown(self) -> Outcome:

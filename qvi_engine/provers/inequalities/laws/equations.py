@@ -58,7 +58,7 @@ def weakened(goal: Term, theorem: Theorem) -> Theorem:
     return theorem if theorem.conclusion is goal else summed(goal, theorem)
 
 
-class Rewrite(NamedTuple):
+class Rewriting(NamedTuple):
     """`start == end`, with a proof unless they are one term."""
 
     start: Term
@@ -68,20 +68,20 @@ class Rewrite(NamedTuple):
     def theorem(self) -> Theorem:
         return axiom("reflexive", self.start) if self.lazy is None else self.lazy()
 
-    def then(self, later: "Rewrite") -> "Rewrite":
+    def then(self, later: "Rewriting") -> "Rewriting":
         if self.start is later.end:
-            return Rewrite(self.start, self.start)
+            return Rewriting(self.start, self.start)
         if self.lazy is None or later.lazy is None:
             return later if self.lazy is None else self
-        return Rewrite(self.start, later.end, cache(lambda: chained(self.theorem(), later.theorem())))
+        return Rewriting(self.start, later.end, cache(lambda: chained(self.theorem(), later.theorem())))
 
 
-def inside(term: Term, rewrites: Sequence[Rewrite]) -> Rewrite:
+def inside(term: Term, rewrites: Sequence[Rewriting]) -> Rewriting:
     """Apply rewrites to the atoms of a term, or to the arguments of an atom."""
     changes = {rewrite.start: rewrite for rewrite in rewrites if rewrite.start is not rewrite.end}
     if term in changes:
         return changes[term]
     if not changes:
-        return Rewrite(term, term)
+        return Rewriting(term, term)
     end = replaced(term, {old: change.end for old, change in changes.items()}, lambda n: n is term or not is_atom(n))
-    return Rewrite(term, end, cache(lambda: rewritten(term, [change.theorem() for change in changes.values()])))
+    return Rewriting(term, end, cache(lambda: rewritten(term, [change.theorem() for change in changes.values()])))

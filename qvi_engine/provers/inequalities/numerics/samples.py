@@ -18,15 +18,15 @@ SAMPLES = 44
 _MODERATE, _EXTREME = (0.5, 1.2), (0.02, 1.0, 2.5, 5.0, 12.0)
 
 
-class Sample(Valuation):
+class SamplePoint(Valuation):
     """A point of a region. A variable that the region leaves free gets a value when it is first needed."""
 
     def __init__(self, seed: int, moderate: bool, definitions: dict[Term, Term]) -> None:
         self.seed, self.definitions = seed, definitions
         self.moderate = moderate  # not so extreme that rounding could fake a tie
 
-    def defining(self, definitions: dict[Term, Term]) -> "Sample":
-        copy = Sample(self.seed, self.moderate, definitions)
+    def defining(self, definitions: dict[Term, Term]) -> "SamplePoint":
+        copy = SamplePoint(self.seed, self.moderate, definitions)
         copy.update((node, value) for node, value in self.items() if node.op == "var" and node not in definitions)
         return copy
 
@@ -53,7 +53,7 @@ def linked(claims: Sequence[Term], variables: frozenset[Term]) -> list[Term]:
     return [claim for claim in claims if not variables.isdisjoint(claim.free)]
 
 
-def samples_of(claims: Sequence[Term]) -> list[Sample]:
+def samples_of(claims: Sequence[Term]) -> list[SamplePoint]:
     """Points that satisfy the claims, always the same ones. Unrelated claims are sampled apart."""
     blocks = [_draw(block) for block in dict.fromkeys(tuple(linked(claims, c.free) or [c]) for c in claims)]
     if not all(map(any, blocks)):
@@ -65,23 +65,23 @@ def samples_of(claims: Sequence[Term]) -> list[Sample]:
         if pools and all(place >= len(block[kind]) for block in blocks):
             continue
         chosen = [pool[place % len(pool)] for pool in pools]
-        found.append(Sample(seed, not kind and all(piece.moderate for piece in chosen), {}))
+        found.append(SamplePoint(seed, not kind and all(piece.moderate for piece in chosen), {}))
         for piece in chosen:
             found[-1].update(piece)
     return found
 
 
 @remembered
-def _draw(claims: tuple[Term, ...]) -> tuple[list[Sample], list[Sample]]:
+def _draw(claims: tuple[Term, ...]) -> tuple[list[SamplePoint], list[SamplePoint]]:
     """Moderate points, and extreme ones."""
     random = Random(repr(claims))
     names = list(dict.fromkeys(variable for claim in claims for variable in variables(claim)))
     charts = [Chart(claims, names, random) for _ in range(2 if len(names) < 2 else 4)]
-    found: list[Sample] = []
+    found: list[SamplePoint] = []
     for attempt in range(7 * SAMPLES):
         chart = random.choice(charts)
         chart.branch = random.randrange(6)
-        point = Sample(attempt, attempt % 2 == 0, {})
+        point = SamplePoint(attempt, attempt % 2 == 0, {})
         if chart.walk(partial(_drawn_from, random, attempt), point):
             found.append(point)
             charts.append(chart)

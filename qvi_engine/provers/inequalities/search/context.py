@@ -19,7 +19,7 @@ from qvi_engine.provers.inequalities.formulas.shapes import (
     variables,
 )
 from qvi_engine.provers.inequalities.numerics.balls import Valuation
-from qvi_engine.provers.inequalities.numerics.samples import Sample, samples_of
+from qvi_engine.provers.inequalities.numerics.samples import SamplePoint, samples_of
 from qvi_engine.provers.inequalities.search.bounds import Bound, bounds_on, range_of, restricted
 from qvi_engine.provers.inequalities.search.entering import entered
 from qvi_engine.provers.inequalities.search.scope import Scope, effort, is_definition
@@ -30,7 +30,7 @@ from qvi_engine.provers.logic import (
 )
 
 if TYPE_CHECKING:
-    from qvi_engine.provers.inequalities.search.engine import Solution, Solver
+    from qvi_engine.provers.inequalities.search.engine import Justification, Solver
 
 
 class Context:
@@ -67,10 +67,10 @@ class Context:
         stem = stem.rstrip("0123456789").rstrip("_") or "u"
         return next(x for index in range(1, len(taken) + 2) if (x := var(f"{stem}_{index}")) not in taken)
 
-    def show(self, claim: Term, budget: int) -> Solution | None:
+    def show(self, claim: Term, budget: int) -> Justification | None:
         return self.solver.aside(self, claim, budget)
 
-    def need(self, claim: Term) -> Solution:
+    def need(self, claim: Term) -> Justification:
         if (proof := self.show(claim, NEEDED)) is None:
             raise ProofNotFound(f"cannot show that {claim}")
         return proof
@@ -78,7 +78,7 @@ class Context:
     # What the samples suggest
 
     @cached_property
-    def samples(self) -> list[Sample]:
+    def samples(self) -> list[SamplePoint]:
         if self.definitions:
             free = self.without(map(eq, self.definitions, self.definitions.values())).samples
             return [sample.defining(self.definitions) for sample in free]

@@ -34,7 +34,7 @@ from qvi_engine.provers.inequalities.formulas.shapes import (
     root_exponent,
     total,
 )
-from qvi_engine.provers.inequalities.laws.equations import Rewrite, applied, chained, inside
+from qvi_engine.provers.inequalities.laws.equations import Rewriting, applied, chained, inside
 from qvi_engine.provers.inequalities.numerics.rounding import recognised
 from qvi_engine.provers.logic import ProofNotFound, axiom, detach, flipped, part
 
@@ -45,7 +45,7 @@ NEEDED, WANTED = 8, 3  # the budgets for a condition that must be shown, and for
 
 
 class Factored(NamedTuple):
-    rewrite: Rewrite
+    rewrite: Rewriting
     coefficient: Fraction
     factors: Factors
 
@@ -53,7 +53,7 @@ class Factored(NamedTuple):
 class Grouped(NamedTuple):
     """A term as factors known not to be negative, times one polynomial."""
 
-    rewrite: Rewrite
+    rewrite: Rewriting
     scale: Fraction  # positive
     signed: Factors
     rest: Term
@@ -122,7 +122,7 @@ class Simplifier:
         middle = rules.combine(goal, tuple(weights), tuple(nonzero))
         return chained(sides[0].theorem(), middle, flipped(sides[1].theorem())) if merges else middle
 
-    def _as_root_power(self, atom: Term, root: Term) -> Rewrite:
+    def _as_root_power(self, atom: Term, root: Term) -> Rewriting:
         count = (root_exponent(atom) or 0) / root.args[1].data
         base, end = root.args[0], root ** num(count)
 
@@ -133,12 +133,12 @@ class Simplifier:
                 eq(atom, end), flipped(detach(law, *(self.context.need(c).theorem() for c in conditions)))
             )
 
-        return Rewrite(atom, end, proof)
+        return Rewriting(atom, end, proof)
 
-    def _identity(self, start: Term, end: Term) -> Rewrite:
-        return Rewrite(start, end, None if start is end else cache(partial(self.equal, start, end)))
+    def _identity(self, start: Term, end: Term) -> Rewriting:
+        return Rewriting(start, end, None if start is end else cache(partial(self.equal, start, end)))
 
-    def _each(self, term: Term, rewrite: Callable[[Term], Rewrite]) -> Rewrite:
+    def _each(self, term: Term, rewrite: Callable[[Term], Rewriting]) -> Rewriting:
         return inside(term, [rewrite(atom) for atom in atoms(term)])
 
     def _factored(self, term: Term) -> Factored:
@@ -184,13 +184,13 @@ class Simplifier:
         end = multiplied(scale, [*signed, *_as_factors(polynomial)])
         return Grouped(rewrite.then(self._identity(rewrite.end, end)), scale, tuple(signed), polynomial)
 
-    def _split(self, term: Term) -> Rewrite:
+    def _split(self, term: Term) -> Rewriting:
         """A base or a log's argument, as a product over which the laws can be used."""
         rewrite, scale, signed, rest = self.grouped(term, NEEDED)
         end = ZERO if rest is ZERO else multiplied(1, [*_primes(scale), *signed, *_as_factors(rest)])
         return rewrite.then(self._identity(rewrite.end, end))
 
-    def _spread(self, term: Term) -> Rewrite:
+    def _spread(self, term: Term) -> Rewriting:
         """An exponent, as a sum of numbers times simple products."""
         rewrite = self.factored(term).rewrite
         ring = ring_of(rewrite.end)
@@ -204,8 +204,8 @@ class Simplifier:
         end = total([num(c) * multiplied(1, factors) for c, factors in map(factorisation, map(total, alike.values()))])
         return rewrite.then(self._identity(rewrite.end, end))
 
-    def _new_atom(self, atom: Term) -> Rewrite:
-        first = Rewrite(atom, atom)
+    def _new_atom(self, atom: Term) -> Rewriting:
+        first = Rewriting(atom, atom)
         if atom in self.context.definitions:
             pass
         elif atom.op == "pow":
@@ -215,7 +215,7 @@ class Simplifier:
             prepare = {"log": self._split, "exp": self._spread}.get(atom.op, lambda x: self.factored(x).rewrite)
             first = _with_arguments(atom, [prepare(argument) for argument in atom.args])
         if (value := self.context.definitions.get(first.end)) is not None:
-            return first.then(Rewrite(first.end, value, partial(assume, eq(first.end, value)))).then(
+            return first.then(Rewriting(first.end, value, partial(assume, eq(first.end, value)))).then(
                 self._each(value, self._atom)
             )
         return first.then(self._law(first.end))
@@ -228,21 +228,21 @@ class Simplifier:
         *conditions: Term,
         budget: int = NEEDED,
         afresh: bool = False,
-    ) -> Rewrite:
+    ) -> Rewriting:
         """Use a law if its conditions can be shown, and go on with the atoms of the result."""
         proofs = []
         for condition in conditions:
             if (proof := self.context.show(condition, budget)) is None:
-                return Rewrite(start, start)
+                return Rewriting(start, start)
             proofs.append(proof)
 
         def theorem() -> Theorem:
             equation = law(*(proof.theorem() for proof in proofs))
             return equation if equation.conclusion is eq(start, end) else rules.restate(eq(start, end), equation)
 
-        return Rewrite(start, end, cache(theorem)).then(self._each(end, self._atom if afresh else self._law))
+        return Rewriting(start, end, cache(theorem)).then(self._each(end, self._atom if afresh else self._law))
 
-    def _new_law(self, node: Term) -> Rewrite:
+    def _new_law(self, node: Term) -> Rewriting:
         if node.op in ("log", "exp", "pow"):
             return {"log": self._log, "exp": self._exp, "pow": self._power}[node.op](node)
         if node.op in ("abs", "max", "min"):
@@ -250,9 +250,9 @@ class Simplifier:
                 rewrite = self._by(node, value, partial(laws.branch_value, node, place), margin >= 0, budget=WANTED)
                 if rewrite.end is not node:
                     return rewrite
-        return self._rounding(node) if node.op in ("floor", "ceiling") else Rewrite(node, node)
+        return self._rounding(node) if node.op in ("floor", "ceiling") else Rewriting(node, node)
 
-    def _log(self, node: Term) -> Rewrite:
+    def _log(self, node: Term) -> Rewriting:
         inner = node.args[0]
         if inner is ONE:
             return self._by(node, ZERO, laws.log_one)
@@ -264,31 +264,31 @@ class Simplifier:
         if inner.op == "pow":
             a, e = inner.args
             return self._by(node, e * log(a), _using(laws.log_power, a, e), a > 0)
-        return Rewrite(node, node)
+        return Rewriting(node, node)
 
-    def _exp(self, node: Term) -> Rewrite:
+    def _exp(self, node: Term) -> Rewriting:
         inner = node.args[0]
         if inner is ZERO:
             return self._by(node, ONE, laws.exp_zero)
         if inner.op == "add":
             return self._by(node, exp(inner.args[0]) * exp(inner.args[1]), partial(axiom, "exp_sum", *inner.args))
         if inner.op != "mul" or inner.args[0].op != "num":
-            return Rewrite(node, node)
+            return Rewriting(node, node)
         count, unit = inner.args
         if unit.op == "log" and count.data.denominator <= MAX_ORDER and abs(count.data) <= 200:
             base = unit.args[0]
             return self._by(node, base**count, lambda p: flipped(laws.unfolded(base, count, p)), base > 0, afresh=True)
         if count.data.denominator > 12 or abs(count.data.numerator) > MAX_ORDER:
             if count.data > 0:
-                return Rewrite(node, node)
+                return Rewriting(node, node)
             count, unit = num(-1), num(-count.data) * unit
         end = exp(unit) if count is ONE else exp(unit) ** count
-        return Rewrite(node, end, cache(lambda: rules.restate(eq(node, end), laws.exp_multiple(unit, count))))
+        return Rewriting(node, end, cache(lambda: rules.restate(eq(node, end), laws.exp_multiple(unit, count))))
 
-    def _power(self, node: Term) -> Rewrite:
+    def _power(self, node: Term) -> Rewriting:
         base, exponent = node.args
         if atoms(node) != (node,):
-            return Rewrite(node, node)
+            return Rewriting(node, node)
         if base is ZERO:
             return self._by(node, ZERO, lambda p: detach(part(axiom("power", 0, exponent), 1), p), exponent > 0)
         value = root_exponent(node)
@@ -298,7 +298,7 @@ class Simplifier:
             )
         order = "le" if value > 0 else "lt"
         signs = [exponent > 0] if value > 0 else []
-        result = Rewrite(node, node)
+        result = Rewriting(node, node)
         if base.op == "mul":
             a, b = base.args
             conditions = [make(order, 0, a), make(order, 0, b), *signs]
@@ -318,7 +318,7 @@ class Simplifier:
             self.context.need(make(order, 0, base))
         return result
 
-    def _rounding(self, node: Term) -> Rewrite:
+    def _rounding(self, node: Term) -> Rewriting:
         inner = node.args[0]
         for value in self._likely_integers(node):
             brackets = (
@@ -329,7 +329,7 @@ class Simplifier:
             )
             if rewrite.end is not node:
                 return rewrite
-        return Rewrite(node, node)
+        return Rewriting(node, node)
 
     def _likely_integers(self, node: Term) -> list[Term]:
         inner = node.args[0]
@@ -348,8 +348,8 @@ def _using(law: Callable[..., Theorem], *terms: Term) -> Callable[..., Theorem]:
     return lambda *conditions: detach(law(*terms), *conditions)
 
 
-def _with_arguments(atom: Term, rewrites: list[Rewrite]) -> Rewrite:
-    result = Rewrite(atom, atom)
+def _with_arguments(atom: Term, rewrites: list[Rewriting]) -> Rewriting:
+    result = Rewriting(atom, atom)
     for place, rewrite in enumerate(rewrites):
         if rewrite.start is not rewrite.end:
             before, after = result.end.args[:place], result.end.args[place + 1 :]
@@ -358,7 +358,7 @@ def _with_arguments(atom: Term, rewrites: list[Rewrite]) -> Rewrite:
                 return make(atom.op, *before, argument, *after)
 
             proof = cache(partial(lambda f, r: applied(f, r.theorem()), around, rewrite))
-            result = result.then(Rewrite(result.end, around(rewrite.end), proof))
+            result = result.then(Rewriting(result.end, around(rewrite.end), proof))
     return result
 
 
