@@ -66,6 +66,16 @@ def mdps(
     )
 
 
+@st.composite
+def deterministic_mdps(draw: st.DrawFn) -> MDP:
+    """One or two states whose actions mostly stay put, so that a small loss repeats for the whole horizon."""
+    states = draw(st.sampled_from([2, 2, 1]))
+    state_of = tuple(state for state in range(states) for _ in range(1 if state else 2))
+    targets = [draw(st.sampled_from([state, state, states - 1 - state])) for state in state_of]
+    rows = tuple(tuple(Fraction(y == target) for y in range(states)) for target in targets)
+    return MDP(state_of, rows, draw(functions(len(state_of))), draw(discounts()))
+
+
 def policies(mdp: MDP) -> st.SearchStrategy[Policy]:
     return st.tuples(*(st.sampled_from(pairs) for pairs in mdp.actions))
 

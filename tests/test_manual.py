@@ -3,6 +3,7 @@
 import doctest
 import re
 import shlex
+import textwrap
 from pathlib import Path
 
 import pytest
@@ -36,8 +37,8 @@ def test_the_commands_run(page, tmp_path, monkeypatch):
     assert [(words[0], main(words[1:])) for words in lines] == [("qvi-audit", 0)] * len(lines)
 
 
-def test_the_worked_example_is_current(capsys):
-    (transcript,) = blocks("docs/constants.md", "console")
+@pytest.mark.parametrize("transcript", blocks("docs/constants.md", "console"), ids=["values", "policy"])
+def test_the_worked_examples_are_current(transcript, capsys):
     command, output = transcript.split("\n", 1)
     assert main(command.split()[2:]) == 0
     assert capsys.readouterr().out == output
@@ -61,6 +62,16 @@ def test_the_tutorial_goes_from_tested_to_proved(tmp_path):
         path.write_text(source, encoding="utf-8")
         assert qvi_audit.audit(path)["one-step"].statement == verdict
     dict(evidence.tests(registry.claim(path)))["false variant is rejected"]()
+
+
+def test_the_tutorials_induction_is_a_proof():
+    (body,) = blocks("docs/adding-a-lemma.md", "py")
+    names = dict(vars(prelude))
+    exec("def derivation(proof):\n" + textwrap.indent(body, "    "), names)
+    claim = prelude.Claim("induction", "", example=prelude.small_instance)
+    claim.statement(eval("lambda: Statement([*mdp(), Q_0 <= beta, is_natural(k)], [Q_after(k) <= beta])", names))
+    claim.derivation(names["derivation"])
+    assert qvi_audit.audit(claim).passed
 
 
 def test_the_page_on_the_prelude_names_only_what_it_has():

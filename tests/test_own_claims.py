@@ -76,6 +76,7 @@ def test_new_refuses_a_bad_name_and_overwrites_nothing(name):
         ("between(gamma, 0, 1)", "Q_star >= 0"),  # nothing says that the rewards are positive
         ("*mdp()", "norm(Q_star - Q_hat) <= 1"),
         ("*mdp(), within(Q - Q_star, -epsilon, epsilon)", "best(Q) <= V_star + epsilon / 2"),
+        ("*mdp(), norm(Q - Q_star) <= epsilon", "V_star - best(resolvent(P, greedy(Q), gamma, r)) <= epsilon"),
         ("within(V, 0, 1)", "variance(P, V) <= Rational(1, 5)"),
     ],
 )
@@ -117,6 +118,9 @@ def test_the_api_takes_a_claim_and_sees_it_change():
         ("a + 1", "", "compares nothing"),
         ("", "", "at least one conclusion"),
         ("unknown >= 0", "", "line 5: NameError"),
+        ("Eq(variance(P, Q), 0)", "", "write best(Q)"),
+        ("a >= 0", derivation("proof.use(drift_on_scale)"), "from proofs.theory.entropy_balls import drift_on_scale"),
+        ("a >= 0", derivation("proof.use(optimal_range, at={1: 2})"), "is not a variable"),
         ("Eq(P(Q), Q)", "", "write best(Q)"),
         ("a >= 0", "claim.id = 'Lemma-3'", "is a claim of the audit"),
         ("P + 1 >= 0", "", "P is a law"),

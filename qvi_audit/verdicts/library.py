@@ -21,11 +21,12 @@ class Citable:
 
 
 def lemmas(word: str = "") -> list[Citable]:
-    """The general facts and proved claims whose id, title or module has each of the words."""
+    """The general facts and proved claims whose id, title or module has each of the words; the prelude's first."""
     words = _words(word)
     provable = (claim for claim in registry.citable().values() if claim.hoped[0] == "proved")
     texts = {claim: " ".join(_words(f"{claim.id} {claim.title} {claim.defined_in}")) for claim in provable}
-    return [_entry(claim) for claim, known in texts.items() if all(word in known for word in words)]
+    found = [_entry(claim) for claim, known in texts.items() if all(word in known for word in words)]
+    return sorted(found, key=lambda entry: entry.module != "proofs.prelude")
 
 
 def _words(phrase: str) -> list[str]:

@@ -9,8 +9,6 @@ from importlib import import_module
 from pathlib import Path
 from types import ModuleType
 
-from sympy import preorder_traversal
-
 import proofs
 from numeric.inputs import InputError
 from qvi_engine.claims.claim import Claim, as_claim
@@ -21,7 +19,7 @@ from qvi_engine.statements.mdp import x, z
 from qvi_engine.statements.notation import Expr, mean, to_term, unfolded_once
 from qvi_engine.statements.statement import Statement
 from qvi_engine.tactics.failure import StepFailed
-from qvi_engine.tactics.lemma import defined_by
+from qvi_engine.tactics.lemma import Lemma, defined_by
 from qvi_engine.tactics.reading_back import parts_of
 
 _ROOT = Path(proofs.__file__).resolve().parents[1]
@@ -32,6 +30,8 @@ _LONGEST_ID = 80
 _ADVICE = {  # for what Python and SymPy say of the usual mistakes
     "cannot determine truth value": "Python's `and`, `or`, `not`, `max`, `min`, `if` and `a < b < c` do not work on "
     "formulas; write all_of, any_of, negation, Max, Min, within or between",
+    "has no attribute 'binding'": "a key of `at` or `where` is not a variable; has its name been given to a fact?",
+    "'str' object has no attribute 'derived'": "proof.use takes a lemma's Python name, such as optimal_range",
     "unsupported operand type(s) for ^": "write a power as a**b",
     "Cannot convert expression to float": "use the prelude's sqrt, log and exp, and not those of math or NumPy",
 }
@@ -78,9 +78,9 @@ def vetted(claim: Claim) -> Claim:
         for formula in (*statement.given, *statement.then):
             if to_term(formula).type != PROP:
                 raise TypeError(f"{formula} is not a condition: it compares nothing")
-            _require_means_of_states(formula)
-            for part in parts_of([formula]):
+            for part in reversed(list(parts_of([formula]))):  # the innermost first
                 _require_unchanged(part)
+                _require_mean_of_state(part)
     claim.kind = "own"
     return claim
 
@@ -91,16 +91,15 @@ def _require_unchanged(part: Expr) -> None:
         raise TypeError(f"the shorthand {part.func} has changed since it was first used; declare it again")
 
 
-def _require_means_of_states(formula: Expr) -> None:
+def _require_mean_of_state(part: Expr) -> None:
     """P(Q) would be Q itself, which nobody means."""
-    for part in preorder_traversal(formula):
-        if getattr(part, "func", None) is mean and to_term(part.args[0]).type == law(STATE):
-            value = part.args[1]
-            if to_term(z) in to_term(value).free and to_term(x) not in to_term(value).free:
-                raise TypeError(
-                    f"{value} depends on the pair, so it has no mean over the next state; "
-                    f"write best({value}) or under(pi, {value})"
-                )
+    if part.func is mean and to_term(part.args[0]).type == law(STATE):
+        value = part.args[1]
+        if to_term(z) in to_term(value).free and to_term(x) not in to_term(value).free:
+            raise TypeError(
+                f"{value} depends on the pair, so it has no mean over the next state; "
+                f"write best({value}) or under(pi, {value})"
+            )
 
 
 def mistakes_in(claim: Claim) -> AbstractContextManager[None]:
@@ -126,9 +125,19 @@ def _place(error: BaseException) -> str:
     return f"{frames[-1].filename}, line {frames[-1].lineno}" if frames else ""
 
 
+def _home_of(name: str | None) -> str | None:
+    """The module of the library that has a lemma of this name."""
+    from qvi_audit.verdicts.registry import citable
+
+    homes = (lemma.defined_in for lemma in citable().values())
+    return next((home for home in homes if isinstance(getattr(sys.modules[home], str(name), None), Lemma)), None)
+
+
 def _cause(error: BaseException) -> str:
     message = error.msg if isinstance(error, SyntaxError) else str(error)
     advice = next((advice for symptom, advice in _ADVICE.items() if symptom in message), None)
     if advice is not None:
         return advice
+    if isinstance(error, NameError) and (home := _home_of(error.name)):
+        return f"{error.name} is not in the prelude; write `from {home} import {error.name}`"
     return message if isinstance(error, TypeError | KernelError) else f"{type(error).__name__}: {message}"

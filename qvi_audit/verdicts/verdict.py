@@ -184,7 +184,10 @@ def _searched(unsettled: Verdict) -> Verdict:
 
     claim = unsettled.claim
     try:
-        found = search(unsettled.checked, claim.instances(), FALLBACK_SEARCH if claim.in_library else OWN_SEARCH)
+        examples = FALLBACK_SEARCH if claim.in_library else OWN_SEARCH
+        found = search(unsettled.checked, claim.instances(), examples, exact_only=not claim.in_library)
+        if found.counterexample is not None and not found.exact:
+            raise NotConfirmed("`qvi-audit search` finds a likely counterexample, but one that rests on an estimate")
         if found.counterexample is not None:
             refutation = confirm(unsettled.checked, Witness(found.counterexample, "The search found this point."))
             return replace(unsettled, statement="refuted", refutation=refutation, failure="", stuck=None)

@@ -13,12 +13,12 @@ from hypothesis import strategies as st
 from numeric import strategies as some
 from numeric.exact.mdp import MDP
 from qvi_engine.evaluation.refutation import NotConfirmed
-from qvi_engine.evaluation.semantics import Evaluator, Instance
+from qvi_engine.evaluation.semantics import Evaluator, Instance, laws
 from qvi_engine.evaluation.values import Undecided, rational_ends
 from qvi_engine.kernel.calculus import subterms
 from qvi_engine.kernel.polynomials import as_term, gap, normal
-from qvi_engine.kernel.signature import PAIR, POLICY, PROP, REAL, STATE, Type, fn, law
-from qvi_engine.kernel.terms import Term, domain
+from qvi_engine.kernel.signature import MODEL, PAIR, POLICY, PROP, REAL, STATE, Type, fn, law
+from qvi_engine.kernel.terms import Term, domain, make
 from qvi_engine.statements.mdp import P, P_hat, gamma, r, x, z
 from qvi_engine.statements.notation import POINTS, Name, to_term
 from qvi_engine.statements.statement import Statement
@@ -26,7 +26,8 @@ from qvi_engine.tactics.reading_back import variables_in
 
 _SCALAR_TYPES = (REAL, PROP)
 _NUMERICAL_TYPES = (REAL, fn(PAIR, REAL), fn(STATE, REAL))
-_SHARES = some.open_unit()
+_SHARES = st.sampled_from([Fraction(hundredths, 100) for hundredths in (50, 90, 99, 10, 1)]) | some.open_unit()
+_MODELS = some.deterministic_mdps() | some.mdps(max_states=3, max_actions=2)
 _CANDIDATES = tuple(Fraction(tenths, 10) for tenths in (-100, -10, 0, 1, 5, 10, 20, 30, 100))  # for a quantifier
 
 
@@ -47,10 +48,11 @@ def inferred(statement: Statement) -> st.SearchStrategy[Instance]:
         if not _drawable(_type_of(name)):
             raise NotConfirmed(f"no values can be inferred for {name}; give the claim a search of its own")
     conditions = [part for hypothesis in statement.hypotheses for part in _conjuncts(hypothesis)]
+    conditions = [part for claim in conditions for part in _without_norm(claim)]
     plan = _plan([name for name in names if _type_of(name) in _NUMERICAL_TYPES], conditions)
     has_model = any(node.type not in _SCALAR_TYPES for node in subterms(statement.term))
 
-    models = some.mdps(max_states=3, max_actions=2) if has_model else st.just(MDP.of([0], [[1]], [0], 0))
+    models = _MODELS if has_model else st.just(MDP.of([0], [[1]], [0], 0))
 
     @st.composite
     def instances(draw: st.DrawFn) -> Instance:
@@ -59,8 +61,9 @@ def inferred(statement: Statement) -> st.SearchStrategy[Instance]:
         instance = Instance(values, mdp if has_model else None, candidates=_CANDIDATES)
         for name in names:
             if name.variable is P_hat.variable:
-                rows = tuple(draw(some.distributions(mdp.states)) for _ in mdp.rows)
-                instance = replace(instance, empirical=replace(mdp, rows=rows))
+                instance = replace(instance, empirical=draw(_other_model(mdp)))
+            elif _type_of(name) == MODEL and name.variable is not P.variable:
+                values[name] = laws(draw(_other_model(mdp)))
             elif name.variable is not P.variable and name not in plan:
                 values[name] = draw(_by_type(_type_of(name), mdp))
         for name, bounds in plan.items():
@@ -95,6 +98,32 @@ def _by_type(kind: Type, mdp: MDP) -> st.SearchStrategy[Any]:
     return st.tuples(*[_by_type(kind[-1], mdp)] * sizes[kind[1]])
 
 
+@st.composite
+def _other_model(draw: st.DrawFn, mdp: MDP) -> MDP:
+    """Each row moves the same share of its mass, which is often small, to some other law."""
+    share = draw(st.sampled_from([Fraction(1, size) for size in (100, 10, 1000, 2, 1)]))
+    common = draw(some.distributions(mdp.states))
+    targets = (draw(st.just(common) | some.distributions(mdp.states)) for _ in mdp.rows)
+    rows = tuple(
+        tuple((1 - share) * own + share * other for own, other in zip(row, target, strict=True))
+        for row, target in zip(mdp.rows, targets, strict=True)
+    )
+    return replace(mdp, rows=rows)
+
+
+def _without_norm(claim: Term) -> list[Term]:
+    """A bound on a norm or an absolute value, as bounds on both sides."""
+    if claim.op not in ("le", "lt") or claim.args[0].op != "abs":
+        return [claim]
+    size, bound = claim.args
+    for node in subterms(size):
+        if node.op == "argmax" and node.type == PAIR and not node.loose and node.args[0](node) is size:
+            size = node.args[0](POINTS[PAIR])
+            break
+    (value,) = size.args
+    return [make(claim.op, value, bound), make(claim.op, -bound, value)]
+
+
 def _conjuncts(claim: Term) -> Iterator[Term]:
     """At the current pair and state."""
     if claim.op == "forall" and domain(claim.args[0]) in (PAIR, STATE):
@@ -120,7 +149,8 @@ def _solved_for(name: Name, claim: Term) -> _Bound | None:
 
 
 def _plan(names: list[Name], conditions: list[Term]) -> dict[Name, list[_Bound]]:
-    """The order in which to draw the numbers. Last comes the one for which the fewest conditions cannot be solved."""
+    """The order in which to draw the numbers. Last comes one for which the conditions can be solved, if possible
+    a function, so that a tolerance is drawn before the error that it bounds."""
     remaining = list(names)
     relations = [claim for claim in conditions if claim.op != "integer"]
     backwards = {}
@@ -128,7 +158,7 @@ def _plan(names: list[Name], conditions: list[Term]) -> dict[Name, list[_Bound]]
         solved = {
             name: [_solved_for(name, claim) for claim in relations if name.variable in claim.free] for name in remaining
         }
-        last = min(reversed(remaining), key=lambda name: solved[name].count(None))
+        last = min(reversed(remaining), key=lambda name: (solved[name].count(None), _type_of(name) == REAL))
         backwards[last] = [bound for bound in solved[last] if bound is not None]
         remaining.remove(last)
         relations = [claim for claim in relations if last.variable not in claim.free]
@@ -158,11 +188,19 @@ def _number(points: list[Instance], bounds: list[_Bound], whole: bool) -> st.Sea
                     highs.append(Fraction(ceil(low) - 1 if bound.strict else floor(low)) if whole else low)
     least, most = max(lows, default=None), min(highs, default=None)
     if whole:
-        return _between(least, most, sizes=st.integers(0, 8) | some.sample_sizes()).map(floor).map(Fraction)
+        return (
+            _between(least, most, sizes=st.integers(0, 1) | st.integers(0, 8) | some.sample_sizes())
+            .map(floor)
+            .map(Fraction)
+        )
     strict = any(bound.strict for bound in bounds)
     ends = [end for end in (least, most) if end is not None]
     inside = _between(least, most)
-    return inside if strict or not ends else inside | st.sampled_from(ends)
+    if strict or not ends:
+        return inside
+    is_tolerance = len(ends) == 1 and any(bound.value.free for bound in bounds)  # it says most where it is tight
+    tight = st.sampled_from([True, True, True, False] if is_tolerance else [False, True])
+    return tight.flatmap(lambda at_an_end: st.sampled_from(ends) if at_an_end else inside)
 
 
 def _between(
@@ -177,7 +215,7 @@ def _between(
         return sizes.map(lambda size: least + size)
     if most is not None:
         return sizes.map(lambda size: most - size)
-    return st.builds(lambda sign, size: Fraction(sign * size), st.sampled_from([1, -1, 1, -1, 0]), sizes)
+    return st.builds(lambda sign, size: Fraction(sign * size), st.sampled_from([1, 1, 1, -1, 0]), sizes)
 
 
 def _with_own_numbers(instance: Instance) -> Instance:

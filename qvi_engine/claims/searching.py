@@ -97,7 +97,9 @@ def search(
     examples: int,
     random_seed: int = 0,
     progress: Callable[[], object] = lambda: None,
+    exact_only: bool = False,
 ) -> SearchResult:
+    """With `exact_only`, it goes on past a failure that rests on an estimate."""
     result = SearchResult()
 
     @settings(
@@ -126,7 +128,8 @@ def search(
             raise NotConfirmed(f"the statement has an undefined term at {instance}")
         result.decided += 1
         if (room := evaluator.tightness()) is not None:
-            target(asinh((1 - room) * 1e15) - asinh(room * 1e30))  # a logarithmic scale near both 0 and 1
+            if evaluator.exact or not exact_only:
+                target(asinh((1 - room) * 1e15) - asinh(room * 1e30))  # a logarithmic scale near both 0 and 1
             if holds and room < 0:  # a rare outcome failed, or one side of an "or", and the statement allows that
                 room = evaluator.margin(statement)
         if room is not None:
@@ -134,7 +137,8 @@ def search(
         if not holds:
             result.counterexample = instance
             result.exact = evaluator.exact
-            raise _Found
+            if result.exact or not exact_only:
+                raise _Found
 
     with suppress(_Found), catch_warnings():
         filterwarnings("ignore", "Generating overly large repr")  # of a counterexample with many states

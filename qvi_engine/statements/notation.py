@@ -240,6 +240,8 @@ def _meaningless(value: object) -> TypeError:
     advice = ""
     if isinstance(value, bool | BooleanAtom):
         advice = "; write Eq(a, b) for a == b, and build formulas inside the statement's function"
+    elif isinstance(value, list):
+        advice = "; unpack a list of hypotheses, as in [*mdp(), ...]"
     elif isinstance(value, sympy.Symbol):
         advice = f'; declare it with variable("{value}")'
     return TypeError(f"{value!r} has no exact meaning{advice}")

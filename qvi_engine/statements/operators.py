@@ -132,7 +132,7 @@ def argmax(value: Term) -> Term:
 def norm(value: Term) -> Term:
     """The largest absolute value over the pairs."""
     if _x in value.free:
-        raise TypeError("the norm is that of a function of the pair")
+        raise TypeError("`norm` takes a function of the pair; bound one of the state at every state, as in Abs(V) <= b")
     size = lam(_z, make("abs", value))
     return size(make("argmax", size))
 

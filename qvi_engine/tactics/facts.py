@@ -87,6 +87,9 @@ class Fact:
 
     def averaged(self, law: Expr) -> "Fact":
         """Take the mean of both sides of each relation."""
+        free = self.theorem.conclusion.free
+        if point_of(to_term(law)) is POINTS["state"] and POINTS["pair"] in free and POINTS["state"] not in free:
+            raise TypeError("a fact about the pair has no mean over the next state; take it `.at(policy)` first")
         averages = [_averaged(relation, to_term(law)) for relation in conjuncts(self.theorem)]
         goal = make("and", *(average.conclusion for average in averages))
         return self._giving(averages[0] if len(averages) == 1 else rules.logic(goal, *averages))
@@ -129,7 +132,9 @@ def flattened(facts: Facts) -> list[Fact]:
         return [Fact(facts)]
     if isinstance(facts, Iterable) and not isinstance(facts, str):
         return [fact for item in facts for fact in flattened(item)]
-    raise TypeError(f"{facts!r} is not a fact; a fact comes from proof.given, proof.step or proof.use")
+    raise TypeError(
+        f"{getattr(facts, 'id', facts)} is not a fact; a fact comes from proof.given, proof.step or proof.use"
+    )
 
 
 def sources_of(facts: Iterable[Fact]) -> tuple[Source, ...]:

@@ -245,7 +245,9 @@ class Proof:
         theorems = self._theorems(listed)
         results = []
         for written, conclusion in zip(self.statement.then, self.statement.conclusions, strict=True):
-            with self._trying("the conclusion", written, listed):
+            with self._trying(
+                "the conclusion" if listed else "the conclusion, from no returned fact,", written, listed
+            ):
                 results.append(establish(conclusion, theorems, self._signs))
         given, then = self.statement.term.args
         whole = rules.assume(given)

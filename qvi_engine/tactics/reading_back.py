@@ -50,6 +50,7 @@ _AT_A_POINT: dict[str, Callable[..., Expr]] = {
     "discounted": lambda model, policy, value, factor: operators.resolvent(model, policy, factor, value),
     "second_moment": lambda model, policy, value, factor: operators.second_moment(model, policy, factor, value),
 }
+_COUNTED = {"iterate": 2, "series": 1}  # the place of the count among the arguments
 
 
 def parts_of(expressions: Iterable[Expr]) -> Iterator[Expr]:
@@ -106,13 +107,31 @@ class Reader:
         if term.op == "mean":
             average = mean if domain(term.args[1]) == STATE else operators.expected
             return average(*map(self._read, term.args))
+        if term.op in _COUNTED:
+            return self._at_another_count(term)
         if term.op in _AT_A_POINT:
             return self._at(_AT_A_POINT[term.op](*map(self._read, term.args[:-1])), term.args[-1])
         return _PLAIN[term.op](*map(self._read, term.args))
+
+    def _at_another_count(self, term: Term) -> Expr:
+        """An iterate or a partial sum, from one that was written with another count."""
+        place = _COUNTED[term.op]
+        count = self._read(term.args[place])
+        for known, written in list(self._written.items()):
+            if known.op == term.op and known.args[:place] == term.args[:place]:
+                for argument in written.args:
+                    candidate = written.func(*(count if part is argument else part for part in written.args))
+                    if (
+                        to_term(argument) is known.args[place]
+                        and to_term(candidate).args[: place + 1] == term.args[: place + 1]
+                    ):
+                        return self._at(candidate, term.args[-1]) if term.op == "iterate" else candidate
+        raise LookupError(term)
 
     def _at(self, value: Expr, point: Term) -> Expr:
         if point is POINTS.get(point.type):
             return value
         if point.type == PAIR and POINTS[STATE] in point.free:
-            return operators.under(self._read(point), value)
+            is_best = point is to_term(operators.greedy(value))
+            return operators.best(value) if is_best else operators.under(self._read(point), value)
         return operators.at(value, self._read(point))

@@ -123,6 +123,8 @@ def _details(verdict: Verdict, changed: Collection[str]) -> Iterator[str]:
         yield f"UNEXPECTED: the module expects {verdict.claim.expected}, with the axioms that it pins"
     if verdict.refutation is not None:
         return
+    if verdict.statement == "tested":
+        yield "NOT PROVED, though a search found no counterexample:"
     if verdict.failure:
         yield verdict.failure
 

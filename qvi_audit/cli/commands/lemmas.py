@@ -20,6 +20,6 @@ def run(arguments: argparse.Namespace) -> int:
     for entry in found:
         print(f"{entry.id}: {prose(entry.title)}")
         print(f"    {entry.statement}")
-        print(f"    {entry.name} in {entry.module}; variables: {', '.join(entry.variables) or 'none'}\n")
+        print(f"    from {entry.module} import {entry.name}; variables: {', '.join(entry.variables) or 'none'}\n")
     print(f"{len(found)} found. `qvi-audit show ID` gives the proof, and `proof.use(NAME, ...)` cites it.")
     return 0
