@@ -5,7 +5,9 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import product
 
-from qvi_audit.render.documents.blocks import Block, Bullets, Display, Paragraph
+from qvi_audit.render.documents.blocks import Block, Bullets, Paragraph
+from qvi_audit.render.exposition.passages import Passage
+from qvi_audit.render.exposition.statements import enumerate_in
 from qvi_engine.kernel.axioms import SCHEMAS
 from qvi_engine.kernel.axioms.registry import Instance
 from qvi_engine.kernel.signature import (
@@ -145,22 +147,42 @@ LEGEND: list[Block] = [
 ]
 
 
-def schemas_of(axiom: str) -> list[str]:
-    return [name for name, schema in SCHEMAS.items() if schema.fact == axiom]
+def stated(axiom: str) -> list[Block]:
+    """A sentence for each of its schemas."""
+    passage = Passage()
+    for name, schema in SCHEMAS.items():
+        if schema.fact == axiom and name in _IN_WORDS:
+            passage.say(_IN_WORDS[name])
+        elif schema.fact == axiom:
+            _state(passage, _at_variables(schema.instance))
+    return passage.blocks()
 
 
-def stated(schema: str) -> Block:
-    if schema in _IN_WORDS:
-        return Paragraph(_IN_WORDS[schema])
-    instance = _at_variables(SCHEMAS[schema].instance)
+def _state(passage: Passage, instance: Term) -> None:
     letters = {variable: _PARAMETERS.get(variable.data, (variable.data,))[0] for variable in instance.free}
-    box = _box(instance, letters)
-    return Display([Formula(lambda _: box)])
+
+    def conjuncts(claim: Term) -> list[Formula]:
+        parts = _flattened(claim) if claim.op == "and" else [claim]
+        return [_formula(part, letters) for part in parts]
+
+    if instance.op == "implies":
+        premise, instance = instance.args
+        passage.say("If")
+        enumerate_in(passage, conjuncts(premise), ",")
+        passage.say("then")
+    else:
+        passage.say("Always")
+    passage.show(conjuncts(instance), ".")
 
 
-def source(schema: str) -> str:
-    """The kernel's own Python, without its decorator."""
-    return inspect.getsource(SCHEMAS[schema].instance).partition("\n")[2].rstrip()
+def _formula(term: Term, letters: dict[Term, str]) -> Formula:
+    return Formula(lambda _: _box(term, letters))
+
+
+def source(axiom: str) -> str:
+    """The kernel's own Python for its schemas, without their decorators."""
+    functions = (inspect.getsource(schema.instance) for schema in SCHEMAS.values() if schema.fact == axiom)
+    return "\n".join(function.partition("\n")[2] for function in functions)
 
 
 def _at_variables(schema: Instance) -> Term:

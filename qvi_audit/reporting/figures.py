@@ -34,9 +34,9 @@ _PRINTED, _PROVED, _FAILS, _QUIET = "#D55E00", "#0072B2", "#C0271C", "#777777"
 _BESIDE: dict[str, Any] = {"textcoords": "offset points", "ha": "center", "fontsize": "small"}
 _MARKS: dict[str, dict[str, Any]] = {
     "printed": {"marker": "s", "color": _PRINTED, "linestyle": ""},
-    "what its printed step needs": {"marker": "|", "color": "black", "linestyle": "", "markersize": 13},
+    "what its step needs, if false steps are granted": {"marker": "|", "color": "black", "linestyle": "", "markersize": 13},
     "best proved": {"marker": "o", "color": _PROVED, "linestyle": ""},
-    "refuted": {"marker": "x", "color": _FAILS, "linestyle": ""},
+    "refuted (for Theorem 2, on one class)": {"marker": "x", "color": _FAILS, "linestyle": ""},
 }
 
 

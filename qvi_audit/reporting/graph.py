@@ -23,7 +23,7 @@ NODES = {
 EDGES = {
     "broken": "carries a failure into a printed proof",
     "printed": "is used by a printed proof",
-    "kernel": "is used by the kernel's proof alone",
+    "kernel": "is used by the checked proof alone",
     "mends": "is repaired by",
 }
 

@@ -1,7 +1,7 @@
 """The page's notation: an entry for each symbol that results share, and the links that lead to those."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
+from math import inf
 
 from qvi_audit.render.documents.blocks import Aside, Assertion, Block, Entry
 from qvi_audit.render.exposition.glossary import Glossary, Sign, rank, walk
@@ -13,9 +13,11 @@ class Notation:
     def __init__(self, glossary: Glossary) -> None:
         self._glossary = glossary
         shared = [sign for sign in glossary.needed(sign.use for sign in glossary.signs) if sign in glossary.shared]
-        shared.sort(key=lambda sign: rank(sign.use) if sign.is_variable and sign.is_standard else len(shared) ** 2)
+        shared.sort(key=lambda sign: rank(sign.use) if sign.is_variable and sign.is_standard else inf)
         self._anchors = {sign: f"symbol-{place}" for place, sign in enumerate(shared, start=1)}
-        self._meanings = Counter(sign.look for sign in shared)
+        usual = {sign.look: sign for sign in reversed(shared) if sign.is_standard}
+        looks = [sign.look for sign in shared]
+        self._unusual = {sign for sign in shared if looks.count(sign.look) > 1 and usual.get(sign.look) is not sign}
 
     def entries(self) -> Iterator[Entry]:
         for sign, anchor in self._anchors.items():
@@ -25,11 +27,11 @@ class Notation:
 
     def links(self, formulas: Sequence[Expr], besides: Sequence[Expr] = ()) -> list[Block]:
         links = [f"[[{self._anchors[sign]}|{self._label(sign)}]]" for sign in self._shown(formulas, besides)]
-        return [Aside(f"Notation: {', '.join(links)}.")] if links else []
+        return [Aside(f"Symbols: {', '.join(links)}.")] if links else []
 
     def reminders(self, formulas: Sequence[Expr], besides: Sequence[Expr] = ()) -> list[Block]:
-        """What is meant here by each symbol that has another meaning elsewhere."""
-        return self._introduced([sign for sign in self._shown(formulas, besides) if self._meanings[sign.look] > 1])
+        """What is meant here by each symbol that usually means something else."""
+        return self._introduced([sign for sign in self._shown(formulas, besides) if sign in self._unusual])
 
     def _shown(self, formulas: Sequence[Expr], besides: Sequence[Expr]) -> list[Sign]:
         known = set(self._shared_in(besides))

@@ -155,8 +155,9 @@ def _appendix(contents: Contents, plots: Sequence[Plot]) -> Iterator[Block]:
     yield Heading("The textbook facts", "axioms")
     yield from axioms.LEGEND
     for name, fact in FACTS.items():
-        yield Paragraph(f"**{name.replace('-', ' ').capitalize()}.** {fact.summary} ({summary.credited(fact.source)})")
-        yield from map(axioms.stated, axioms.schemas_of(name))
+        yield Heading(name.replace("-", " ").capitalize(), f"axiom-{name}", level=2)
+        yield Aside(f"{fact.summary} Source: {summary.credited(fact.source)}.")
+        yield from axioms.stated(name)
 
 
 def _verdicts(contents: Contents) -> Table:

@@ -21,7 +21,7 @@ from qvi_audit.render.documents.blocks import (
 )
 from qvi_audit.render.documents.constants import described_constants
 from qvi_audit.render.documents.overview import verdict_table
-from qvi_audit.render.documents.prose import listed
+from qvi_audit.render.documents.prose import listed, printed_name
 from qvi_audit.render.documents.web import folded, tag
 from qvi_audit.render.exposition.articles import Article, Result
 from qvi_audit.reporting import axioms, summary
@@ -42,7 +42,6 @@ _GRAPH = (
 def page(contents: Contents, plots: Sequence[Plot]) -> str:
     blocks = list(_blocks(contents, plots))
     writer = PageWriter(blocks, _pictures(contents, plots), contents)
-    headings = [block for block in blocks if isinstance(block, Heading) and block.level == 1]
     statuses = {entry.status for entry in contents.entries.values()}
     kinds = {status: words for status, words in NODES.items() if status in statuses}
     kinds |= {"fact": "general fact", "symbol": "notation", "axiom": "axiom"}
@@ -52,10 +51,19 @@ def page(contents: Contents, plots: Sequence[Plot]) -> str:
         subtitle=summary.SUBTITLE,
         styles=web.styles() + Template(_asset("page.css")).substitute(font=font),
         script=_asset("page.js"),
-        menu="".join(tag("a", heading.title, href=f"#{heading.label}") for heading in headings),
+        menu="".join(_menu(blocks)),
         kinds="".join(tag("option", words, value=status) for status, words in kinds.items()),
         body=writer.render(),
     )
+
+
+def _menu(blocks: Sequence[Block]) -> Iterator[str]:
+    """The sections, and under them the results that the paper numbers."""
+    for block in blocks:
+        if isinstance(block, Heading) and block.level == 1:
+            yield tag("a", block.title, href=f"#{block.label}")
+        elif isinstance(block, Entry) and (name := printed_name(block.id)) and not name.startswith("Equation"):
+            yield tag("a", name, href=f"#{block.id}", class_=f"numbered {block.status}")
 
 
 def _asset(name: str) -> str:
@@ -107,7 +115,8 @@ def _blocks(contents: Contents, plots: Sequence[Plot]) -> Iterator[Block]:
     yield verdict_table(contents.verdicts.values())
 
     yield Heading("Notation", "notation")
-    yield from (contents.notation[0], *notation.entries())
+    conventions = next(block for block in contents.notation if isinstance(block, Paragraph))
+    yield from (Paragraph(conventions.prose.removeprefix("**Notation.** ")), *notation.entries())
     yield Heading("General facts", "facts")
     yield Paragraph("The proofs above cite these. Each is proved from the axioms.")
     yield from entries(identifier for identifier in contents.entries if identifier not in contents.verdicts)
@@ -139,11 +148,10 @@ def _linked(contents: Contents, identifier: str, notation: Notation, plots: Sequ
 def _axioms(contents: Contents) -> Iterator[Entry]:
     uses = Counter(axiom for verdict in contents.verdicts.values() for axiom in verdict.axioms)
     for name, fact in FACTS.items():
-        schemas = axioms.schemas_of(name)
         body = [
-            Assertion("Fact", name, fact.summary, list(map(axioms.stated, schemas))),
+            Assertion("Fact", name, fact.summary, axioms.stated(name)),
             Aside(f"Source: {summary.credited(fact.source)}. Used in {uses[name]} of the verdicts."),
-            Verbatim("\n\n".join(map(axioms.source, schemas))),
+            Verbatim(axioms.source(name)),
         ]
         yield Entry(f"axiom-{name}", "axiom", body)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from decimal import ROUND_CEILING
+from decimal import ROUND_CEILING, ROUND_HALF_EVEN
 
 from qvi_audit.render.documents.prose import printed_name
 from qvi_audit.verdicts.constant_table import Constant, rounded_value
@@ -33,7 +33,7 @@ def marks(table: Sequence[Constant]) -> list[Mark]:
     return [
         Mark(
             f"${row.symbol.latex}$ in {printed_name(row.claim)}",
-            rounded_value(row.printed, ROUND_CEILING, _DIGITS),
+            rounded_value(row.printed, ROUND_HALF_EVEN, _DIGITS),
             float(row.needed[1]),
             rounded_value(row.best_proved, ROUND_CEILING, _DIGITS),
             None if row.best_refuted is None else float(row.best_refuted),

@@ -34,7 +34,8 @@ _CLAIMED = (
 _SCOPE = (
     "**Scope.** The audit covers the ICML 2012 version, read from extracted text, and not the later journal version, "
     "which may have mended some of this. Where the text is uncertain, a result says which reading it takes. Every "
-    "verdict is checked by machine. No novelty is claimed for any repair or sharper bound."
+    "verdict comes from [[trusted|a small proof checker]], called the kernel, or from exact arithmetic. No novelty is "
+    "claimed for any repair or sharper bound."
 )
 TRUSTED: list[Block] = [
     Paragraph(

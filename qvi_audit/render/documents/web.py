@@ -134,7 +134,7 @@ class WebWriter:
     def _title(self, block: kinds.Assertion) -> str:
         name = printed_name(block.id) or (tag("code", escape(bare_id(block.id))) if block.id else block.noun)
         warning = block.warning and " " + tag("span", block.warning, class_="warning")
-        origin = block.origin and " " + tag("span", f"({self.prose(block.origin)})", class_="minor")
+        origin = block.origin and " " + tag("span", self.prose(block.origin), class_="minor")
         return tag("h4", f"{name}: {self.prose(block.title)}{warning}{origin}")
 
     def _alignment(self, chain: kinds.Alignment) -> str:
