@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import sys
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -135,9 +136,12 @@ def _refuse_unsuitable(directory: Path) -> None:
 
 def _check(project: Project, directory: Path, jobs: int, coqchk: bool, progress: bool) -> list[str]:
     """Build in an empty folder, where no other file can play a part, and copy the compiled files to the directory."""
+    pause = 0.1 if sys.stderr.isatty() else 30  # a log gets no bar for a short run, and few lines for a long one
     with (
         TemporaryDirectory(prefix="qvi-audit-") as name,
-        tqdm(total=len(project.modules), desc="coqc", unit="file", leave=False, disable=not progress) as bar,
+        tqdm(
+            desc="coqc", total=len(project.modules), leave=False, delay=pause, mininterval=pause, disable=not progress
+        ) as bar,
     ):
         scratch = Path(name)
         folder.write(scratch, project.files())

@@ -1,6 +1,7 @@
 """The text of the statements, and of the theorems about them. Claims.v and Verdicts.v are the part to be read."""
 
 from collections.abc import Iterator
+from itertools import accumulate
 
 from qvi_audit.coq.library import ROOT
 from qvi_audit.coq.targets import Selection, Target
@@ -16,6 +17,7 @@ from qvi_engine.provers.limits import remembered
 CLAIMS, PROVED, VERDICTS = "exported.Claims", "exported.Proved", "exported.Verdicts"
 
 MAX_SYMBOLS = 200_000  # of a statement, written out in full
+WIDTH = 116  # of its lines
 
 
 def statement(target: Target) -> Declaration:
@@ -35,16 +37,32 @@ def _symbols(term: Term) -> int:
 
 
 def _quantified(term: Term) -> str:
-    """A proposition for all values of its variables, in full, with each hypothesis on a line of its own."""
+    """A proposition for all values of its variables, in full. Each hypothesis and conclusion starts a line."""
     spell, variables, body = Spelling(), free_variables(term), paired(term)
     for variable in variables:
         spell(variable)  # before any bound variable can take its name
-    text = bare(spell(body))
-    if body.op == "implies" and body.args[0].op == "and" and body.args[0].args:
-        given = " /\\\n  ".join(map(spell, body.args[0].args))
-        text = f"{given} ->\n  {spell(body.args[1])}"
-    binders = spell.binders(variables, text)
-    return f"forall {' '.join(binders)},\n  {text}" if binders else text
+
+    def conjuncts(claim: Term) -> str:
+        return " /\\\n".join(map(spell, claim.args)) if claim.op == "and" and claim.args else spell(claim)
+
+    text = " ->\n".join(map(conjuncts, body.args)) if body.op == "implies" else bare(spell(body))
+    if binders := spell.binders(variables, text):
+        text = f"forall {' '.join(binders)},\n{text}"
+    return "\n  ".join(piece for line in text.split("\n") for piece in _wrapped(line))
+
+
+def _wrapped(line: str) -> Iterator[str]:
+    """Break a long line where the fewest brackets are open, by choice after an operator, and indent it by those."""
+    depths = list(accumulate((character == "(") - (character == ")") for character in line))
+    start, indent = 0, ""
+    while len(line) - start > (room := WIDTH - len(indent)):
+        spaces = [place for place in range(start + room // 4, start + room) if line[place] == " "]
+        if not spaces:
+            break
+        end = min(spaces, key=lambda place: (depths[place], line[place - 1] not in "+-=<>,\\", -place))
+        yield indent + line[start:end]
+        start, indent = end + 1, "  " * min(depths[end] + 1, WIDTH // 4)
+    yield indent + line[start:]
 
 
 def results(target: Target, steps: Steps) -> Iterator[Declaration]:
