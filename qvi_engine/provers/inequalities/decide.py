@@ -23,7 +23,7 @@ from qvi_engine.provers.inequalities.numerics.balls import PRECISION, own_precis
 from qvi_engine.provers.inequalities.numerics.witnesses import Hunt, Values
 from qvi_engine.provers.inequalities.prover import MAX_BUDGET, assuming, deepen, solve
 from qvi_engine.provers.inequalities.reading.problem import Problem, joined
-from qvi_engine.provers.inequalities.search.engine import Justification, Solver
+from qvi_engine.provers.inequalities.search.engine import Demonstration, Solver
 from qvi_engine.provers.inequalities.search.scope import Scope
 from qvi_engine.provers.limits import OutOfMemory, OutOfTime, limited
 from qvi_engine.provers.logic import RELATIONS, ProofNotFound, detach, flipped, negation
@@ -90,7 +90,7 @@ class _Decision:
         self.problem = problem
         self.solver, self.exact = Solver(choose, self._pause), Solver(choose, lambda: None)
         self.leads: list[_Lead] = []
-        self.shown: dict[Term, Justification] = {}  # the conditions of definedness that are proved
+        self.shown: dict[Term, Demonstration] = {}  # the conditions of definedness that are proved
         self.started = monotonic()
         self.hunted = 0.0  # seconds since then
         self.turn = 0
@@ -146,7 +146,7 @@ class _Decision:
         if self.leads and self.hunted < HUNTING_SHARE * (monotonic() - self.started):
             self._hunt(1)
 
-    def _prove(self, scope: Scope, goal: Term, budget: int) -> Justification | None:
+    def _prove(self, scope: Scope, goal: Term, budget: int) -> Demonstration | None:
         with suppress(ProofNotFound, KernelError, RecursionError):
             proof = solve(scope, goal) if budget == MAX_BUDGET else deepen(scope, goal, budget)
             proof.theorem()

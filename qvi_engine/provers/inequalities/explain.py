@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from qvi_engine.kernel.terms import FALSE, Term, make
 from qvi_engine.provers.inequalities.formulas.shapes import ZERO, atoms, parts
-from qvi_engine.provers.inequalities.search.engine import Justification, Plan, Reason, listed
+from qvi_engine.provers.inequalities.search.engine import Demonstration, Plan, Reason, listed
 from qvi_engine.provers.limits import remembered
 
 MAX_LINES = 40
@@ -32,7 +32,7 @@ def _is_routine(plan: Plan) -> bool:
     return quiet and all(_is_routine(child.plan) and child.plan.claim is not claim for child in plan.children)
 
 
-def _main(plan: Plan) -> list[tuple[str, Justification]]:
+def _main(plan: Plan) -> list[tuple[str, Demonstration]]:
     """The subproofs that a reader should see, with their labels."""
     labelled = zip(chain(plan.step.labels, repeat("")), plan.children, strict=False)
     return [
@@ -41,7 +41,7 @@ def _main(plan: Plan) -> list[tuple[str, Justification]]:
 
 
 def _lines(
-    proof: Justification, label: str, known: Term | None, alone: bool, depth: int, limit: int
+    proof: Demonstration, label: str, known: Term | None, alone: bool, depth: int, limit: int
 ) -> Iterator[OutlineLine]:
     """`known` is the claim that the reader has in mind. A step that is `alone` is continued on its own level."""
     plan = proof.plan
@@ -76,7 +76,7 @@ def _lines(
         yield from _lines(child, name, plan.claim, len(main) == 1, deeper, limit)
 
 
-def outline(proof: Justification) -> list[OutlineLine]:
+def outline(proof: Demonstration) -> list[OutlineLine]:
     """As deep as fits in MAX_LINES."""
     whole = proof._replace(scope=proof.scope._replace(assumed=()))
     for limit in range(MAX_DEPTH, 0, -1):

@@ -12,7 +12,7 @@ from qvi_engine.kernel.terms import Term, make, var
 from qvi_engine.provers.inequalities.formulas.shapes import binary, is_atom, parts
 from qvi_engine.provers.inequalities.methods.choice import choose, choose_algebraic, choose_eliminating
 from qvi_engine.provers.inequalities.numerics.balls import ARITHMETIC, own_precision
-from qvi_engine.provers.inequalities.search.engine import Justification, Solver
+from qvi_engine.provers.inequalities.search.engine import Demonstration, Solver
 from qvi_engine.provers.inequalities.search.scope import Scope, effort
 from qvi_engine.provers.limits import LimitReached, limited
 from qvi_engine.provers.logic import ProofNotFound, conjuncts, detach, instance
@@ -49,7 +49,7 @@ def assuming(solver: Solver, claims: Sequence[Term]) -> Scope:
     return scope
 
 
-def deepen(scope: Scope, goal: Term, budget: int = MAX_BUDGET) -> Justification:
+def deepen(scope: Scope, goal: Term, budget: int = MAX_BUDGET) -> Demonstration:
     solver = scope.context.solver
     solver.stated.update(goal.args if goal.op == "and" else [goal])
     for allowed in range(budget + 1):
@@ -59,11 +59,11 @@ def deepen(scope: Scope, goal: Term, budget: int = MAX_BUDGET) -> Justification:
 
 
 class _Overtaken(BaseException):
-    def __init__(self, proof: Justification) -> None:
+    def __init__(self, proof: Demonstration) -> None:
         self.proof = proof
 
 
-def solve(scope: Scope, goal: Term) -> Justification:
+def solve(scope: Scope, goal: Term) -> Demonstration:
     """The general search. If that takes long or fails, each of the narrower strategies has one try."""
     solver = scope.context.solver
     usual_pause = solver.pause

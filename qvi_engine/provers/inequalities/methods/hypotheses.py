@@ -25,7 +25,7 @@ from qvi_engine.provers.inequalities.numerics.charts import Span
 from qvi_engine.provers.inequalities.numerics.rounding import recognised
 from qvi_engine.provers.inequalities.numerics.zeros import zeros_along
 from qvi_engine.provers.inequalities.search.context import Context
-from qvi_engine.provers.inequalities.search.engine import Justification, Later, Reduction, Reductions
+from qvi_engine.provers.inequalities.search.engine import Demonstration, Later, Reduction, Reductions
 from qvi_engine.provers.inequalities.search.simplify import WANTED
 from qvi_engine.provers.logic import axiom, negation
 
@@ -192,7 +192,7 @@ def _raised(context: Context, claim: Term, fact: Term, pair: Sides, degree: int 
         raised = make(fact.op, *(log(side) if degree is None else side**degree for side in (small, large)))
 
         def proof(
-            small: Term = small, large: Term = large, sign: Justification = sign, raised: Term = raised
+            small: Term = small, large: Term = large, sign: Demonstration = sign, raised: Term = raised
         ) -> Theorem:
             order = follows(
                 make(fact.op, small, large), assume(fact), context.simplifier.equal(large - small, fact.args[1])

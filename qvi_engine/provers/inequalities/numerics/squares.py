@@ -20,6 +20,7 @@ from scipy import linalg, sparse
 
 from qvi_engine.kernel.limits import checkpoint
 from qvi_engine.provers.inequalities.numerics.rounding import simplest
+from qvi_engine.provers.logic import ProofNotFound
 
 MAX_BASIS = 32
 MAX_UNKNOWNS = 1400
@@ -105,7 +106,7 @@ class _Program:
         for place, column in enumerate(self.columns):
             for monomial, coefficient in column.items():
                 self.equations[self.rows[monomial], place] = float(coefficient)
-        self.equations /= np.abs(self.equations).max(axis=1, keepdims=True)
+        self.equations /= np.abs(self.equations).max(axis=1, keepdims=True, initial=1e-300)
 
     def solve(self) -> tuple[float, Array]:
         """Maximise the least eigenvalue, with the traces adding up to 1. Returns it and the unknowns."""
@@ -128,9 +129,13 @@ class _Program:
         quadratic = sparse.csc_matrix((width + 1, width + 1))
         zeros = clarabel.ZeroConeT(len(self.rows) + 1)
         checkpoint()
-        solution = clarabel.DefaultSolver(
-            quadratic, objective, constraints, targets, [zeros, *shapes], settings
-        ).solve()
+        solver = clarabel.DefaultSolver(quadratic, objective, constraints, targets, [zeros, *shapes], settings)
+        try:
+            solution = solver.solve()
+        except BaseException as error:
+            if type(error).__name__ == "PanicException":  # a numerical failure in Rust, whose class cannot be imported
+                raise ProofNotFound("the semidefinite program failed") from None
+            raise
         values = np.array(solution.x[:-1])
         is_solution = abs(trace @ values - 1) < 1e-4 and np.abs(self.equations @ values).max(initial=0) < 1e-5
         return solution.x[-1] if is_solution else -inf, values

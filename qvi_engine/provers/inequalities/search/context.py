@@ -30,7 +30,7 @@ from qvi_engine.provers.logic import (
 )
 
 if TYPE_CHECKING:
-    from qvi_engine.provers.inequalities.search.engine import Justification, Solver
+    from qvi_engine.provers.inequalities.search.engine import Demonstration, Solver
 
 
 class Context:
@@ -67,10 +67,10 @@ class Context:
         stem = stem.rstrip("0123456789").rstrip("_") or "u"
         return next(x for index in range(1, len(taken) + 2) if (x := var(f"{stem}_{index}")) not in taken)
 
-    def show(self, claim: Term, budget: int) -> Justification | None:
+    def show(self, claim: Term, budget: int) -> Demonstration | None:
         return self.solver.aside(self, claim, budget)
 
-    def need(self, claim: Term) -> Justification:
+    def need(self, claim: Term) -> Demonstration:
         if (proof := self.show(claim, NEEDED)) is None:
             raise ProofNotFound(f"cannot show that {claim}")
         return proof

@@ -55,7 +55,7 @@ Methods = Sequence[tuple[int, Method]]
 class Plan:
     """A finished search for one claim in one context."""
 
-    def __init__(self, claim: Term, step: Reduction, children: Sequence["Justification"]) -> None:
+    def __init__(self, claim: Term, step: Reduction, children: Sequence["Demonstration"]) -> None:
         self.claim, self.step, self.children = claim, step, children
 
     @cached_property
@@ -66,7 +66,7 @@ class Plan:
         return theorem
 
 
-class Justification(NamedTuple):
+class Demonstration(NamedTuple):
     scope: Scope
     plan: Plan
 
@@ -148,7 +148,7 @@ class Solver:
             self._contexts[key] = Context(self, key)
         return self._contexts[key]
 
-    def aside(self, context: Context, claim: Term, budget: int) -> Justification | None:
+    def aside(self, context: Context, claim: Term, budget: int) -> Demonstration | None:
         """A side condition, with its own small budget."""
         if not self._asides:
             self._allowance = ASIDE_VISITS if self._nesting > 2 else TOP_ASIDE_VISITS
@@ -160,15 +160,15 @@ class Solver:
                 budget += max(0, len(claim.free) - 1)
             for allowed in range(budget + 1):
                 if (plan := self._solve(scope.context, claim, allowed)) is not None:
-                    return Justification(scope, plan)
+                    return Demonstration(scope, plan)
             return None
         finally:
             self._asides -= 1
 
-    def solve(self, scope: Scope, claim: Term, budget: int) -> Justification | None:
+    def solve(self, scope: Scope, claim: Term, budget: int) -> Demonstration | None:
         scope = self._narrowed(scope, claim)
         plan = self._solve(scope.context, claim, budget)
-        return None if plan is None else Justification(scope, plan)
+        return None if plan is None else Demonstration(scope, plan)
 
     @staticmethod
     def _narrowed(scope: Scope, claim: Term) -> Scope:
@@ -215,7 +215,7 @@ class Solver:
             node.visits += self._visits - start
             self._nesting -= 1
 
-    def _all(self, goals: Sequence[Goal], budget: int) -> list[Justification] | None:
+    def _all(self, goals: Sequence[Goal], budget: int) -> list[Demonstration] | None:
         scopes = []
         for scope, claim in goals:
             scopes.append(self._narrowed(scope, claim))
@@ -226,5 +226,5 @@ class Solver:
             plans = (self._solve(scope.context, claim, allowed) for allowed in sorted({*range(0, budget, 2), budget}))
             if (plan := next((plan for plan in plans if plan is not None), None)) is None:
                 return None
-            proofs.append(Justification(scope, plan))
+            proofs.append(Demonstration(scope, plan))
         return proofs

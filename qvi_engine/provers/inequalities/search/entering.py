@@ -37,7 +37,7 @@ from qvi_engine.provers.logic import (
 
 if TYPE_CHECKING:
     from qvi_engine.provers.inequalities.search.context import Context
-    from qvi_engine.provers.inequalities.search.engine import Justification
+    from qvi_engine.provers.inequalities.search.engine import Demonstration
 
 
 def entered(context: Context, claim: Term) -> Scope:
@@ -116,7 +116,7 @@ def _unfolded(context: Context, fact: Term, proof: Lazy) -> Scope | None:
             branch = make(fact.op, 0, by_degree.get(0, ZERO) + by_degree[1] * value)
 
             def derived(
-                branch: Term = branch, place: int = place, atom: Term = atom, sign: Justification = sign
+                branch: Term = branch, place: int = place, atom: Term = atom, sign: Demonstration = sign
             ) -> Theorem:
                 return follows(branch, proof(), product(sign.theorem(), laws.branch_bound(atom, place)))
 
