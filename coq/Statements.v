@@ -120,6 +120,7 @@ Section LowerBound.
   Definition α (p ε : R) : R := 2 * (1 - γ * p) ^ 2 * ε / γ ^ 2.
   Definition θ (p ε t : R) : R := exp (- α p ε ^ 2 * t / (p * (1 - p))).
   Definition leads (z0 z1 : Pair W) : Prop := loop z1 /\ ~ loop z0 /\ onward z0 = state z1.
+  Definition every_loop_entered : Prop := forall z1, loop z1 -> exists z0, leads z0 z1.
   Definition two_models z0 z1 (p ε : R) : Prop := leads z0 z1 /\ 0 < ε /\ 0 < p /\ p + α p ε <= 1.
   Definition loop_draws A p : R := total (fun z => indicator (loop z) * mean (interact A (M p)) (fun h => visits h z)).
   Definition errs_at z0 A Q_T ε p : R := Pr (interact A (M p)) (fun h => Rabs (Q p z0 - Q_T h z0) > ε).
@@ -189,8 +190,8 @@ Definition what_is_true : Prop := forall S : setting,
 Definition what_is_false : Prop :=
   ~ (forall (S : setting) (D : mdp), Lemma_3 D) /\
   ~ (forall (S : setting) (C : chains), Lemma_9 C) /\
-  ~ (forall (S : setting) (C : chains), Lemma_11 C) /\
+  ~ (forall (S : setting) (C : chains), every_loop_entered C -> Lemma_11 C) /\
   (forall ε0 δ0 c1 c2, 0 < ε0 -> 0 < δ0 -> 0 < c1 -> 0 < c2 ->
-     ~ (forall (S : setting) (C : chains), Theorem_2 C surely printed_class ε0 δ0 c1 c2)) /\
+     ~ (forall (S : setting) (C : chains), every_loop_entered C -> Theorem_2 C surely printed_class ε0 δ0 c1 c2)) /\
   ~ (forall (S : setting) (D : mdp), Lemma_6_10 D (439 / 1000)) /\
   ~ (forall (S : setting) (D : mdp), Theorem_1 D (1 / 4) 12).

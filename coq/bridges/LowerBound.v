@@ -1,4 +1,4 @@
-(** The statements of the lower bound follow from the exported ones, and the false ones imply theirs. *)
+(** The statements of the lower bound follow from the exported ones, and Lemma 9, which is false, implies its own. *)
 From QVI Require Import exported.Claims bridges.Matching.
 
 Section TrueStatements.
@@ -13,6 +13,13 @@ Section TrueStatements.
   Proof.
     intros Claim z0 z1 p ε t A Q_T Models Positive Budget Accurate.
     conclude (Claim W A Q_T ε γ loop onward p t z0 z1) as Near; [same_as Near | same_as Accurate].
+  Qed.
+
+  Lemma equation_16_follows ε δ : statement_eq_16_repaired ->
+    2 / 5 <= γ -> 0 < ε <= 3 * γ / (1 - γ) / 32 -> 0 < δ < 1 / 6 -> Equation_16 C ε δ.
+  Proof.
+    intros Claim Large Accuracy Confidence z0 z1 A Q_T [Leads Few].
+    conclude (Claim W A Q_T δ ε γ loop onward z0 z1) as Errs. same_as Errs.
   Qed.
 
   (** A coin clamps its probability, so every table gives a model of the repaired class. *)
@@ -74,14 +81,4 @@ Proof.
   specialize (Hand S (as_chains S paying next Chained) z0 z1 p ε count). unfold as_chains in Hand.
   lapply Hand; [clear Hand; intros Likely | clear Hand; hypotheses].
   specialize (Likely ltac:(tauto) ltac:(tauto)). same_as Likely.
-Qed.
-
-Lemma lemma_11_implies : (forall (S : setting) (C : chains), Lemma_11 C) -> statement_lemma_11.
-Proof.
-  intros Hand X A Q_T T δ ε g paying next. usual_forms. intros (Discount & Chained & Given).
-  pose (S := Build_setting X g Discount). apply NNPP. intros [First%Rnot_lt_le Second%Rnot_lt_le]%not_or_and.
-  refine (Rge_not_lt _ _ (Hand S (as_chains S paying next Chained) ε δ T _ _ _ _ _ _ _) _); clear Hand.
-  7: { (* the algorithm shows that the class is solvable *)
-    exists A, Q_T. rewrite norm_by_argmax. intros p [-> | ->]; split; assumption || apply Given. }
-  all: unfold as_chains; hypotheses.
 Qed.

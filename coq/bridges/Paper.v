@@ -1,6 +1,7 @@
 (** The verdicts of Statements.v, from the exported proofs. *)
 From QVI Require Import exported.Claims exported.Proved schemas.RealNumbers meaning.Hypotheses.
-From QVI Require Import bridges.UpperBound bridges.LowerBound bridges.PrintedClass library.Setting.
+From QVI Require Import refutations.Lemma3 refutations.Lemma9 refutations.Ladder refutations.Theorem1.
+From QVI Require Import bridges.UpperBound bridges.LowerBound bridges.Lemma11 bridges.PrintedClass library.Setting.
 
 Theorem true_statements : what_is_true.
 Proof.
@@ -29,21 +30,15 @@ Proof.
   - apply theorem_2_tight_follows, claim_theorem_2_tight.
 Qed.
 
-Theorem no_constants_save_the_printed_class ε0 δ0 c1 c2 : 0 < ε0 -> 0 < δ0 -> 0 < c1 -> 0 < c2 ->
-  ~ (forall (S : setting) (C : chains), Theorem_2 C surely printed_class ε0 δ0 c1 c2).
-Proof. exact (printed_class_fails claim_pooled_estimate ε0 δ0 c1 c2). Qed.
-
-Lemma false_statements_follow :
-  ~ statement_lemma_3 -> ~ statement_lemma_9 -> ~ statement_lemma_11 ->
-  ~ statement_lemma_6_with_0_439 -> ~ statement_theorem_1_with_0_25 -> what_is_false.
+Theorem false_statements : what_is_false.
 Proof.
-  intros Three Nine Eleven Six One. repeat apply conj.
-  - now intros Hand%lemma_3_implies.
-  - now intros Hand%lemma_9_implies.
-  - now intros Hand%lemma_11_implies.
-  - exact no_constants_save_the_printed_class.
-  - now intros Hand%lemma_6_with_0_439_implies.
-  - now intros Hand%theorem_1_with_0_25_implies.
+  repeat apply conj.
+  - intros Hand. apply refutation_lemma_3, lemma_3_implies, Hand.
+  - intros Hand. apply refutation_lemma_9, lemma_9_implies, Hand.
+  - exact (lemma_11_fails claim_eq_16_repaired).
+  - exact (printed_class_fails claim_pooled_estimate).
+  - intros Hand. apply refutation_lemma_6_with_0_439, lemma_6_with_0_439_implies, Hand.
+  - intros Hand. apply refutation_theorem_1_with_0_25, theorem_1_with_0_25_implies, Hand.
 Qed.
 
 (** The lower bounds' last hypothesis can hold: QVI is a correct algorithm, on any class. *)

@@ -41,11 +41,11 @@ Proof.
 Qed.
 
 Lemma printed_class_fails : statement_pooled_estimate -> forall ε0 δ0 c1 c2, 0 < ε0 -> 0 < δ0 -> 0 < c1 -> 0 < c2 ->
-  ~ (forall (S : setting) (C : chains), Theorem_2 C surely printed_class ε0 δ0 c1 c2).
+  ~ (forall (S : setting) (C : chains), every_loop_entered C -> Theorem_2 C surely printed_class ε0 δ0 c1 c2).
 Proof.
   intros Claim ε0 δ0 c1 c2 Hε0 Hδ0 Hc1 Hc2 Printed.
-  destruct (hard_class_exists (1 / 2) (2 * c2 + 4 * c1)) as (S & C & z0 & z1 & Half & Large & Thirds & Loop & _);
-    [lra |].
+  destruct (hard_class_exists (1 / 2) (2 * c2 + 4 * c1))
+    as (S & C & z0 & z1 & Half & Large & Thirds & Entered & Loop & _); [lra |].
   destruct (below_both ε0 (1 / 20)) as (ε & Accuracy & Fine); [lra .. |].
   destruct (below_both (δ0 / N) (1 / 2)) as (δ & Confidence & Sure); [positive .. |].
   assert (Horizon : β = 2) by (unfold β; rewrite Half; field).
@@ -59,7 +59,7 @@ Proof.
   destruct (natural_INR (ceiling needed)) as [t Count]; [split; [assumption | lra] |]. rewrite Count in *.
   assert (Solvable : solvable C surely (printed_class ε) ε δ (INR t)).
   { apply (solvable_by_pooling C z1); [apply INR_lt; simpl; lra |]. intros p [-> | ->]; apply Pooled; nra. }
-  apply (Printed S C) in Solvable; try lra.
+  apply (Printed S C Entered) in Solvable; try lra.
   pose proof (schema_ceiling (β ^ 3 * N / (c1 * ε ^ 2) * ln (N / (c2 * δ)))).
   destruct (Pooled 0) as [TooFew _]; nra.
 Qed.

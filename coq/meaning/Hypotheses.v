@@ -59,6 +59,9 @@ Section Chains.
     - unfold count. rewrite <- !total_add. apply total_ext. intros [i []]; simpl; by_indicators; congruence || lra.
     - rewrite (as_many_as_loops Entry), (as_many_as_loops Sink). change (loops some_chains) with (count Loop). ring.
   Qed.
+
+  Lemma loops_are_entered : every_loop_entered some_chains.
+  Proof. intros [i spot] Looping. simpl in Looping. subst spot. now exists (i, Entry). Qed.
 End Chains.
 
 (** The chains with any staying probabilities are an MDP of the upper bound. *)
@@ -95,12 +98,12 @@ Qed.
 
 (** For any γ of Theorem 2, and as many pairs as one likes. *)
 Theorem hard_class_exists g size : 2 / 5 <= g < 1 -> exists (S : setting) (C : chains) z0 z1,
-  γ = g /\ size <= N /\ N = 3 * loops C /\ leads C z0 z1.
+  γ = g /\ size <= N /\ N = 3 * loops C /\ every_loop_entered C /\ leads C z0 z1.
 Proof.
   intros Discount. destruct (nat_above size) as [n Large].
   destruct (large_finite_type n) as (I & FiniteI & first & l & Distinct & <-).
   exists (chain_setting I first g Discount), (some_chains I first g Discount), (first, Entry), (first, Loop).
-  repeat split; [| apply a_third_are_loops | easy].
+  repeat split; [| apply a_third_are_loops | apply loops_are_entered | easy].
   apply (Rle_trans _ _ _ Large). unfold N, total. rewrite sum_one, <- (map_length (fun i => (i, Loop))).
   apply le_INR, NoDup_incl_length.
   - apply Injective_map_NoDup; [unfold Injective; congruence | assumption].

@@ -22,7 +22,8 @@ Qed.
 
 (** m chains. The pair z0 leads to the loop z1, and z2 is another loop if there is one. *)
 Lemma chains_exist g (m : positive) : 2 / 5 <= g < 1 -> exists (S : setting) (C : chains) z0 z1 z2,
-  γ = g /\ loops C = IZR (Zpos m) /\ N = 3 * loops C /\ leads C z0 z1 /\ loop z2 /\ (m <> 1%positive -> z1 <> z2).
+  γ = g /\ loops C = IZR (Zpos m) /\ N = 3 * loops C /\ leads C z0 z1 /\ loop z2 /\ (m <> 1%positive -> z1 <> z2) /\
+  every_loop_entered C.
 Proof.
   intros Discount. destruct (Pos2Nat.is_succ m) as [top Count].
   pose (first := capped top 0). pose (last := capped top top).
@@ -30,6 +31,7 @@ Proof.
   - now rewrite one_loop_a_chain, size_up_to, <- Count, INR_IZR_INZ, positive_nat_Z.
   - apply a_third_are_loops.
   - intros Several Same%(f_equal (fun z => number (fst z))). simpl in Same. lia.
+  - apply loops_are_entered.
 Qed.
 
 (** * A loop *)
@@ -86,4 +88,4 @@ Ltac staying p H :=
   end.
 
 (** Splits the hypotheses of a statement, and proves those that are in the context or are linear. *)
-Ltac hypotheses C := repeat apply conj; try solve [lra | exact (chained C) | eexists; reflexivity | tauto].
+Ltac easy_hypotheses C := repeat apply conj; try solve [lra | exact (chained C) | eexists; reflexivity | tauto].

@@ -91,7 +91,7 @@ Local Opaque interact.
 Theorem refutation_conditional_independence : ~ statement_conditional_independence.
 Proof.
   intros Claim.
-  destruct (chains_exist (1 / 2) 2) as (S & C & z0 & z1 & z2 & Discount & _ & Pairs & [Loop1 _] & Loop2 & Several);
+  destruct (chains_exist (1 / 2) 2) as (S & C & z0 & z1 & z2 & Discount & _ & Pairs & [Loop1 _] & Loop2 & Several & _);
     [lra |].
   assert (Different : z1 <> z2) by now apply Several.
   pose proof (fun p => errors_are_dependent C z1 z2 Loop1 Loop2 Different p Discount) as Dependent.
@@ -99,5 +99,5 @@ Proof.
   in_notation C Discount Claim. staying (4 / 5) Claim. staying (2 / 3) Claim.
   lapply Claim; clear Claim.
   - intros [Independent | Independent]; revert Independent; apply Dependent; lra.
-  - hypotheses C; apply Dependent; lra.
+  - easy_hypotheses C; apply Dependent; lra.
 Qed.

@@ -85,6 +85,6 @@ Proof.
   in_notation C Discount Claim. staying (13 / 18) Claim. staying (7 / 12) Claim.
   lapply Claim; clear Claim.
   - intros [Errs | Errs]; revert Errs; apply Rle_not_lt, quotient_at_most, Seldom; lra.
-  - hypotheses C.
+  - easy_hypotheses C.
     all: lazymatch goal with |- 25 < _ => numerically 4%Z | _ => apply Seldom; lra end.
 Qed.

@@ -106,7 +106,7 @@ Qed.
 
 (** * The same recursion on ranges *)
 
-Definition digits : Z := 12.
+Definition digits : Z := 11.
 
 Declare Scope range_scope.
 Delimit Scope range_scope with range.

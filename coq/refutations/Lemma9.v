@@ -26,6 +26,6 @@ Theorem refutation_lemma_9 : ~ statement_lemma_9.
 Proof.
   intros Claim. destruct (chains_exist (3 / 4) 1) as (S & C & z0 & z1 & _ & _ & _ & _ & Leads & _); [lra |].
   unfold leads in Leads. specialize (Claim W (7 / 50) (3 / 4) loop onward (8 / 9) 542 z0 z1).
-  lapply Claim; [apply Rle_not_lt | rewrite !rpow_2; hypotheses C].
+  lapply Claim; [apply Rle_not_lt | rewrite !rpow_2; easy_hypotheses C].
   eapply Rle_trans; [apply (shortfall_is_not_rare C); [apply Leads |] |]; numerically 10%Z.
 Qed.

@@ -21,7 +21,7 @@ Proof.
   specialize (Claim W (draw_once z1) (fun _ => Q C (shared (2 / 3))) (1 / 2) γ loop onward 1 z0 z1).
   in_notation C Discount Claim. staying (22 / 9) Claim. staying (2 / 3) Claim.
   destruct Claim as [Errs | [Exists _]].
-  - hypotheses C. apply draws_once.
+  - easy_hypotheses C. apply draws_once.
   - rewrite (Rminus_diag_eq (Q _ _ z0)), Rabs_R0, indicator_false, mean_const in Errs by lra.
     revert Errs. apply Rle_not_lt, Rlt_le, Rdiv_lt_0_compat; [apply exp_pos | lra].
   - lra.

@@ -57,7 +57,7 @@ Proof.
   in_notation C Discount Claim. staying (4 / 5) Claim. staying (2 / 3) Claim. rewrite Pairs, Loops in Claim.
   lapply Claim.
   - apply Rlt_not_le. numerically 4%Z.
-  - hypotheses C.
+  - easy_hypotheses C.
     all: lazymatch goal with |- _ = 1 => apply within_budget | _ => apply (mostly_accurate C z Loop); lra end.
 Qed.
 
@@ -72,10 +72,10 @@ Proof.
   in_notation C Discount Sixteen. staying (4 / 5) Sixteen. staying (2 / 3) Sixteen. rewrite Pairs, Loops in Sixteen.
   lapply Claim; clear Claim.
   - intros [Errs | Errs]; revert Errs; apply Rle_not_lt, (seldom_errs C z Loop); lra.
-  - hypotheses C.
+  - easy_hypotheses C.
     all: lazymatch goal with
          | |- _ = 1 => apply within_budget
          | |- 250 < _ => numerically 4%Z
-         | _ => intros z0 z1 A Q_T [Leads Few]; apply (Sixteen A Q_T z0 z1); clear Sixteen; hypotheses C
+         | _ => intros z0 z1 A Q_T [Leads Few]; apply (Sixteen A Q_T z0 z1); clear Sixteen; easy_hypotheses C
          end.
 Qed.
