@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
 from functools import partial
+from math import copysign, log10
 
 from numeric.inputs import Number, read_integer
 from proofs.definitions import symbols
@@ -14,6 +15,7 @@ from qvi_audit.bounds.scenario import ABOUT_Q_ONLY, Scenario, read_scenario, why
 from qvi_engine.kernel.intervals import Intervals
 
 _EXPONENT_TOLERANCE = 1e-7  # of the bisection for the lower bound, in decimal orders of magnitude
+_GUESSES = 12  # before plain bisection takes over
 
 
 @dataclass(frozen=True)
@@ -99,10 +101,21 @@ def _out_of_reach(scenario: Scenario, total: int) -> tuple[Fraction, LowerBound]
         low, high = 2 * low, low
     if best is None:
         return None
+    guess = _predicted(low, best, total)
+    tries = 0
     while high - low > _EXPONENT_TOLERANCE:
-        middle = (low + high) / 2
+        middle = guess if low < guess < high else (low + high) / 2
         if (bound := bound_at(middle)) is not None and bound.total > total:
             low, best = middle, bound
         else:
             high = middle
+        tries += 1
+        if bound is not None and tries < _GUESSES:
+            guess = _predicted(middle, bound, total)
     return at(low), best
+
+
+def _predicted(exponent: float, bound: LowerBound, total: int) -> float:
+    """Just past where a bound that goes as 1/ε² would meet the budget, so that the next try brackets that point."""
+    step = (log10(2 * bound.total) - log10(2 * total + 1)) / 2
+    return exponent + step + copysign(_EXPONENT_TOLERANCE / 3, step)

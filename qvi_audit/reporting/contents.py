@@ -1,34 +1,43 @@
 """The audit's results, written out once for both the note and the page."""
 
-from collections.abc import Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import replace
 from importlib.resources import files
+from itertools import chain
+from typing import cast
 
 from qvi_audit.render.documents.blocks import Block, Entry, Figure
 from qvi_audit.render.exposition.accounts import Account
-from qvi_audit.render.exposition.articles import Article, with_foundations
+from qvi_audit.render.exposition.articles import Article, Result, with_foundations
 from qvi_audit.reporting.plots import Plot
-from qvi_audit.verdicts.constant_table import Constant
 from qvi_audit.verdicts.verdict import Verdict
 
 ASSETS = files(__package__) / "assets"
 
 
-class Contents:
-    def __init__(self, verdicts: Iterable[Verdict], constants: Sequence[Constant]) -> None:
-        self.verdicts = {verdict.id: verdict for verdict in verdicts}
-        self.constants = constants
-        self.sections = list(dict.fromkeys(verdict.claim.section for verdict in self.verdicts.values()))
+def results_of(verdicts: Iterable[Verdict]) -> list[Result]:
+    """The claims of one section after another, each after the claims and the general facts that it cites."""
+    by_section = defaultdict(list)
+    for verdict in verdicts:
+        by_section[verdict.claim.section].append(Account(verdict).general)
+    return with_foundations(chain(*by_section.values()))
 
-        claims = [Account(verdict).general for section in self.sections for verdict in self.chosen(section=section)]
-        self.results = {result.id: replace(result, notes=()) for result in with_foundations(claims)}  # and the facts
-        self.article = Article(list(self.results.values()), complete=True)
-        self.notation = self.article.notation()
+
+class Contents:
+    def __init__(self, verdicts: Iterable[Verdict]) -> None:
+        self.verdicts = {verdict.id: verdict for verdict in verdicts}
+        self.sections = list(dict.fromkeys(verdict.claim.section for verdict in self.verdicts.values()))
+        self.results = {result.id: replace(result, notes=()) for result in results_of(self.verdicts.values())}
+
+        article = Article(list(self.results.values()), complete=True)
+        self.glossary = article.glossary
+        self.notation = article.notation()
         self.definitions: dict[str, list[Block]] = {}  # those that each result is the first to need
         self.entries: dict[str, Entry] = {}
         for result in self.results.values():
-            *self.definitions[result.id], entry = self.article.entry(result)
-            self.entries |= {result.id: entry} if isinstance(entry, Entry) else {}
+            *self.definitions[result.id], entry = article.entry(result)
+            self.entries[result.id] = cast(Entry, entry)
 
     def chosen(self, **fields: object) -> list[Verdict]:
         """The verdicts whose claims have these values, such as `kind="printed"`."""

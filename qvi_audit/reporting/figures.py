@@ -19,9 +19,9 @@ from proofs.definitions.upper_bounds import lemma_3_remainder
 from qvi_audit.experiments.scaling import measure_scaling
 from qvi_audit.experiments.scaling_figure import scaling_figure
 from qvi_audit.output.images import Axes, Figure, Line2D, image, own_style
-from qvi_audit.reporting.plots import Mark, Plot, marks
+from qvi_audit.reporting.constants import marks
+from qvi_audit.reporting.plots import Mark, Plot
 from qvi_audit.verdicts import registry
-from qvi_audit.verdicts.constant_table import constants
 from qvi_audit.verdicts.verdict import Verdict, judge
 from qvi_engine.evaluation.refutation import NotConfirmed
 from qvi_engine.evaluation.semantics import Evaluator, Instance
@@ -34,7 +34,12 @@ _PRINTED, _PROVED, _FAILS, _QUIET = "#D55E00", "#0072B2", "#C0271C", "#777777"
 _BESIDE: dict[str, Any] = {"textcoords": "offset points", "ha": "center", "fontsize": "small"}
 _MARKS: dict[str, dict[str, Any]] = {
     "printed": {"marker": "s", "color": _PRINTED, "linestyle": ""},
-    "what its step needs, if false steps are granted": {"marker": "|", "color": "black", "linestyle": "", "markersize": 13},
+    "what its step needs, if false steps are granted": {
+        "marker": "|",
+        "color": "black",
+        "linestyle": "",
+        "markersize": 13,
+    },
     "best proved": {"marker": "o", "color": _PROVED, "linestyle": ""},
     "refuted (for Theorem 2, on one class)": {"marker": "x", "color": _FAILS, "linestyle": ""},
 }
@@ -153,4 +158,4 @@ def constants_plot(rows: list[Mark]) -> Plot:
 
 
 if __name__ == "__main__":
-    sys.stdout.buffer.write(constants_plot(marks(constants(main_only=True))).images["svg"])
+    sys.stdout.buffer.write(constants_plot(marks()).images["svg"])

@@ -15,6 +15,7 @@ class Notation:
         shared = [sign for sign in glossary.needed(sign.use for sign in glossary.signs) if sign in glossary.shared]
         shared.sort(key=lambda sign: rank(sign.use) if sign.is_variable and sign.is_standard else inf)
         self._anchors = {sign: f"symbol-{place}" for place, sign in enumerate(shared, start=1)}
+        self._labels = {sign: sign.title or Narrator(glossary, [sign.use]).inline(sign.use) for sign in shared}
         usual = {sign.look: sign for sign in reversed(shared) if sign.is_standard}
         looks = [sign.look for sign in shared]
         self._unusual = {sign for sign in shared if looks.count(sign.look) > 1 and usual.get(sign.look) is not sign}
@@ -26,7 +27,7 @@ class Notation:
             yield Entry(anchor, "symbol", [*body, *self.links([sign.expansion], besides=[sign.use])])
 
     def links(self, formulas: Sequence[Expr], besides: Sequence[Expr] = ()) -> list[Block]:
-        links = [f"[[{self._anchors[sign]}|{self._label(sign)}]]" for sign in self._shown(formulas, besides)]
+        links = [f"[[{self._anchors[sign]}|{self._labels[sign]}]]" for sign in self._shown(formulas, besides)]
         return [Aside(f"Symbols: {', '.join(links)}.")] if links else []
 
     def reminders(self, formulas: Sequence[Expr], besides: Sequence[Expr] = ()) -> list[Block]:
@@ -44,9 +45,6 @@ class Notation:
                 yield sign
             elif sign is not None:
                 yield from self._shared_in([sign.expansion])
-
-    def _label(self, sign: Sign) -> str:
-        return sign.title or Narrator(self._glossary, [sign.use]).inline(sign.use)
 
     def _introduced(self, signs: Sequence[Sign]) -> list[Block]:
         passage = Passage()

@@ -7,11 +7,11 @@ from string import Template
 
 from qvi_audit.render.documents import tex
 from qvi_audit.render.documents.blocks import Aside, Assertion, Block, Entry, Heading, Paragraph, Table
-from qvi_audit.render.documents.constants import described_constants
 from qvi_audit.render.documents.prose import listed, printed_name, sentence
 from qvi_audit.render.documents.tex_displays import environment
 from qvi_audit.render.exposition.articles import Article
 from qvi_audit.reporting import axioms, summary
+from qvi_audit.reporting.constants import Constants
 from qvi_audit.reporting.contents import ASSETS, Contents, figures_on
 from qvi_audit.reporting.plots import Plot
 from qvi_audit.verdicts.verdict import Verdict
@@ -27,8 +27,8 @@ _NUMBERING = (
 )
 
 
-def note(contents: Contents, plots: Sequence[Plot]) -> str:
-    body = NoteWriter([*_Body(contents).blocks(), *_appendix(contents, plots)]).render()
+def note(contents: Contents, constants: Constants, plots: Sequence[Plot]) -> str:
+    body = NoteWriter([*_Body(contents).blocks(constants), *_appendix(contents, constants, plots)]).render()
     template = Template((ASSETS / "note.tex").read_text(encoding="utf-8"))
     return template.substitute(title=tex.escaped(summary.TITLE), subtitle=summary.SUBTITLE, room=ROOM, body=body)
 
@@ -52,10 +52,10 @@ class _Body:
         self.article = Article(list(self.statements.values()))
         self._told: set[str] = set()
 
-    def blocks(self) -> Iterator[Block]:
+    def blocks(self, constants: Constants) -> Iterator[Block]:
         contents = self.contents
         yield Heading("Findings", "findings")
-        yield from summary.findings(contents)
+        yield from summary.findings(contents, constants.gain)
         yield Paragraph(f"**Numbering.** {_NUMBERING}")
         yield summary.errata_table(contents)
 
@@ -75,7 +75,7 @@ class _Body:
             yield from self._sharper_in(section)
 
         yield Heading("The constants", "constants")
-        yield from described_constants([row for row in contents.constants if row.main])
+        yield from constants.main
         yield Heading("What is trusted", "trusted")
         yield from (*summary.TRUSTED, summary.REFERENCES)
 
@@ -128,7 +128,7 @@ def _counterexample(verdict: Verdict) -> str:
     return f"**Counterexample.** It fails at {listed(values)}, as [[{_PAGE_OF}{verdict.id}]] shows."
 
 
-def _appendix(contents: Contents, plots: Sequence[Plot]) -> Iterator[Block]:
+def _appendix(contents: Contents, constants: Constants, plots: Sequence[Plot]) -> Iterator[Block]:
     yield Heading("Appendix: every verdict and proof", "appendix", appendix=True)
     yield Paragraph(
         "Each result follows all that it rests on, down to [[axioms|the textbook facts]] at the end. A result of the "
@@ -151,7 +151,7 @@ def _appendix(contents: Contents, plots: Sequence[Plot]) -> Iterator[Block]:
     yield from figures_on("measured", plots)
     yield Heading("More on the constants", "other-constants")
     yield from figures_on("constants", plots)
-    yield from described_constants([row for row in contents.constants if not row.main])
+    yield from constants.others
     yield Heading("The textbook facts", "axioms")
     yield from axioms.LEGEND
     for name, fact in FACTS.items():

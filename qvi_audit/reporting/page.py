@@ -19,12 +19,12 @@ from qvi_audit.render.documents.blocks import (
     Paragraph,
     Verbatim,
 )
-from qvi_audit.render.documents.constants import described_constants
 from qvi_audit.render.documents.overview import verdict_table
 from qvi_audit.render.documents.prose import listed, printed_name
 from qvi_audit.render.documents.web import folded, tag
 from qvi_audit.render.exposition.articles import Article, Result
 from qvi_audit.reporting import axioms, summary
+from qvi_audit.reporting.constants import Constants
 from qvi_audit.reporting.contents import ASSETS, Contents, figures_on
 from qvi_audit.reporting.graph import NODES, graph, legend
 from qvi_audit.reporting.notation import Notation
@@ -39,9 +39,10 @@ _GRAPH = (
 )
 
 
-def page(contents: Contents, plots: Sequence[Plot]) -> str:
-    blocks = list(_blocks(contents, plots))
-    writer = PageWriter(blocks, _pictures(contents, plots), contents)
+def page(contents: Contents, constants: Constants, plots: Sequence[Plot], statements: dict[str, str]) -> str:
+    """`statements` has the LaTeX of each result's statement."""
+    blocks = list(_blocks(contents, constants, plots))
+    writer = PageWriter(blocks, _pictures(contents, plots), statements)
     statuses = {entry.status for entry in contents.entries.values()}
     kinds = {status: words for status, words in NODES.items() if status in statuses}
     kinds |= {"fact": "general fact", "symbol": "notation", "axiom": "axiom"}
@@ -83,14 +84,14 @@ def _pictures(contents: Contents, plots: Sequence[Plot]) -> dict[str, str]:
     return pictures
 
 
-def _blocks(contents: Contents, plots: Sequence[Plot]) -> Iterator[Block]:
-    notation = Notation(contents.article.glossary)
+def _blocks(contents: Contents, constants: Constants, plots: Sequence[Plot]) -> Iterator[Block]:
+    notation = Notation(contents.glossary)
 
     def entries(identifiers: Iterable[str]) -> Iterator[Entry]:
         return (_linked(contents, identifier, notation, plots) for identifier in identifiers)
 
     yield Heading("Findings", "findings")
-    yield from summary.findings(contents)
+    yield from summary.findings(contents, constants.gain)
     yield Heading("Errata", "errata")
     yield summary.errata_table(contents)
     yield Heading("What rests on what", "graph")
@@ -99,9 +100,9 @@ def _blocks(contents: Contents, plots: Sequence[Plot]) -> Iterator[Block]:
 
     yield Heading("The constants", "constants")
     yield from figures_on("constants", plots)
-    yield from described_constants([row for row in contents.constants if row.main])
+    yield from constants.main
     yield Heading("The other constants", "other-constants", level=2)
-    yield from described_constants([row for row in contents.constants if not row.main])
+    yield from constants.others
     yield Heading("Measured error", "measured")
     yield from figures_on("measured", plots)
 
@@ -159,9 +160,9 @@ def _axioms(contents: Contents) -> Iterator[Entry]:
 class PageWriter(web.WebWriter):
     """It gathers the blocks into sections, and gives each result its buttons."""
 
-    def __init__(self, blocks: Sequence[Block], pictures: dict[str, str], contents: Contents) -> None:
+    def __init__(self, blocks: Sequence[Block], pictures: dict[str, str], statements: dict[str, str]) -> None:
         super().__init__(blocks, pictures)
-        self._contents = contents
+        self._statements = statements
 
     def render(self) -> str:
         starts = [place for place, block in enumerate(self.blocks) if isinstance(block, Heading)]
@@ -175,8 +176,8 @@ class PageWriter(web.WebWriter):
 
     def _block(self, block: Block) -> str:
         match block:
-            case Entry(body=[Assertion() as statement, *rest]) if block.id in self._contents.results:
-                buttons = self._buttons(self._contents.results[block.id])
+            case Entry(body=[Assertion() as statement, *rest]) if block.id in self._statements:
+                buttons = self._buttons(block)
                 content = tag("div", self._joined(statement.body), class_="statement") + self._joined(rest) + buttons
                 title = self._title(statement)
                 content = folded(title, content) if block.status == "fact" else title + content
@@ -187,18 +188,24 @@ class PageWriter(web.WebWriter):
                 return folded("As the kernel's code has it", super()._block(block))
         return super()._block(block)
 
-    def _buttons(self, result: Result) -> str:
+    def _buttons(self, entry: Entry) -> str:
         """Each is followed by the LaTeX that it copies."""
-        hint = Aside(f"`qvi-audit latex {result.id} --self-contained` adds all that this rests on.")
-        parts = {"statement": Article([result.without_evidence()]).blocks()}
-        for block in self._contents.entries[result.id].body:
+        hint = Aside(f"`qvi-audit latex {entry.id} --self-contained` adds all that this rests on.")
+        parts = {"statement": self._statements[entry.id]}
+        for block in entry.body:
             if isinstance(block, Justification):
-                parts[block.name.lower()] = [hint, block]
+                argument = [part for part in block.body if not isinstance(part, Aside | Figure)]
+                parts[block.name.lower()] = _latex([hint, replace(block, body=argument)])
         buttons = (
-            tag("button", f"Copy {part} as LaTeX", type="button") + tag("pre", escape(_latex(blocks)), hidden="")
-            for part, blocks in parts.items()
+            tag("button", f"Copy {part} as LaTeX", type="button") + tag("pre", escape(latex), hidden="")
+            for part, latex in parts.items()
         )
         return tag("div", "".join(buttons), class_="copy")
+
+
+def statements_in_latex(results: Iterable[Result]) -> dict[str, str]:
+    """Each after the notation and the definitions that it needs, so that it can be pasted alone."""
+    return {result.id: _latex(Article([result.without_evidence()]).blocks()) for result in results}
 
 
 def _latex(blocks: Sequence[Block]) -> str:

@@ -1,6 +1,8 @@
 """Writing the report's files."""
 
+import sys
 from contextlib import ExitStack
+from multiprocessing import get_context
 from os import PathLike
 from pathlib import Path
 
@@ -8,12 +10,12 @@ from joblib.externals.loky import ProcessPoolExecutor
 
 from numeric.inputs import InputError
 from qvi_audit.output.atomic import replacing
-from qvi_audit.reporting.contents import Contents
+from qvi_audit.reporting.constants import marks, reported_constants
+from qvi_audit.reporting.contents import Contents, results_of
 from qvi_audit.reporting.note import note
-from qvi_audit.reporting.page import page
-from qvi_audit.reporting.plots import Mark, Plot, marks
+from qvi_audit.reporting.page import page, statements_in_latex
+from qvi_audit.reporting.plots import Mark, Plot
 from qvi_audit.results.auditing import audit
-from qvi_audit.verdicts.constant_table import constants
 
 
 def write_report(directory: str | PathLike[str]) -> list[Path]:
@@ -36,20 +38,33 @@ def write_report(directory: str | PathLike[str]) -> list[Path]:
 
 
 def report_files() -> dict[str, bytes]:
-    """A second process draws the figures meanwhile, and only that one imports matplotlib."""
-    with ProcessPoolExecutor(max_workers=1) as painter:
+    """One helper draws the figures. Another, which starts from the audit's verdicts, does the constants."""
+    with _helper() as painter, _helper() as checker:
         measured = painter.submit(_measured_plots)
         result = audit()
         if not result.passed:
             raise InputError("the report's findings presume the verdicts that the claims pin; see `qvi-audit audit`")
-        compared = painter.submit(_constants_plot, marks(constants(main_only=True)))
-        contents = Contents(result, constants())
+        marked, reported, statements = map(checker.submit, (marks, reported_constants, _statements))
+        contents = Contents(result)
+        compared = painter.submit(_constants_plot, marked.result())
         plots = [*measured.result(), compared.result()]
+        latex = note(contents, reported.result(), plots)
+        html = page(contents, reported.result(), plots, statements.result())
     figures = {f"{plot.name}.{kind}": image for plot in plots for kind, image in plot.images.items()}
-    return {"index.html": page(contents, plots).encode(), "audit.tex": note(contents, plots).encode(), **figures}
+    return {"index.html": html.encode(), "audit.tex": latex.encode(), **figures}
+
+
+def _helper() -> ProcessPoolExecutor:
+    """It starts with its first task. Where forking is safe it inherits what is proved by then; else it proves anew."""
+    return ProcessPoolExecutor(max_workers=1, context=get_context("fork") if sys.platform == "linux" else None)
+
+
+def _statements() -> dict[str, str]:
+    return statements_in_latex(results_of(audit()))
 
 
 def _measured_plots() -> list[Plot]:
+    """Only the helper that draws imports matplotlib."""
     from qvi_audit.reporting.figures import measured_plots
 
     return measured_plots()

@@ -3,12 +3,10 @@
 from collections.abc import Iterator
 
 from qvi_audit.render.documents.blocks import Block, Bullets, Paragraph, References, Table
-from qvi_audit.render.documents.constants import with_decimal
 from qvi_audit.render.documents.prose import PAPER, SOURCE, links, sentence
 from qvi_audit.render.documents.sources import REFERENCE
 from qvi_audit.render.exposition.accounts import status
 from qvi_audit.reporting.contents import Contents
-from qvi_audit.verdicts.constant_table import gap_between_bounds
 from qvi_audit.verdicts.verdict import Verdict
 
 TITLE = "An audit of “On the Sample Complexity of Reinforcement Learning with a Generative Model”"
@@ -66,7 +64,7 @@ def credited(prose: str) -> str:
     return " ".join([prose, *cited])
 
 
-def findings(contents: Contents) -> list[Block]:
+def findings(contents: Contents, gain: str) -> list[Block]:
     """For an audit that gives the verdicts that its claims pin."""
     false_lemmas = [verdict for verdict in contents.errata if verdict.claim.main]
     steps = len(contents.errata) - len(false_lemmas)
@@ -84,7 +82,7 @@ def findings(contents: Contents) -> list[Block]:
             ]
         ),
         Paragraph(_gaps(contents)),
-        Paragraph(_sharper(contents)),
+        Paragraph(f"**Sharper bounds.** {gain} The audit also bounds [[policy-qvi|the loss of the greedy policy]]."),
         Paragraph(_SCOPE),
     ]
 
@@ -125,19 +123,4 @@ def _gaps(contents: Contents) -> str:
     return (
         f"**Gaps.** {links(lemmas)} are true, but their printed proofs rest on a step that fails, as do those of the "
         "theorems. Each is proved here by another route."
-    )
-
-
-def _sharper(contents: Contents) -> str:
-    main = {row.name: row for row in contents.constants}
-    upper, lower = (
-        f"${row.symbol.latex}$ falls from {with_decimal(row.printed)} to "
-        f"[[{row.best_claim}|{with_decimal(row.best_proved)}]]"
-        for row in (main["c"], main["c1"])
-    )
-    printed, proved = gap_between_bounds()
-    return (
-        f"**Sharper bounds.** In Theorem 1, {upper}. In Theorem 2, for small $\\varepsilon$ and $\\delta$, {lower}. "
-        f"Logarithms apart, the two bounds then differ by a factor of {float(proved):.1f}, where the paper's differ by "
-        f"{int(printed):,}. The audit also bounds [[policy-qvi|the loss of the greedy policy]]."
     )
