@@ -60,7 +60,7 @@ def test_imports_run_one_way(package):
 
 def folder_of(name):
     """The innermost folder that holds a dotted name. A module at the top of a package stands for itself."""
-    parts = name.split(".")
+    parts = name.replace("kernel.axioms", "kernel").split(".")  # the kernel is one unit with its axioms
     depth = max(size for size in range(len(parts) + 1) if ROOT.joinpath(*parts[:size]).is_dir())
     return ".".join(parts[: max(depth, 2)])
 

@@ -60,8 +60,8 @@ def rounded_value(value: Expr, rounding: str, digits: int) -> float:
 def constants(main_only: bool = False) -> list[Constant]:
     """The table: the main constants and then the others, each in the order of the paper."""
     entries = [(claim, entry) for claim in registry.claims().values() for entry in claim.tunable]
-    main = [_row(claim, entry) for claim, entry in entries if entry.main]
-    return main if main_only else main + [_row(claim, entry) for claim, entry in entries if not entry.main]
+    main = [constant(claim, entry) for claim, entry in entries if entry.main]
+    return main if main_only else main + [constant(claim, entry) for claim, entry in entries if not entry.main]
 
 
 def gap_between_bounds() -> tuple[Expr, Expr]:
@@ -71,7 +71,7 @@ def gap_between_bounds() -> tuple[Expr, Expr]:
 
 
 @cache
-def _row(claim: Claim, entry: Tunable) -> Constant:
+def constant(claim: Claim, entry: Tunable) -> Constant:
     step = registry.claim(entry.earned_in)
     printed = claim.settings()[entry.name].doit()
     symbol = define(entry.name, entry.latex, lambda: printed)

@@ -5,11 +5,14 @@ import json
 from collections.abc import Iterator
 from decimal import ROUND_CEILING, ROUND_FLOOR
 from fractions import Fraction
+from functools import partial
 from textwrap import fill
 from typing import Any
 
 from qvi_audit.bounds.enclosures import decimal
-from qvi_audit.verdicts.constant_table import Constant, constants, gap_between_bounds, rounded_value
+from qvi_audit.verdicts import registry
+from qvi_audit.verdicts.constant_table import Constant, constant, rounded_value
+from qvi_audit.verdicts.sections import for_each_claim
 from qvi_engine.statements.notation import Expr
 from qvi_engine.typeset import text
 
@@ -28,13 +31,27 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
+    everything = arguments.all or arguments.json
+    found = [entry for entries in for_each_claim(partial(_described, everything)) for entry in entries]
+    found.sort(key=lambda entry: not entry[0]["main"])
+    rows = {fields["name"]: fields for fields, _ in found}
+    paper, proved = (rows["c"][key] * rows["c1"][key] for key in ("printed", "best_proved"))
     if arguments.json:
-        paper, proved = map(float, gap_between_bounds())
-        rows = [_as_dict(row) for row in constants()]
-        print(json.dumps({"constants": rows, "upper_over_lower": {"paper": paper, "proved": proved}}, indent=2))
-    else:
-        print("\n".join(_lines(arguments.all)))
+        gap = {"paper": paper, "proved": proved}
+        print(json.dumps({"constants": list(rows.values()), "upper_over_lower": gap}, indent=2))
+        return 0
+    print(*(paragraph for _, paragraph in found), fill(_METHOD, _COLUMNS), sep="\n\n")
+    print(f"Upper bound over lower bound, c × c₁: {paper:,.0f} in the paper, {proved:.1f} proved here.")
+    if not everything:
+        print("`qvi-audit constants --all` adds the constants of the lemmas.")
     return 0
+
+
+def _described(everything: bool, identifier: str) -> list[tuple[dict[str, Any], str]]:
+    """Each constant of a claim, as JSON and as text."""
+    claim = registry.claim(identifier)
+    rows = (constant(claim, entry) for entry in claim.tunable if everything or entry.main)
+    return [(_as_dict(row), "\n".join(_lines(row))) for row in rows]
 
 
 def _as_dict(row: Constant) -> dict[str, Any]:
@@ -86,14 +103,7 @@ def _rows(row: Constant) -> Iterator[tuple[str, str]]:
         yield "best refuted", f"{_number(row.best_refuted, ROUND_FLOOR)} ({_source(row, row.refuted_claim)})"
 
 
-def _lines(everything: bool) -> Iterator[str]:
-    for row in constants(main_only=not everything):
-        yield f"{text(row.symbol)} in {row.claim}, as in  {text(row.formula)}"
-        for label, value in (*_rows(row), ("to try another", f"qvi-audit audit {row.claim} --set {row.name}=VALUE")):
-            yield fill(value, _COLUMNS, initial_indent=f"  {label:<17}", subsequent_indent=" " * 19)
-        yield ""
-    paper, proved = gap_between_bounds()
-    yield fill(_METHOD, _COLUMNS)
-    yield f"Upper bound over lower bound, c × c₁: {int(paper):,} in the paper, {float(proved):.1f} proved here."
-    if not everything:
-        yield "`qvi-audit constants --all` adds the constants of the lemmas."
+def _lines(row: Constant) -> Iterator[str]:
+    yield f"{text(row.symbol)} in {row.claim}, as in  {text(row.formula)}"
+    for label, value in (*_rows(row), ("to try another", f"qvi-audit audit {row.claim} --set {row.name}=VALUE")):
+        yield fill(value, _COLUMNS, initial_indent=f"  {label:<17}", subsequent_indent=" " * 19)
