@@ -7,7 +7,7 @@ from qvi_audit.render.documents.blocks import Heading, Paragraph, Table
 from qvi_audit.render.documents.prose import KINDS
 from qvi_audit.results.auditing import audit
 from qvi_audit.verdicts.verdict import Verdict
-from qvi_engine.typeset import Typesetter
+from qvi_engine.typeset import Typesetter, closed_in_print
 
 _OPENING = (
     Heading("Map of the paper", "map"),
@@ -36,7 +36,7 @@ def _row(verdict: Verdict) -> list[str]:
     return [
         claim.place,
         f"`{claim.id}`\n{claim.title}",
-        "\n".join(f"${setter(conclusion)}$" for conclusion in verdict.checked.then),
+        "\n".join(f"${setter(closed_in_print(conclusion))}$" for conclusion in verdict.checked.then),
         verdict.statement if verdict.statement == "proved" else f"**{verdict.statement}**",
         printed or ", ".join(f"`{other}`" for other in claim.replaces),
         f"[[{claim.module}|{PurePosixPath(claim.module).name}]]",

@@ -9,7 +9,7 @@ import pytest
 import sympy
 
 import qvi_audit
-from proofs.prelude import a, at_most, b, c, d, define, delta, lemma
+from proofs.prelude import P, a, at_most, b, beta, c, d, define, delta, epsilon, f, gamma, lemma, r, variable
 from qvi_audit.render.documents import terminal
 from qvi_audit.render.documents.blocks import assertions
 from qvi_audit.render.exposition.accounts import Account
@@ -18,7 +18,8 @@ from qvi_audit.render.exposition.glossary import walk
 from qvi_audit.render.exposition.passages import Narrator
 from qvi_audit.verdicts import registry
 from qvi_audit.verdicts.verdict import judge
-from qvi_engine.statements.notation import as_written, to_term
+from qvi_engine.statements.notation import OPERATORS, Operator, as_written, to_term
+from qvi_engine.statements.operators import any_of, implies, optimal, total
 from qvi_engine.statements.statement import Statement
 from qvi_engine.typeset import Typesetter, text
 from qvi_engine.typeset.parsing import parse
@@ -187,3 +188,35 @@ def test_a_counterexample_gives_both_sides_for_each_reading():
     assert shown.count("Another reading.") == len(registry.claim("lemma-3").other_readings)
     left, right = re.search(r"≈ (0\.9999\d+) ≤ (0\.9999\d+) ≈", flat(qvi_audit.show("lemma-9"))).groups()
     assert float(left) < float(right)
+
+
+def stated(*conclusions):
+    blocks = Article([Result("own", "Claim", "A title", Statement([], conclusions))]).blocks()
+    return " ".join(terminal.render(blocks).split())
+
+
+def test_a_hidden_argument_is_named_unless_it_is_the_usual_one():
+    with as_written():
+        assert text(optimal(P, r, sympy.Integer(0))) == "Q*_P[discount 0]"
+        assert text(optimal(P, gamma, gamma)) == "Q*_P[reward γ]" and text(optimal(P, r, gamma)) == "Q*_P"
+
+
+def test_a_connective_shows_that_it_is_meant_pair_by_pair():
+    with as_written():
+        assert "∀z: f ≥ 0 or f < 0" in stated(any_of(f >= 0, f < 0))
+        assert "∀z: f ≥ 0 ⇒ ∑_z f ≥ 0" in stated(implies(f >= 0, total(f) >= 0))
+        assert "∀" not in stated(f >= 0, any_of(a >= 0, a < 0))
+
+
+def test_a_symbol_never_passes_for_another():
+    with as_written():
+        assert "γ′ < β" in stated(variable("discount", r"\gamma") < beta)  # the real one hides in beta
+        assert "ε′ < ε" in stated(variable("eps", r"\epsilon") < epsilon)
+        assert "ab < a·b" in stated(variable("ab") < a * b)
+        assert "Let κ = 1.386" in stated(define("kappa", "1.39", lambda: sympy.Rational(1386, 1000)) < a)
+
+
+def test_an_operator_named_like_a_function_does_not_replace_it(monkeypatch):
+    monkeypatch.setitem(OPERATORS, "log", Operator(r"\log_2(#1)", abs, shorthand_for=lambda value: value))
+    with as_written():
+        assert stated(sympy.log(a) < 1).endswith("We have log(a) < 1.")

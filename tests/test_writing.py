@@ -28,7 +28,7 @@ from qvi_engine.claims.claim import Claim
 from qvi_engine.evaluation.semantics import Evaluator
 from qvi_engine.statements.notation import as_written, to_term, variable
 from qvi_engine.statements.statement import Statement
-from qvi_engine.typeset import text
+from qvi_engine.typeset import closed_in_print, text
 
 every_claim = pytest.mark.parametrize("claim", registry.claims().values(), ids=lambda claim: claim.id)
 
@@ -48,7 +48,7 @@ def test_show_prints_every_hypothesis_and_conclusion(claim):
     article = Article([stated])
     shown = squeezed(terminal.render(article.entry(stated)[-1].body[:1]))
     narrator = Narrator(article.glossary, stated.written)
-    for part in conjuncts([*stated.statement.given, *stated.statement.then]):
+    for part in conjuncts(map(closed_in_print, [*stated.statement.given, *stated.statement.then])):
         with as_written():
             forms = [part, part.reversed] if part.is_Relational else [part]
         assert any(squeezed(narrator.formula(form).text()) in shown for form in forms), part
@@ -190,7 +190,7 @@ def test_text_stays_text():
 
 
 def test_a_users_claim_stays_text_and_is_not_the_papers():
-    own = Claim("lemma-5", r"$\input{/etc/hostname}$ <i> \end{document}", place="Lemma 5", finding="a\n\\def\\b")
+    own = Claim("mine", r"$\input{/etc/hostname}$ <i> \end{document}", place="Lemma 5", finding="a\n\\def\\b")
     own.statement(lambda: Statement([], [variable("y", r"\write18{y}") ** 2 >= 0]))
     own.derivation(lambda proof: proof.step(proof.goal, why=r"By $\csname x$ <script>,"))
     visible = re.sub(r"(?m)^%.*", "", qvi_audit.latex(own))

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from qvi_audit.render.documents import terminal, tex
-from qvi_audit.render.documents.blocks import Block, Outline, Paragraph
+from qvi_audit.render.documents.blocks import Block, Paragraph, Sketch
 from qvi_audit.render.documents.prose import Style
 from qvi_engine.kernel.terms import Term
 from qvi_engine.provers.inequalities.explain import OutlineLine, sentence
@@ -13,7 +13,7 @@ from qvi_engine.typeset import Typesetter
 from qvi_engine.typeset.to_latex import verbatim
 
 
-def _outlines(*parts: Sequence[OutlineLine]) -> list[Outline]:
+def _outlines(*parts: Sequence[OutlineLine]) -> list[Sketch]:
     """No two symbols in them print alike."""
     formulas = {
         word: expression(word) for part in parts for line in part for word in line.words if isinstance(word, Term)
@@ -23,7 +23,7 @@ def _outlines(*parts: Sequence[OutlineLine]) -> list[Outline]:
     def prose(line: OutlineLine) -> str:
         return sentence(line.words, lambda term: f"${setter(formulas[term])}$", _unmarked)
 
-    return [Outline([(line.depth, prose(line)) for line in part]) for part in parts]
+    return [Sketch([(line.depth, prose(line)) for line in part]) for part in parts]
 
 
 def _unmarked(words: str) -> str:

@@ -12,6 +12,7 @@ from qvi_audit.render.exposition.passages import Narrator
 from qvi_audit.results.auditing import Audit
 from qvi_engine.statements.notation import Expr
 from qvi_engine.tactics.record import Calculation, Defined, Derivation, Remark, Supposed
+from qvi_engine.typeset import closed_in_print
 
 
 def described(account: Account) -> dict[str, Any]:
@@ -25,8 +26,8 @@ def described(account: Account) -> dict[str, Any]:
         "parameters": {name.name: str(value) for name, value in account.case.values.items()} if account.case else {},
         "proved_as_shown": not account.warning,
         "cautions": [terminal.prose(caution) for caution in account.case.cautions] if account.case else [],
-        "given": [_written(hypothesis, narrator) for hypothesis in stated.statement.given],
-        "then": [_written(conclusion, narrator) for conclusion in stated.statement.then],
+        "given": [_written(closed_in_print(hypothesis), narrator) for hypothesis in stated.statement.given],
+        "then": [_written(closed_in_print(conclusion), narrator) for conclusion in stated.statement.then],
         "where": [_written(sign.equation(), narrator) for sign in sorted(defined, key=lambda sign: sign.is_standard)],
         "idea": terminal.prose(derivation.idea) or None if derivation else None,
         "steps": list(_steps(account.general, derivation)) if derivation else [],

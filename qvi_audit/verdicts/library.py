@@ -7,7 +7,7 @@ from qvi_audit.verdicts import registry
 from qvi_engine.claims.claim import Claim
 from qvi_engine.tactics.lemma import Lemma
 from qvi_engine.tactics.reading_back import variables_in
-from qvi_engine.typeset import text
+from qvi_engine.typeset import closed_in_print, text
 
 
 @dataclass(frozen=True)
@@ -40,8 +40,10 @@ def _entry(claim: Claim) -> Citable:
 
     module = "proofs.prelude" if name_in("proofs.prelude") else claim.defined_in
     statement = claim.stated()
-    then = " and ".join(map(text, statement.then))
-    line = f"{', '.join(map(text, statement.given))}  ⊢  {then}" if statement.given else then
+    then = " and ".join(text(closed_in_print(part)) for part in statement.then)
+    line = (
+        f"{', '.join(text(closed_in_print(part)) for part in statement.given)}  ⊢  {then}" if statement.given else then
+    )
     names = variables_in([*statement.given, *statement.then])
     variables = [name.name for name in names if name.variable in statement.term.free]
     return Citable(claim.id, claim.title, line, name_in(module) or "", module, variables)

@@ -13,6 +13,7 @@ from itertools import count
 from typing import Any, TypeAlias
 
 import sympy
+from sympy.core.function import AppliedUndef
 from sympy.core.parameters import evaluate
 from sympy.logic.boolalg import BooleanAtom
 
@@ -247,11 +248,16 @@ def _meaningless(value: object) -> TypeError:
     return TypeError(f"{value!r} has no exact meaning{advice}")
 
 
+def operator_of(expression: Expr) -> Operator | None:
+    """The declared operator that it applies. One named `log` is not SymPy's logarithm."""
+    return OPERATORS.get(expression.func.__name__) if isinstance(expression, AppliedUndef) else None
+
+
 def unfolded_once(expression: Expr) -> Expr:
     """What an abbreviation or a shorthand stands for. Anything else is returned as it is."""
     if isinstance(expression, Name):
         return expression.definition if expression.variable is None else expression
-    declared = OPERATORS.get(expression.func.__name__)
+    declared = operator_of(expression)
     if declared is None or declared.shorthand_for is None:
         return expression
     with as_written():

@@ -184,7 +184,7 @@ def second_moment(model: Term, policy: Term, factor: Term, reward: Term) -> Term
 
 @operator(
     r"Q^*_{#1}",
-    means="the optimal action-value function of the model $#1$. A reward other than $r$ follows it in square brackets",
+    means="the optimal action-value function of the model $#1$",
     parameters=lambda: [_mdp.P, _mdp.r, _mdp.gamma],
 )
 def optimal(model: Term, reward: Term, discount: Term) -> Term:

@@ -5,10 +5,11 @@ writer works from that tree. Functions of the pair and the state are written wit
 """
 
 from qvi_engine.statements.notation import Expr
+from qvi_engine.typeset.closing import closed_in_print
 from qvi_engine.typeset.formula import Formula
 from qvi_engine.typeset.typesetter import Typesetter
 
-__all__ = ["Formula", "Typesetter", "latex", "text"]
+__all__ = ["Formula", "Typesetter", "closed_in_print", "latex", "text"]
 
 
 def latex(expression: Expr, display: bool = True) -> str:

@@ -3,17 +3,23 @@
 import re
 from collections.abc import Iterable, Iterator
 from decimal import Decimal
+from fractions import Fraction
+from functools import cache
 from itertools import count
 
 import sympy
 
+from qvi_engine.kernel.signature import REAL
 from qvi_engine.statements.notation import Expr, Name, to_term
+from qvi_engine.typeset import to_text
 from qvi_engine.typeset.glyphs import GREEK, TYPED
+from qvi_engine.typeset.parsing import parse
 from qvi_engine.typeset.to_latex import verbatim
 
 PLACEHOLDER = "placeholder"  # the name of an argument in a definition, whose letter is free again after it
 CIRCLE = r"\boldsymbol{\pi}"  # the number, where a policy is called pi too
 
+_NUMERAL = re.compile(r"(\d{1,200}(?:\.\d+)?)(?: \\cdot 10\^\{(-?\d{1,5})\})?")
 _LETTERS = {name: "\\" + name for name in GREEK} | {"epsilon": r"\varepsilon"}
 _LETTERS |= {letter: glyph.latex for letter, glyph in TYPED.items() if glyph.latex[1:] in GREEK}
 
@@ -24,9 +30,21 @@ def _letter(name: str) -> str | None:
     return _LETTERS.get(name) or (rf"\mathrm{{{name}}}" if re.fullmatch("[A-Za-z]+", name) else None)
 
 
+def is_numeral(latex: str) -> bool:
+    return bool(_NUMERAL.fullmatch(latex))
+
+
+def _misleads(name: Name) -> bool:
+    """It would print as nothing, or as a number that it is not."""
+    if not (numeral := _NUMERAL.fullmatch(name.latex)):
+        return not parse(name.latex)
+    value = Fraction(numeral[1]) * Fraction(10) ** int(numeral[2] or 0)
+    return to_term(name).type == REAL and to_term(name) is not to_term(value)
+
+
 def usual(symbol: Expr) -> str:
-    if isinstance(symbol, Name):
-        return symbol.latex
+    if isinstance(symbol, Name) and not _misleads(symbol):
+        return rf"\mathrm{{{symbol.latex}}}" if re.fullmatch("[A-Za-z]{2,}", symbol.latex) else symbol.latex
     if symbol is sympy.pi:
         return r"\pi"
     match = re.fullmatch(r"([^\W\d_]+)(?:_([^\W_]+)|(\d+))?", symbol.name)
@@ -45,9 +63,10 @@ def _candidates(symbol: Expr) -> Iterator[str]:
     yield from ((f"({first})" if "^" in first else first) + "'" * primes for primes in count(1))
 
 
+@cache
 def appearance(latex: str) -> str:
-    """Equal for two ways of typing one symbol."""
-    return re.sub(r"[{}\s]|\\mathrm|wide|\\[bB]igg?[lr]", "", latex)
+    """Equal for two symbols that print alike in any medium. A terminal tells the fewest apart."""
+    return to_text.write(parse(latex)).replace(" ", "")
 
 
 def spellings(symbols: Iterable[Expr]) -> dict[Expr, str]:

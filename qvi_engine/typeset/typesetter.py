@@ -5,14 +5,15 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from functools import cache, partial
+from inspect import signature
 from itertools import chain, pairwise
 
 import sympy
 from sympy.logic.boolalg import BooleanAtom
 
 from qvi_engine.kernel.signature import PROP
-from qvi_engine.statements.mdp import gamma, r, x, z
-from qvi_engine.statements.notation import OPERATORS, Expr, Name, as_written, to_term
+from qvi_engine.statements.mdp import x, z
+from qvi_engine.statements.notation import Expr, Name, Operator, as_written, operator_of, to_term
 from qvi_engine.statements.operators import for_all
 from qvi_engine.typeset import spelling, to_latex
 from qvi_engine.typeset.formula import Formula
@@ -37,12 +38,12 @@ _TEMPLATES = {
     "Or": ("#*", r" \text{ or } "),
     "Not": (r"\text{not } #1", ""),
     "Implies": (r"#1 \Rightarrow #2", ""),
-    "defined_as": ("#1 = #2", ""),
-    "stands_for": (r"#1 \iff #2", ""),
-    "law_of": (r"\mathbb{P}_{#1} = #2", ""),
-    "at_every": (r"\forall #1\colon #2", ""),
+    "defined as": ("#1 = #2", ""),
+    "stands for": (r"#1 \iff #2", ""),
+    "law of": (r"\mathbb{P}_{#1} = #2", ""),
+    "at every": (r"\forall #1\colon #2", ""),
 }
-defined_as, stands_for, law_of, _at_every = map(sympy.Function, ("defined_as", "stands_for", "law_of", "at_every"))
+defined_as, stands_for, law_of, _at_every = map(sympy.Function, ("defined as", "stands for", "law of", "at every"))
 _CONSTANTS = {sympy.E: "e", sympy.oo: r"\infty"}
 _SHORT = 9  # ems of an argument of log that still reads well with a slash
 
@@ -61,8 +62,7 @@ class Typesetter:
     def __init__(self, expressions: Iterable[Expr], bold_pi: bool = False) -> None:
         """With `bold_pi`, the number is marked even if no policy is among the expressions."""
         self.spellings = spelling.spellings(symbols_in(expressions)) | ({sympy.pi: spelling.CIRCLE} if bold_pi else {})
-        plain = (latex for symbol, latex in self.spellings.items() if not isinstance(symbol, Name))
-        self._dotted = any(_is_word(parse(latex)) for latex in plain)  # beside a symbol `ab`, a times b needs its dot
+        self._dotted = _could_spell_a_word(self.spellings)
         self._boxes: dict[tuple[Expr, bool], Box] = {}
 
     def __call__(self, expression: Expr) -> str:
@@ -109,26 +109,23 @@ class Typesetter:
             return Box.of((Words(str(expression).lower()),))
         if expression.is_Atom:
             return Box.of(parse(_CONSTANTS.get(expression) or sympy.latex(expression)))
-        return self._applied(expression.func.__name__, _quantified(expression), stacked)
+        return self._applied(expression.func.__name__, operator_of(expression), _quantified(expression), stacked)
 
-    def _applied(self, name: str, arguments: Sequence[Expr], stacked: bool) -> Box:
-        if name in OPERATORS:
-            template, separator = OPERATORS[name].latex, OPERATORS[name].separator
+    def _applied(self, name: str, operator: Operator | None, arguments: Sequence[Expr], stacked: bool) -> Box:
+        if operator is not None:
+            template, separator = operator.latex + _unshown(operator, arguments), operator.separator
         else:
             template, separator = _TEMPLATES.get(name, (to_latex.verbatim(name) + "(#*)", ", "))
         if name in ("all_of", "any_of"):
             inner = [part.args if part.func.__name__ == name and part.args else [part] for part in arguments]
             if list(chain(*inner)) != list(arguments):
-                return self._applied(name, list(chain(*inner)), stacked)
+                return self._applied(name, operator, list(chain(*inner)), stacked)
             if len(arguments) <= 1:
                 return self.box(arguments[0] if arguments else sympy.sympify(name == "all_of"), stacked)
-        if name == "log" and len(arguments) == 2:
+        if operator is None and name == "log" and len(arguments) == 2:
             template = r"\log_{#2}(#1)"
         if name == "log" and width(self.box(arguments[0], False).row) <= _SHORT:
             stacked = False
-        unshown = [place for place in range(1, len(arguments) + 1) if not re.search(rf"#(\*|\[?{place})", template)]
-        if unusual := [f"#{place}" for place in unshown if arguments[place - 1] not in (r, gamma)]:
-            template += f"[{', '.join(unusual)}]"
         if "#*" in template:
             return self._listed(template, separator, arguments, stacked)
         return self._filled(template, arguments, stacked)
@@ -220,6 +217,26 @@ class Typesetter:
         return Box((box.with_scripts((script,)),), Strength.FACTOR)
 
 
+def _could_spell_a_word(spellings: dict[Expr, str]) -> bool:
+    """Beside a symbol `ab`, the product of a and b needs its dot."""
+    looks = {symbol: spelling.appearance(latex) for symbol, latex in spellings.items()}
+    words = [symbol for symbol, latex in spellings.items() if _is_word(parse(latex))]
+    return any(not isinstance(word, Name) or set(looks[word]) <= set(looks.values()) for word in words)
+
+
+def _unshown(operator: Operator, arguments: Sequence[Expr]) -> str:
+    """A template for the arguments that the operator's own leaves out, by name, unless they are its parameters."""
+    hidden = [place for place in range(len(arguments)) if not re.search(rf"#(\*|\[?{place + 1})", operator.latex)]
+    if not hidden:
+        return ""
+    names = [name.replace("_", " ") for name in signature(operator.shorthand_for or operator.meaning).parameters]
+    names += ["with"] * (len(arguments) - len(names))
+    with as_written():
+        usual = operator.parameters() if operator.parameters else [None] * len(arguments)
+    unusual = [rf"\text{{{names[place]} }} #{place + 1}" for place in hidden if arguments[place] != usual[place]]
+    return f"[{', '.join(unusual)}]" if unusual else ""
+
+
 def _between(left: Row, right: Row) -> str:
     """A dot or a space between two factors, where they would otherwise be misread."""
     end, start = base_of(left[-1]), base_of(right[0])
@@ -239,7 +256,7 @@ def _is_word(row: Row) -> bool:
 @cache
 def _quantified(application: Expr) -> list[Expr]:
     """Its arguments, with "for all z" on each event that the operator takes at every pair or state at once."""
-    operator, arguments = OPERATORS.get(application.func.__name__), list(application.args)
+    operator, arguments = operator_of(application), list(application.args)
     if operator is None or re.search(r"\\(forall|exists)", operator.latex):
         return arguments
     with suppress(TypeError), as_written():  # plain SymPy symbols have no kernel term

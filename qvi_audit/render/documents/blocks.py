@@ -38,7 +38,7 @@ class Bullets:
 
 
 @dataclass(frozen=True)
-class Outline:
+class Sketch:
     lines: Sequence[tuple[int, str]]  # each with its depth
 
 
@@ -132,7 +132,7 @@ class References:
 
 
 Block: TypeAlias = (
-    Heading | Paragraph | Aside | Bullets | Outline | Verbatim | Display | Alignment | Indented | Table | Figure
+    Heading | Paragraph | Aside | Bullets | Sketch | Verbatim | Display | Alignment | Indented | Table | Figure
 ) | (Assertion | Justification | Entry | References)
 
 

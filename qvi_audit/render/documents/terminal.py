@@ -76,7 +76,7 @@ def _lines(blocks: Iterable[Block], margin: str = "") -> Iterator[str]:
                     yield ""
             case kinds.Bullets():
                 yield from (_wrapped(_unbroken(item), margin + "  - ", margin + "    ") for item in block.items)
-            case kinds.Outline():
+            case kinds.Sketch():
                 yield from (margin + "  " * (depth + 1) + prose(line) for depth, line in block.lines)
             case kinds.Display():
                 text = "\n".join(_formula(one, _numbered(margin, "")) + end for one, end in block.punctuated())

@@ -158,7 +158,7 @@ class TexWriter:
             case kinds.Bullets():
                 items = "\n".join(rf"\item\relax {self.prose(item)}" for item in block.items)
                 return environment("itemize", items, r"\raggedright\setlength{\parskip}{0pt}\setlength{\itemsep}{1pt}")
-            case kinds.Outline():
+            case kinds.Sketch():
                 lines = (rf"{{\leftskip={depth + 1}em\noindent {self.prose(line)}\par}}" for depth, line in block.lines)
                 return "\n".join(lines)
             case kinds.Verbatim():

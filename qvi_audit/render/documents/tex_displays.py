@@ -79,7 +79,8 @@ def _chain_rows(chain: Alignment, room: float, reason: Reason) -> Iterator[str]:
         written = opening + _rows(lines) + ending
         note, size = reason(row.reason) if row.reason else ("", 0)
         used = left + width(lines[-1]) + (INDENT if len(lines) > 1 else 0)
-        if note and used + size + (_NUMBER if number else 0) + 1 > room:
+        crowded = number.startswith("(") and row.reason.endswith(")")  # "by (i) (ii)" would mislead
+        if note and (crowded or used + size + (_NUMBER if number else 0) + 1 > room):
             before, after = ("", number) if number.startswith("\\") else (number, "")  # the end of a proof comes last
             yield f"{written}{_tag(before)} \\\\*\n&{_tag(note, after)}"
         else:

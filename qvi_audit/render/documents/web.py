@@ -103,7 +103,7 @@ class WebWriter:
                 return tag("p", self.prose(block.prose), **({"class_": "minor"} if block.minor else {}))
             case kinds.Bullets():
                 return tag("ul", "\n".join(tag("li", self.prose(item)) for item in block.items))
-            case kinds.Outline():
+            case kinds.Sketch():
                 return "\n".join(
                     tag("p", self.prose(line), style=f"margin-left:{depth}em") for depth, line in block.lines
                 )

@@ -17,7 +17,7 @@ from qvi_audit.verdicts.verdict import Verdict
 from qvi_engine.claims.claim import Claim
 from qvi_engine.evaluation.refutation import Refutation, confirm
 from qvi_engine.statements.notation import as_written
-from qvi_engine.typeset import latex
+from qvi_engine.typeset import closed_in_print, latex
 
 _ROLES = {  # from a claim of the audit to the one that it replaces, and back
     "repair": ("It repairs", "Repaired by"),
@@ -66,10 +66,12 @@ def _standing(verdict: Verdict, case: SpecialCase | None) -> tuple[str, str]:
         "tested": "**Not proved**: the derivation fails, though a search finds no counterexample.",
         "open": "**Not proved**, and not refuted.",
     }[verdict.statement]
+    if verdict.statement == "tested" and not verdict.claim.derivable:
+        known = "**Not proved**: it has no derivation, though a search finds no counterexample."
     if case is None:
         return _WARNINGS[verdict.statement], known
     if case.violated:
-        violated = listed(f"${latex(hypothesis, False)}$" for hypothesis in case.violated)
+        violated = listed(f"${latex(closed_in_print(hypothesis), False)}$" for hypothesis in case.violated)
         return "not proved", f"**Not proved** in this form: these values violate {violated}."
     if verdict.statement == "proved":
         return "", "**Proved**: it is a special case of what the kernel proves, under the hypotheses that remain."
@@ -188,10 +190,10 @@ class Account:
         narrator = Narrator(article.glossary, result.written)
         passage = Passage()
         narrator.introduce(passage, narrator.newcomers(result.written))
-        passage.show(narrator.parts(result.statement.then), "" if result.statement.given else ".", displayed=True)
+        passage.show(narrator.asserted(result.statement.then), "" if result.statement.given else ".", displayed=True)
         if result.statement.given:
             passage.say("provided that")
-            enumerate_in(passage, narrator.parts(result.statement.given), ".")
+            enumerate_in(passage, narrator.asserted(result.statement.given), ".")
         passage.say(self.standing if self.warning == "false" else "")
         notation = [Aside(block.prose) for block in article.notation() if isinstance(block, Paragraph)]
         body = [*notation, *article.definitions(result.written), *passage.blocks(), *result.remarks, *result.notes]

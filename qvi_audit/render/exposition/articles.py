@@ -28,7 +28,7 @@ from qvi_engine.typeset.spelling import CIRCLE
 
 _SETTING = (
     "An MDP has finitely many states $x$ and state-action pairs $z$. Functions of these are written without their "
-    "arguments, and a relation between them holds at every pair and state."
+    "arguments, and a relation between them that stands alone holds at every pair and state."
 )
 _LONGEST_SENTENCE = 12  # notions that are explained in one sentence; more are listed
 _MEANS = "For a model $P$ and a function $V$ of the state, $PV$ is the mean of $V$ at the next state."

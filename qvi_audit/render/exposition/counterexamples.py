@@ -19,8 +19,9 @@ from qvi_engine.evaluation.values import Real, Undecided, approximately
 from qvi_engine.kernel.signature import PAIR, REAL, STATE, Type
 from qvi_engine.statements.mdp import P
 from qvi_engine.statements.notation import Expr, Name, to_term
+from qvi_engine.statements.statement import Certified
 from qvi_engine.tactics.record import Derivation
-from qvi_engine.typeset import Formula, latex
+from qvi_engine.typeset import Formula, closed_in_print, latex
 from qvi_engine.typeset.typesetter import RELATIONS
 
 LARGEST_TABLE = 8  # pairs of an MDP
@@ -56,13 +57,14 @@ def refute(passage: Passage, narrator: Narrator, refutation: Refutation, main: R
     for derivation in arguments_for(refutation):
         if derivation is not disproof and main is None:
             passage.say("It remains to see that")
-            passage.show(narrator.parts(derivation.statement.then), ".")
+            passage.show(narrator.asserted(derivation.statement.then), ".")
             Retelling(derivation, narrator).write(passage)
     if disproof is not None:
         _meet_conditions(passage, narrator, refutation, main, _worth_telling(refutation, refutation.conditions, known))
-        passage.say("We show that it is false that")
-        passage.show([narrator.formula(refutation.failed)], ".")
-        if isinstance(disproof, Derivation):
+        repeats = main is not None and _gist(disproof) == _gist(main.witness.disproof) != ()
+        passage.say("The same argument shows that it is false that" if repeats else "We show that it is false that")
+        passage.show([narrator.formula(closed_in_print(refutation.failed))], ".")
+        if isinstance(disproof, Derivation) and not repeats:
             Retelling(disproof, narrator).write(passage)
     elif (
         main is not None
@@ -74,7 +76,11 @@ def refute(passage: Passage, narrator: Narrator, refutation: Refutation, main: R
         _compare(passage, narrator, "But the conclusion fails, as", refutation.failing)
     else:
         passage.say("But, by exact evaluation, it is false that")
-        passage.show([narrator.formula(refutation.failed)], ".")
+        passage.show([narrator.formula(closed_in_print(refutation.failed))], ".")
+
+
+def _gist(disproof: Certified | None) -> tuple[object, ...]:
+    return (disproof.idea, disproof.uses) if isinstance(disproof, Derivation) and disproof.idea else ()
 
 
 def _numerical(refutation: Refutation) -> list[Expr]:
@@ -146,7 +152,7 @@ def _meet_conditions(
     opening = "The argument now needs that" if known else "The argument needs only that"
     if conditions != [comparison.formula for comparison in unequal]:
         passage.say(opening)
-        enumerate_in(passage, narrator.parts(conditions or refutation.shown), ".")
+        enumerate_in(passage, narrator.asserted(conditions or refutation.shown), ".")
         opening = "This is so, as"
     if unequal:
         _compare(passage, narrator, opening, unequal)

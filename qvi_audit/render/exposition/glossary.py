@@ -14,13 +14,24 @@ from qvi_audit.render.documents.prose import formulas_in, listed
 from qvi_engine.kernel.signature import MODEL, PAIR, PROP, REAL, RUN, STATE, TABLE, KernelError, Type, fn, law
 from qvi_engine.kernel.terms import Term
 from qvi_engine.statements import operators
-from qvi_engine.statements.notation import OPERATORS, Expr, Name, as_written, define, to_term, unfolded_once
+from qvi_engine.statements.notation import (
+    OPERATORS,
+    Expr,
+    Name,
+    as_written,
+    define,
+    operator_of,
+    to_term,
+    unfolded_once,
+)
 from qvi_engine.typeset import Typesetter
-from qvi_engine.typeset.spelling import PLACEHOLDER, appearance
+from qvi_engine.typeset.spelling import PLACEHOLDER, appearance, is_numeral, usual
 from qvi_engine.typeset.typesetter import defined_as, law_of, stands_for
 
 _DECLARED = [value for module in (symbols, hard_class, operators) for value in vars(module).values()]
 _STANDARD = {value for value in _DECLARED if isinstance(value, Name | sympy.FunctionClass)}
+_NAMES = [value for module in (symbols, hard_class) for value in vars(module).values() if isinstance(value, Name)]
+_VARIABLES = [name for name in dict.fromkeys(_NAMES) if name.variable is not None]
 _OPERATORS = {value for value in vars(operators).values() if isinstance(value, sympy.FunctionClass)}
 _AVERAGES = (operators.chance, operators.row_chance, operators.expected)
 _ANY_NUMBER = "a real number"  # what a letter is unless the text says more
@@ -36,7 +47,13 @@ _NOUNS: dict[Type, str] = {
     law(RUN): "a law of the run",
     law(TABLE): "a law of a function of the pair",
 }
-_POINTS: dict[Type, str] = {PAIR: "the pair", STATE: "the state", MODEL: r"$\widehat{P}$", RUN: "the run", TABLE: "$u$"}
+_POINTS: dict[Type, str] = {
+    PAIR: "the state-action pair",
+    STATE: "the state",
+    MODEL: r"$\widehat{P}$",
+    RUN: "the run",
+    TABLE: "$u$",
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,7 +85,7 @@ class Sign:
 
     def equation(self) -> Expr:
         with as_written():
-            if isinstance(self.use, Name) and self.use.latex.isdigit():  # a law, named by its subscript
+            if isinstance(self.use, Name) and usual(self.use).isdigit():  # a law, named by its subscript
                 return law_of(self.use, self.expansion)
             return (stands_for if self.is_condition else defined_as)(self.use, self.expansion)
 
@@ -109,10 +126,14 @@ class Glossary:
         if sign not in self._ingredients:
             self._ingredients[sign] = []  # the words for two signs may mention each other
             own = {self.sign(argument) for argument in sign.use.args if not _is_model(argument)}
+            if not sign.is_standard:  # its parameters are introduced before it, if they have meanings of their own
+                own = {other for other in own if other is None or other.is_generic}
             mentioned = (
                 mentioned_in(sign.words(Typesetter([])), variables=True) if sign.is_standard and _declared(sign) else []
             )
-            parts = [*sign.use.args, *mentioned, sign.expansion]
+            behind = variables_behind([sign.use])
+            written_in = [name for name in behind if len(name.latex) > 1 and name.latex in _template(sign.use)]
+            parts = [*sign.use.args, *mentioned, *written_in, sign.expansion]
             self._ingredients[sign] = [other for other in self.needed(parts) if other not in (sign, *own)]
         return self._ingredients[sign]
 
@@ -134,7 +155,7 @@ class Glossary:
         return Sign(name, name.means, name.title, expansion, to_term(name).type == PROP)
 
     def _applied(self, use: Expr) -> Sign | None:
-        operator = OPERATORS.get(use.func.__name__)
+        operator = operator_of(use)
         if operator is None or not (operator.means or operator.title or _needs_definition(use)):
             return None
         with as_written():
@@ -199,6 +220,17 @@ def _standard_looks() -> dict[str, Expr]:
     return {look(use): use for use in (model, *reversed(_DECLARED)) if use is model or isinstance(use, Name)}
 
 
+def variables_behind(expressions: Iterable[Expr]) -> list[Name]:
+    """The paper's variables on which these depend, even where an abbreviation hides them."""
+    terms = (_meaning(expression) for expression in expressions if isinstance(expression, sympy.Basic))
+    free = {variable for term in terms if isinstance(term, Term) for variable in term.free}
+    return [name for name in _VARIABLES if name.variable in free]
+
+
+def _template(use: Expr) -> str:
+    return operator.latex if (operator := operator_of(use)) else ""
+
+
 def _is_model(name: Expr) -> bool:
     """It is part of the MDP or its sample, and so never just a parameter of a definition."""
     return name in (symbols.P, symbols.P_hat, symbols.gamma, symbols.r, symbols.n, symbols.Q_0)
@@ -233,7 +265,7 @@ def _is_spelled_out(name: Name) -> bool:
     """An abbreviation that prints as what it stands for, or a number that prints as its digits."""
     if name.variable is not None or name.name == PLACEHOLDER:
         return False
-    if name.latex[0].isdigit() and to_term(name).op == "num":
+    if is_numeral(usual(name)) and to_term(name).type == REAL:
         return True
     return not name.title and look(name.definition) == look(name)
 
@@ -267,6 +299,8 @@ def _sort(name: Name) -> str:
     while term.op == "app":
         term, point = term.args
         points.insert(0, _POINTS[point.type])
+    if term.type == fn(STATE, PAIR):
+        return "a function from states to pairs"
     if not points:
         return _ANY_NUMBER if term.type == REAL else noun
     return f"a function of {listed(points)}" if noun == "a number" else f"{noun} that depends on {listed(points)}"

@@ -7,11 +7,12 @@ import sympy
 
 from qvi_audit.render.documents.blocks import Block, Display, Paragraph
 from qvi_audit.render.documents.prose import listed
-from qvi_audit.render.exposition.glossary import Glossary, Sign, look, walk
+from qvi_audit.render.exposition.glossary import Glossary, Sign, look, variables_behind, walk
 from qvi_engine.kernel.signature import REAL
+from qvi_engine.statements.mdp import x, z
 from qvi_engine.statements.notation import Expr, Name, as_written
-from qvi_engine.statements.operators import all_of
-from qvi_engine.typeset import Formula, Typesetter
+from qvi_engine.statements.operators import all_of, for_all, for_some
+from qvi_engine.typeset import Formula, Typesetter, closed_in_print
 
 INLINE = 13  # ems of mathematics; a wider formula is displayed
 
@@ -74,7 +75,8 @@ class Narrator:
         self.glossary = glossary
         signs = glossary.needed(written)
         own = [part for sign in signs if sign not in glossary.shared for part in (sign.use, sign.expansion)]
-        self.setter = Typesetter([*written, *own], bold_pi=glossary.has_policy_pi)
+        self.setter = Typesetter([*variables_behind(written), *written, *own], bold_pi=glossary.has_policy_pi)
+        self._quantified = {part.args[0] for part in walk([*written, *own]) if part.func in (for_all, for_some)}
         self._introduced: set[Sign] = set()
         plain = (part for part in walk([*written, *own]) if _is_plain_number(part, glossary))
         self._reclaimed = {name: Sign(name, "any real number", "", None) for name in plain if look(name) in taken}
@@ -98,15 +100,24 @@ class Narrator:
                 written.append(self.formula(part))
         return written
 
+    def asserted(self, formulas: Iterable[Expr]) -> list[Formula]:
+        """Hypotheses or conclusions, which are meant at every pair and state."""
+        return self.parts(map(closed_in_print, formulas))
+
     def newcomers(self, expressions: Iterable[Expr]) -> list[Sign]:
         """This result's own signs that they need. From now on, these count as introduced."""
         written = list(expressions)
-        signs = [sign for sign in self.glossary.needed(written) if sign not in self.glossary.shared]
+        signs = [sign for sign in self.glossary.needed(written) if self._is_own(sign)]
         parts = walk([*written, *(sign.expansion for sign in signs)]) if self._reclaimed else ()
         letters = dict.fromkeys(self._reclaimed[part] for part in parts if part in self._reclaimed)
         new = [sign for sign in (*letters, *signs) if sign not in self._introduced]
         self._introduced.update(new)
         return new
+
+    def _is_own(self, sign: Sign) -> bool:
+        """So is a shared one that has had to take another look here."""
+        marked = sign.use.is_Symbol and self.setter(sign.use) != Typesetter([])(sign.use)
+        return marked or sign not in self.glossary.shared
 
     def introduce(self, passage: Passage, signs: Sequence[Sign]) -> None:
         """In sentences that start with "Let"."""
@@ -114,7 +125,15 @@ class Narrator:
             if defined:
                 self._define(passage, list(group))
             else:
-                passage.say(f"Let {listed(self.clauses(list(group), 'be'))}.")
+                self._declare(passage, list(group))
+
+    def _declare(self, passage: Passage, signs: list[Sign]) -> None:
+        """A variable that is quantified cannot be fixed by a "Let"."""
+        bound = [sign for sign in signs if sign.use in self._quantified]
+        if fixed := [sign for sign in signs if sign not in bound]:
+            passage.say(f"Let {listed(self.clauses(fixed, 'be'))}.")
+        if bound:
+            passage.say(f"Below, {listed(self.clauses(bound, 'is'))}.")
 
     def clauses(self, signs: Sequence[Sign], verb: str) -> list[str]:
         """A clause such as "f is a function" for each sign, or for several that mean the same."""
@@ -137,6 +156,8 @@ class Narrator:
         """One definition, as a sentence."""
         use, words = self.formula(sign.use), sign.words(self.setter)
         if sign.is_condition:
+            if closed_in_print(sign.expansion) != sign.expansion and not {x, z}.intersection(sign.use.args):
+                passage.say("The following is about one pair or state at a time.")
             opening = f"We say that {inline(use)} if" if use.has_words else f"Write {inline(use)} for"
             passage.say(f"Write {inline(use)} for {words}:" if words and not use.has_words else opening)
             passage.show(self.parts([sign.expansion]), ".")

@@ -9,14 +9,14 @@ from qvi_engine.typeset import Formula
 def state(passage: Passage, narrator: Narrator, statement: Statement, displayed: bool) -> None:
     """With `displayed`, even a short conclusion stands on a line of its own."""
     narrator.introduce(passage, narrator.newcomers([*statement.given, *statement.then]))
-    hypotheses = narrator.parts(statement.given)
+    hypotheses = narrator.asserted(statement.given)
     if all(map(is_listable, hypotheses)):
         passage.say(f"If {listed(map(inline, hypotheses))}, then" if hypotheses else "We have")
     else:
         passage.say("Suppose that")
         enumerate_in(passage, hypotheses, ".")
         passage.say("Then")
-    passage.show(narrator.parts(statement.then), ".", displayed=displayed)
+    passage.show(narrator.asserted(statement.then), ".", displayed=displayed)
 
 
 def enumerate_in(passage: Passage, formulas: list[Formula], ending: str) -> None:
