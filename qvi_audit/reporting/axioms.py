@@ -148,13 +148,15 @@ LEGEND: list[Block] = [
 
 
 def stated(axiom: str) -> list[Block]:
-    """A sentence for each of its schemas."""
+    """A paragraph for each of its schemas."""
     passage = Passage()
-    for name, schema in SCHEMAS.items():
-        if schema.fact == axiom and name in _IN_WORDS:
+    for name in (name for name, schema in SCHEMAS.items() if schema.fact == axiom):
+        passage.say(f"**{name.replace('_', ' ')}.**")
+        if name in _IN_WORDS:
             passage.say(_IN_WORDS[name])
-        elif schema.fact == axiom:
-            _state(passage, _at_variables(schema.instance))
+        else:
+            _state(passage, _at_variables(SCHEMAS[name].instance))
+        passage.add()
     return passage.blocks()
 
 
@@ -170,8 +172,6 @@ def _state(passage: Passage, instance: Term) -> None:
         passage.say("If")
         enumerate_in(passage, conjuncts(premise), ",")
         passage.say("then")
-    else:
-        passage.say("Always")
     passage.show(conjuncts(instance), ".")
 
 

@@ -1,5 +1,6 @@
 """The page's notation: an entry for each symbol that results share, and the links that lead to those."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from math import inf
 
@@ -16,9 +17,7 @@ class Notation:
         shared.sort(key=lambda sign: rank(sign.use) if sign.is_variable and sign.is_standard else inf)
         self._anchors = {sign: f"symbol-{place}" for place, sign in enumerate(shared, start=1)}
         self._labels = {sign: sign.title or Narrator(glossary, [sign.use]).inline(sign.use) for sign in shared}
-        usual = {sign.look: sign for sign in reversed(shared) if sign.is_standard}
-        looks = [sign.look for sign in shared]
-        self._unusual = {sign for sign in shared if looks.count(sign.look) > 1 and usual.get(sign.look) is not sign}
+        self._looks = Counter(sign.look for sign in shared)
 
     def entries(self) -> Iterator[Entry]:
         for sign, anchor in self._anchors.items():
@@ -30,9 +29,15 @@ class Notation:
         links = [f"[[{self._anchors[sign]}|{self._labels[sign]}]]" for sign in self._shown(formulas, besides)]
         return [Aside(f"Symbols: {', '.join(links)}.")] if links else []
 
-    def reminders(self, formulas: Sequence[Expr], besides: Sequence[Expr] = ()) -> list[Block]:
-        """What is meant here by each symbol that usually means something else."""
-        return self._introduced([sign for sign in self._shown(formulas, besides) if sign in self._unusual])
+    def spelled_out(self, statement: Sequence[Expr]) -> list[Block]:
+        """The symbols of a statement that are neither the paper's nor have a definition with a title."""
+        shown = self._shown(statement, besides=())
+        return self._introduced([sign for sign in self._anchors if sign in shown and not (sign.is_standard or sign.title)])
+
+    def reminders(self, formulas: Sequence[Expr], besides: Sequence[Expr]) -> list[Block]:
+        """What is meant here by each symbol that has another meaning elsewhere."""
+        shown = self._shown(formulas, besides)
+        return self._introduced([sign for sign in shown if self._looks[sign.look] > 1 and not sign.is_standard])
 
     def _shown(self, formulas: Sequence[Expr], besides: Sequence[Expr]) -> list[Sign]:
         known = set(self._shared_in(besides))

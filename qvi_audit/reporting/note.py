@@ -6,7 +6,7 @@ from dataclasses import replace
 from string import Template
 
 from qvi_audit.render.documents import tex
-from qvi_audit.render.documents.blocks import Aside, Assertion, Block, Entry, Heading, Paragraph, Table
+from qvi_audit.render.documents.blocks import Aside, Assertion, Block, Bullets, Entry, Heading, Paragraph, Table
 from qvi_audit.render.documents.prose import listed, printed_name, sentence
 from qvi_audit.render.documents.tex_displays import environment
 from qvi_audit.render.exposition.articles import Article
@@ -18,7 +18,7 @@ from qvi_audit.verdicts.verdict import Verdict
 from qvi_engine.kernel.axioms import FACTS
 from qvi_engine.typeset import latex
 
-ROOM = 46  # ems in a line
+ROOM = 47  # ems in a line
 
 _PAGE_OF = "page:"  # a link to this and an id gives the page on which the appendix has that result
 _NUMBERING = (
@@ -28,9 +28,13 @@ _NUMBERING = (
 
 
 def note(contents: Contents, constants: Constants, plots: Sequence[Plot]) -> str:
-    body = NoteWriter([*_Body(contents).blocks(constants), *_appendix(contents, constants, plots)]).render()
+    body = NoteWriter([*_Body(contents).blocks(constants), *_appendix(contents, constants, plots), summary.REFERENCES]).render()
     template = Template((ASSETS / "note.tex").read_text(encoding="utf-8"))
     return template.substitute(title=tex.escaped(summary.TITLE), subtitle=summary.SUBTITLE, room=ROOM, body=body)
+
+
+class _Columns(Bullets):
+    """A list in small type, in two columns."""
 
 
 class _Body:
@@ -40,7 +44,8 @@ class _Body:
         self.contents = contents
         sharper = contents.chosen(kind="sharper")
         main = {verdict.id for verdict in sharper if verdict.claim.main}
-        corollaries = {verdict.id for verdict in sharper if verdict.statement == "proved" and main & {*verdict.uses}}
+        improvements = [verdict for verdict in sharper if verdict.statement == "proved" and verdict.claim.replaces]
+        corollaries = {verdict.id for verdict in improvements if main.intersection(verdict.uses)}
         self.sharper = [verdict for verdict in sharper if verdict.id in main | corollaries]
         self.limits = [verdict for verdict in sharper if verdict.statement == "refuted"]
         lemmas = [verdict for verdict in contents.errata if verdict.claim.main]
@@ -60,8 +65,7 @@ class _Body:
         yield summary.errata_table(contents)
 
         yield Heading("The two theorems, as proved", "theorems")
-        for block in self.article.notation():
-            yield replace(block, minor=True) if isinstance(block, Paragraph) else block
+        yield from _compact(self.article.notation())
         for theorem in contents.theorems:
             yield from self._stated(theorem)
             yield Paragraph(self._reading(theorem) + _proof_of(theorem))
@@ -77,7 +81,7 @@ class _Body:
         yield Heading("The constants", "constants")
         yield from constants.main
         yield Heading("What is trusted", "trusted")
-        yield from (*summary.TRUSTED, summary.REFERENCES)
+        yield from summary.TRUSTED
 
     def _stated(self, verdict: Verdict) -> list[Block]:
         return self.article.entry(self.statements[verdict.id])
@@ -97,8 +101,8 @@ class _Body:
         yield Heading(claim.place, f"erratum-{claim.id}", level=2)
         if not claim.main:
             yield Paragraph(f"[[{claim.id}]] (“{claim.title}”) is **false**. {explained}")
-            instead = listed(f"[[{repair.id}]] on [[{_PAGE_OF}{repair.id}]]" for repair in repairs)
-            yield Paragraph(f"{_counterexample(verdict)} **Repair.** See {instead}.")
+            instead = listed(f"[[{repair.id}]], [[{_PAGE_OF}{repair.id}]]" for repair in repairs)
+            yield Paragraph(f"{_counterexample(verdict)} **Repair.** {instead}.")
             return
         yield from (*self._stated(verdict), Paragraph(explained), Paragraph(_counterexample(verdict)))
         for repair in repairs:
@@ -117,15 +121,25 @@ class _Body:
                 yield Paragraph(f"**A limit.** {verdict.claim.title} is **false** {where}. {verdict.claim.finding}")
 
 
+def _compact(notation: Iterable[Block]) -> Iterator[Block]:
+    for block in notation:
+        if isinstance(block, Paragraph):
+            yield replace(block, minor=True)
+        else:
+            yield _Columns(block.items) if isinstance(block, Bullets) else block
+
+
 def _proof_of(verdict: Verdict) -> str:
     return f"The proof is on [[{_PAGE_OF}{verdict.id}]]."
 
 
 def _counterexample(verdict: Verdict) -> str:
-    """The point. The appendix has the model or the algorithm, and the value of each side."""
-    point = verdict.refutation.point if verdict.refutation else {}
-    values = [f"${latex(name)} = {latex(value, False)}$" for name, value in point.items()]
-    return f"**Counterexample.** It fails at {listed(values)}, as [[{_PAGE_OF}{verdict.id}]] shows."
+    """The point, and for a numbered lemma the story. The appendix has the value of each side."""
+    if verdict.refutation is None:
+        return ""
+    values = [f"${latex(name)} = {latex(value, False)}$" for name, value in verdict.refutation.point.items()]
+    story = sentence(verdict.refutation.witness.story) if verdict.claim.main else ""
+    return f"**Counterexample** ([[{_PAGE_OF}{verdict.id}]]). Take {listed(values)}. {story}"
 
 
 def _appendix(contents: Contents, constants: Constants, plots: Sequence[Plot]) -> Iterator[Block]:
@@ -135,7 +149,7 @@ def _appendix(contents: Contents, constants: Constants, plots: Sequence[Plot]) -
         "note is stated again under the same number."
     )
     yield _verdicts(contents)
-    yield from contents.notation
+    yield from _compact(contents.notation)
     sections = iter(contents.sections)  # the results come in their order, and each ends with one of its claims
     to_come: set[str] = set()
     for identifier, entry in contents.entries.items():
@@ -155,7 +169,7 @@ def _appendix(contents: Contents, constants: Constants, plots: Sequence[Plot]) -
     yield Heading("The textbook facts", "axioms")
     yield from axioms.LEGEND
     for name, fact in FACTS.items():
-        yield Heading(name.replace("-", " ").capitalize(), f"axiom-{name}", level=2)
+        yield Heading(f"`{name}`", f"axiom-{name}", level=2)
         yield Aside(f"{fact.summary} Source: {summary.credited(fact.source)}.")
         yield from axioms.stated(name)
 
@@ -203,6 +217,8 @@ class NoteWriter(tex.TexWriter):
             opening = "\\clearpage\n" if block.appendix else ""
             command = "section" if block.level == 1 else "subsection"
             return rf"{opening}\{command}{{{self.prose(block.title)}}}\label{{{self._reference(block.label)}}}"
+        if isinstance(block, _Columns):
+            return environment("glossarylist", "\n".join(rf"\item\relax {self.prose(item)}" for item in block.items))
         return super()._block(block)
 
     def _assertion(self, block: Assertion) -> str:

@@ -136,7 +136,7 @@ def _linked(contents: Contents, identifier: str, notation: Notation, plots: Sequ
     body: list[Block] = []
     for block in contents.entries[identifier].body:
         if isinstance(block, Assertion):
-            body += [replace(block, body=[*notation.reminders(stated), *block.body]), *notation.links(stated)]
+            body += [replace(block, body=[*notation.spelled_out(stated), *block.body]), *notation.links(stated)]
         elif isinstance(block, Justification):
             opening = notation.reminders(result.written, besides=stated)
             closing = [*notation.links(result.written, besides=stated), Aside(f"Axioms: {listed(used or ['none'])}.")]

@@ -97,7 +97,7 @@ def errata_table(contents: Contents) -> Table:
         for verdict in contents.errata
     ]
     header = ["where", "what fails", "what holds instead"]
-    return Table(header, rows, [0.2, 0.33, 0.41], "Every statement and step that is false.", "errata-table")
+    return Table(header, rows, [0.2, 0.33, 0.41], "The statements and steps that are false.", "errata-table")
 
 
 def repairs(verdict: Verdict, contents: Contents) -> list[Verdict]:

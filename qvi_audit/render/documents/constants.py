@@ -39,7 +39,7 @@ def with_decimal(value: Expr) -> str:
 
 def _described(rows: list[Constant], title: str, label: str) -> Iterator[Block]:
     header = ["", "in its formula", "printed", "its step needs", "best proved"]
-    yield Table(header, list(map(_cells, rows)), [0, 0.42, 0.11, 0.17, 0.12], f"{title} {_METHOD}", label)
+    yield Table(header, list(map(_cells, rows)), [0, 0.4, 0.11, 0.2, 0.12], f"{title} {_METHOD}", label)
     yield Paragraph("The best values hold under these conditions, each in the notation of the result that it names.")
     yield Bullets(list(_conditions(rows)))
     names = listed(f"`{row.name}` for {_symbol(row)}" for row in rows)
@@ -61,8 +61,8 @@ def _needed(row: Constant) -> str:
     if row.needed is None or row.slack is None:
         return row.note
     low, high = map(float, row.needed)
-    room = "the printed value falls short" if row.slack < 1 else f"slack ${float(row.slack):.3g}$"
-    return f"${low:g}$ to ${high:g}$; {room}"
+    room = "the printed value falls short" if row.slack < 1 else f"slack\N{NO-BREAK SPACE}${float(row.slack):.3g}$"
+    return f"${low:g}$ to ${high:g}$ ({room})"
 
 
 def _conditions(rows: list[Constant]) -> Iterator[str]:
@@ -75,13 +75,16 @@ def _conditions(rows: list[Constant]) -> Iterator[str]:
     for (claim, hypotheses), group in groups.items():
         beside = [row for row in rows if row not in group]
         values = listed(_setting(row, row.best_proved, claim, beside) for row in group)
-        limits = [
-            f"That statement is false with {_setting(row, row.best_refuted, row.refuted_claim, rows)}"
-            + ("." if row.refuted_claim in (claim, row.claim) else f", by [[{row.refuted_claim}]].")
-            for row in group
-            if row.refuted_claim is not None
-        ]
+        limits = [_limit(row, row.refuted_claim, rows) for row in group if row.refuted_claim is not None]
         yield " ".join([f"[[{claim}]] has {values}{hypotheses}.", *limits])
+
+
+def _limit(row: Constant, refuted: str, rows: list[Constant]) -> str:
+    """A refutation of the best claim says nothing of the paper's theorem, which may choose another class."""
+    setting = _setting(row, row.best_refuted, refuted, rows)
+    if refuted == row.best_claim:
+        return f"That statement is false with {setting}."
+    return f"[[{row.claim}]] is false with {setting}" + ("." if refuted == row.claim else f", by [[{refuted}]].")
 
 
 def _setting(row: Constant, value: Expr, claim: str, rows: list[Constant]) -> str:

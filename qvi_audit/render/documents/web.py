@@ -1,5 +1,6 @@
 """Documents as HTML, with their mathematics in MathML."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from html import escape
@@ -15,6 +16,8 @@ from qvi_engine.typeset.tree import EMPTY
 
 WIDEST = 44  # ems in a line of a wide window
 PIECE = 19  # ems. A formula is cut into pieces that fit a phone; a wider window sets them side by side.
+
+_PUNCTUATED = re.compile(r"<math>(?:[^<]|<(?!/math>))*+</math>[,.;:)]")
 
 
 def void(name: str, **attributes: str) -> str:
@@ -66,7 +69,7 @@ class WebWriter:
         self.anchors = {block.id for block in blocks if isinstance(block, kinds.Entry)}
         self.anchors |= {block.label for block in blocks if isinstance(block, kinds.Heading)}
         self.sources = [key for block in blocks if isinstance(block, kinds.References) for key in block.sources]
-        self.prose = Style(
+        self._style = Style(
             escape,
             running,
             lambda words: tag("code", escape(words)),
@@ -76,6 +79,10 @@ class WebWriter:
 
     def render(self) -> str:
         return self._joined(self.blocks)
+
+    def prose(self, prose: str) -> str:
+        """A browser would let a line start with the comma after a formula."""
+        return _PUNCTUATED.sub(r'<span class="unbroken">\g<0></span>', self._style(prose))
 
     def _link(self, target: str, words: str | None) -> str:
         if target.startswith(SOURCE):
@@ -134,7 +141,8 @@ class WebWriter:
     def _title(self, block: kinds.Assertion) -> str:
         name = printed_name(block.id) or (tag("code", escape(bare_id(block.id))) if block.id else block.noun)
         warning = block.warning and " " + tag("span", block.warning, class_="warning")
-        origin = block.origin and " " + tag("span", self.prose(block.origin), class_="minor")
+        bracketed = block.origin if SOURCE in block.origin else f"({block.origin})"
+        origin = block.origin and " " + tag("span", self.prose(bracketed), class_="minor")
         return tag("h4", f"{name}: {self.prose(block.title)}{warning}{origin}")
 
     def _alignment(self, chain: kinds.Alignment) -> str:
