@@ -140,7 +140,13 @@ def _check(project: Project, directory: Path, jobs: int, coqchk: bool, progress:
     with (
         TemporaryDirectory(prefix="qvi-audit-") as name,
         tqdm(
-            desc="coqc", total=len(project.modules), leave=False, delay=pause, mininterval=pause, disable=not progress
+            desc="coqc",
+            total=len(project.modules),
+            unit="file",
+            leave=False,
+            delay=pause,
+            mininterval=pause,
+            disable=not progress,
         ) as bar,
     ):
         scratch = Path(name)
