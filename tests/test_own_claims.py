@@ -140,6 +140,13 @@ def test_a_claim_that_borrows_a_statement_is_still_the_users():
     assert (result.id, result.claim.kind, result.statement) == ("mine", "own", "tested")
 
 
+@pytest.mark.parametrize(("slope", "verdict"), [("1", "proved"), ("2", "refuted")])
+def test_a_step_can_call_the_whole_prover(slope, verdict):
+    steps = derivation("proof.step(proof.goal, by=by_prover)")
+    path = written("between(gamma, 0, 1)", f"log(1 / gamma) >= {slope} * (1 - gamma)", steps)
+    assert qvi_audit.audit(path)["mine"].statement == verdict
+
+
 def test_no_kind_spares_a_users_claim_its_example():
     path = written("a > 1, a < 0", "a >= 5", derivation("proof.given(a > 1, a < 0)"), ", kind='general'")
     assert qvi_audit.audit(path)["mine"].statement == "open"

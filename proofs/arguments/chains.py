@@ -6,7 +6,6 @@ loops' probabilities of staying, so a run tells them apart only through its draw
 
 from proofs.prelude import *
 from proofs.definitions.hard_class import *
-from qvi_engine.kernel.signature import law
 
 rival = variable("q_M", on=PAIR, means="each loop's probability of staying in a second model")
 event = variable("E", kind=PROP, on=RUN, means="an event of the run")

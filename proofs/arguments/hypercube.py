@@ -36,7 +36,6 @@ from proofs.arguments.misses import *
 from proofs.definitions.hard_class import *
 from proofs.definitions.lower_bounds import *
 from proofs.theory.divergence import J, close_bound_is_positive, close_divergence, evidence, exp_log_ratio, kl
-from qvi_engine.kernel.signature import fn
 
 _any_set = variable("v", kind=fn(PAIR, PROP))
 

@@ -3,7 +3,6 @@
 from proofs.prelude import *
 from proofs.definitions.hard_class import is_loop, loop
 from proofs.definitions.lower_bounds import *
-from qvi_engine.kernel.signature import TABLE
 
 quantity = variable("of_levels", "X", on=TABLE, means="a function of the levels")
 

@@ -3,7 +3,6 @@
 from proofs.theory.vocabulary import *
 from proofs.definitions.entropy_balls import extremal, largest_mean, rho
 from proofs.definitions.resampling import F, P_other, computed_from
-from qvi_engine.kernel.signature import law
 
 z_0 = variable("z_0", kind=PAIR, means="a fixed pair")
 any_row = variable("q", kind=law(STATE), means="a law of the next state")

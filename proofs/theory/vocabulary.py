@@ -7,7 +7,7 @@ from sympy import Abs, Eq, Integer, Max, Min, Ne, Rational, ceiling, exp, floor,
 from sympy import pi as PI
 
 from proofs.definitions.symbols import *
-from qvi_engine.kernel.signature import MODEL, PAIR, PROP, RUN, STATE, law
+from qvi_engine.kernel.signature import MODEL, PAIR, PROP, RUN, STATE, TABLE, fn, law
 from qvi_engine.statements.notation import Expr, Name, define, mean, shorthand, variable
 from qvi_engine.statements.operators import *
 from qvi_engine.statements.statement import Statement

@@ -78,7 +78,9 @@ def whole_exponent(exponent: Term) -> int | None:
 def as_term(polynomial: Polynomial) -> Term:
     summands = []
     for monomial, coefficient in polynomial.items():
-        factors = [serial.atom for serial in monomial] + [num(coefficient)] * (coefficient != 1 or not monomial)
+        factors = [serial.atom for serial in monomial]
+        if coefficient != 1 or not factors:
+            factors.append(num(coefficient))
         summands.append(factors[0] if len(factors) == 1 else make("product", *factors))
     return make("sum", *summands) if len(summands) > 1 else summands[0] if summands else num(0)
 
