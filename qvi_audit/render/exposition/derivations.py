@@ -29,6 +29,7 @@ from qvi_engine.tactics.record import (
 
 _EARLIER = re.compile(r"\[\[#(\d+)\]\]")
 _HYPOTHESIS = re.compile(r"(\w+ )?\[\[#given-(\d+)\]\]")
+_UNPUNCTUATED = re.compile(r"\b[Bb]y \[\[[^\]]+\]\]$")  # a formula follows, and would seem to be part of it
 _BEFORE_A_CLAUSE = re.compile("(as|since|because|that|if|when|hypothesis|assumption|condition|bound) ", re.IGNORECASE)
 _NUMERALS = (("l", 50), ("xl", 40), ("x", 10), ("ix", 9), ("v", 5), ("iv", 4), ("i", 1))
 
@@ -95,7 +96,7 @@ class Retelling:
         at_hand = {told.index for sentence in self._sentences[-2:] for told in sentence}
         links = line.links if isinstance(line, Calculation) else ()
         sources = [*line.sources, *(source for link in links for source in link.sources)]
-        text = self._in_full(line.text, sources, is_reason=False)
+        text = self._in_full(_UNPUNCTUATED.sub(r"\g<0>,", line.text), sources, is_reason=False)
         silent = [source for source in line.sources if not _is_line_among(source, at_hand)]
         if isinstance(line, Remark):  # it sums up, and need not repeat a lemma
             silent = [source for source in silent if not isinstance(source, Citation) or source in self._unmentioned]

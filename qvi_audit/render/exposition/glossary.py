@@ -125,9 +125,8 @@ class Glossary:
     def ingredients(self, sign: Sign) -> list[Sign]:
         if sign not in self._ingredients:
             self._ingredients[sign] = []  # the words for two signs may mention each other
-            own = {self.sign(argument) for argument in sign.use.args if not _is_model(argument)}
-            if not sign.is_standard:  # its parameters are introduced before it, if they have meanings of their own
-                own = {other for other in own if other is None or other.is_generic}
+            parameters = sign.use.args if sign.is_standard else ()  # any other sign's are introduced before it
+            own = {self.sign(argument) for argument in parameters if not _is_model(argument)}
             mentioned = (
                 mentioned_in(sign.words(Typesetter([])), variables=True) if sign.is_standard and _declared(sign) else []
             )
