@@ -130,10 +130,11 @@ class Glossary:
             mentioned = (
                 mentioned_in(sign.words(Typesetter([])), variables=True) if sign.is_standard and _declared(sign) else []
             )
-            behind = variables_behind([sign.use])
-            written_in = [name for name in behind if len(name.latex) > 1 and name.latex in _template(sign.use)]
-            parts = [*sign.use.args, *mentioned, *written_in, sign.expansion]
-            self._ingredients[sign] = [other for other in self.needed(parts) if other not in (sign, *own)]
+            found = self.needed([*sign.use.args, *mentioned, sign.expansion])
+            covered = {other.use.variable for other in found if other.is_variable}
+            hidden = [name for name in variables_behind([sign.use]) if name.variable not in covered]
+            found += self.needed(name for name in hidden if len(name.latex) > 1 and name.latex in _template(sign.use))
+            self._ingredients[sign] = [other for other in found if other not in (sign, *own)]
         return self._ingredients[sign]
 
     def sign(self, part: Expr) -> Sign | None:
