@@ -42,7 +42,7 @@ def _not_low(radius: Expr) -> Expr:
     return P_hat(-V_hat) <= largest_mean(-V_hat, radius)
 
 
-@shorthand(r"\widehat{P} \text{ is } #1\text{-typical}", title="Typical samples", parameters=lambda: [rho])
+@shorthand(r"\widehat{P} \text{ is } #1\text{-typical at } z", title="Typical samples", parameters=lambda: [rho])
 def is_typical(radius: Expr) -> Expr:
     return all_of(_not_high(radius), _not_low(radius))
 
@@ -65,7 +65,7 @@ def typical_is_likely(proof: Proof) -> Facts:
     with proof.suppose(_not_high(radius)) as not_high, proof.suppose(_not_low(radius)) as not_low:
         both = proof.step(is_typical(radius), not_high, not_low)
     return proof.say(
-        "A sample is typical where both events occur.",
+        "A sample is typical at every pair where both events occur.",
         likely(proof, draws, is_typical(radius), both, not_high, not_low),
         tails,
     )
@@ -83,7 +83,7 @@ def typical_not_high(proof: Proof) -> Facts:
     subsolution = proof.calc(
         Q_hat,
         equals(r + gamma * P_hat(V_hat), bellman(proof, P_hat), why="by Bellman's equation"),
-        at_most(r + gamma * model(V_hat), gamma * not_high, why="as the sample is typical"),
+        at_most(r + gamma * model(V_hat), gamma * not_high, why=r"as the sample is typical, and $M$ attains $U_\rho$"),
         at_most(
             r + gamma * ahead(model, mu, Q_hat) + gamma * eta,
             gamma * greedy_enough.averaged(model),
@@ -122,7 +122,7 @@ def typical_not_low(proof: Proof) -> Facts:
     supersolution = proof.calc(
         Q_hat,
         equals(r + gamma * P_hat(V_hat), bellman(proof, P_hat), why="by Bellman's equation"),
-        at_least(r + gamma * model(V_hat), gamma * not_low, why="as the sample is typical"),
+        at_least(r + gamma * model(V_hat), gamma * not_low, why=r"as the sample is typical, and $M$ attains $U_\rho$"),
         at_least(
             r + gamma * ahead(model, pi_star, Q_hat),
             gamma * below_best(proof, Q_hat, Q_star).averaged(model),

@@ -6,8 +6,9 @@ it is within epsilon of the loop's value, and it is accurate if it is that close
 
 A set u of pairs names the model p_u, whose loops in u stay with probability p_1 and whose other loops with p_0. These
 models are the corners of a cube. Two corners are neighbours if they differ at one loop i. The two probabilities are
-chosen so that a loop's two values differ by more than 2 epsilon, while the Kullback-Leibler divergence of one draw is
-at most a small number J/2.
+chosen so that a loop's two values differ by more than 2 epsilon, while they are J-close for a small J: their
+squared gap is at most J p (1 - p) for both, so that one draw has a Kullback-Leibler divergence of at most J/2. That is
+`apart`.
 
 1. An estimate that is accurate for p_u misses the neighbour's value at i (`neighbour_is_missed`).
 2. So "accurate for p_u" is likely on p_u and unlikely on the neighbour. Only the draws from i tell the two apart, so
@@ -17,17 +18,21 @@ at most a small number J/2.
    neighbour. The left side is `score_gap`, and a and b are ours to choose.
 3. The short way on: the event has chance at most delta on each neighbour. Take a = log(1/delta) and b = 0. Adding up
    over the loops gives J T of order m log(1/delta) (`one_corner_bound`). That is enough for the printed constants.
-4. The sharp way on: on one model, the m events "accurate for its neighbour at i" are disjoint, and each is an error on
-   that model, so their chances are at most delta in all. Averaging over the corners gives (`all_corners_bound`)
+4. The sharp way on: an estimate that is accurate for a neighbour at i misses this model at i and hits it at every
+   other loop, so i is its `only_miss`. On one model these m events are disjoint, and each is an error, so their chances
+   are at most delta in all (misses.py). Averaging over the corners gives (`all_corners_bound`)
 
        J T/2 >= m ((1 - delta) a + delta b + 1 - exp(b)) - delta (exp(a) - exp(b)).
 
-   The right side is `evidence(m, a, b)`. It has the order m log(m/delta) at a = log(m/delta), a choice that
-   theorem_2_general.py makes.
+   The right side is `evidence(m, a, b)`. It has the order m log(m/delta) for a near log(m/delta) and b near 0;
+   theorem_2_general.py makes the choice.
 
 The paper's loops share one probability, so that one loop's draws serve for all, and its factor m is lost.
 
-In the code, `proof.axiom("reflexive", i)` is the fact i = i, which a case split on indicators has to be told.
+In the code, `stay` and `rival` give each loop its probability in two models, `loop` says that the current pair z is a
+loop, and `chained` that every loop leads to an absorbing state. `change_of_measure` takes bounds f and g on the log of
+the likelihood ratio of a stay and of a move. `c * fact` multiplies a fact through, and `here=True` supposes something
+at z alone. `proof.axiom("reflexive", i)` is the fact i = i, which a case split on indicators has to be told.
 """
 
 from proofs.prelude import *
@@ -54,7 +59,7 @@ def _next_door() -> Expr:
 
 
 def _cube() -> list[Expr]:
-    """0 < gamma < 1, each loop leads to an absorbing state, and p_0 < p_1 are J-close with values 2 epsilon apart."""
+    """0 < gamma < 1, each loop leads to an absorbing state, and p_0 < p_1 are J-close with values over 2 epsilon apart."""
     return [*chains(), apart(p_0, p_1, 2 * epsilon, J)]
 
 
@@ -292,7 +297,8 @@ def all_corners_bound(proof: Proof) -> Facts:
 
 def _toggled_sums(proof: Proof, toggled: Expr, plain: Expr) -> Facts:
     """The sum over u and i of a function of u's neighbour at i is at most the same sum of the function of u."""
-    permuted = proof.axiom("toggle_sum", function_of(_any_set, function_of(u, plain)), i)
+    ignoring_the_first = function_of(_any_set, function_of(u, plain))  # the schema takes a function of two sets
+    permuted = proof.axiom("toggle_sum", ignoring_the_first, i)
     each = proof.step(total_over(u, toggled) <= total_over(u, plain), permuted)
     orders = [proof.axiom("exchange_sums", function_of(u, function_of(i, term))) for term in (toggled, plain)]
     return each.summed_over(i), orders

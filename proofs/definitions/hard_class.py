@@ -81,7 +81,7 @@ size = variable("N", means="the number of pairs")  # N as any number, in the ste
 GAMMA_0 = Rational(2, 5)
 
 stay = variable("p_M", on=PAIR, means="each loop's probability of staying")
-p = variable("p", means="the probability of staying that all loops share")
+p = variable("p", means="a probability of staying")
 alpha = define(
     "alpha",
     r"\alpha",

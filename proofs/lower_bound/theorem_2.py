@@ -88,10 +88,10 @@ def statement(c1: Expr, c2: Expr) -> Statement:
 
 @claim.derivation
 def derivation(proof: Proof, c1: Expr, c2: Expr) -> Facts:
-    r"""One draw tells little about a loop's probability, and a correct algorithm has to learn that of every loop. For
-    an MDP that meets the hypotheses, take $N/3$ copies of a chain of three states with one action each: a start, which
-    leads to a loop, which leads to an absorbing state. The repair is that each loop has a probability of staying of its
-    own, where the paper's loops all share one."""
+    r"""One draw tells little about a loop's probability, and a correct algorithm has to learn that of every loop. The
+    repair is that each loop has a probability of staying of its own, where the paper's loops all share one. (MDPs that
+    meet the hypotheses exist: for example, $N/3$ copies of a start state that leads to a loop, which leads to an
+    absorbing state.)"""
     if exact(c1) < 1536 or exact(c2) < 8:
         return _family(c1).derive(proof, c1, c2)
 
@@ -120,7 +120,10 @@ def derivation(proof: Proof, c1: Expr, c2: Expr) -> Facts:
     thirds, rare = proof.given(Eq(3 * loop_count, N), delta < 1 / N)
     three_pairs = proof.step(N >= 3, thirds, proof.use(at_least_one, thirds, at={marked: loop}))
     small = proof.step(
-        delta < Rational(1, 3), rare, 1 / N * three_pairs, why=r"There is a loop, so $N \ge 3$ and therefore"
+        delta < Rational(1, 3),
+        rare,
+        1 / N * three_pairs,
+        why=r"As $N$ is positive there is a loop, so $N \ge 3$ and therefore",
     )
     evidence = log(1 / delta) - 1
     logs = proof.step(log(3) <= log(1 / delta), 1 / delta * small), proof.step(log(3) >= 1)

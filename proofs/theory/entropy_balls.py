@@ -20,7 +20,7 @@ A value is the sum over t of gamma^t times the mean reward t steps on, so we com
 3. The best theta (`reward_drift`). By Hoeffding's lemma, H(a) <= theta a + theta^2/8. Hence
    M^t r - P^t r <= sqrt(t rho / 2).
 4. The sum (`policy_gains_little`). The sum of gamma^j sqrt(j) over j < t, which is `root_sum(t)`, is at most
-   sqrt(pi gamma beta^3)/2. That gives e(rho).
+   sqrt(pi gamma beta^3)/2, by Wallis's product and the binomial series (root_series.py). That gives e(rho).
 5. The other direction (`policy_loses_little`) is the same bound, in the same M, for the rewards 1 - r.
 
 The policy is mu, to keep it apart from the number pi; `pi` in the code is the policy of a cited lemma. M^t r is the
@@ -28,7 +28,7 @@ mean reward t steps on. As in the paper, a formula holds at every state-action p
 over the next state; `fact.at(mu).averaged(M)` takes a fact at the next pair and averages it; `initially` and `one_more`
 unfold a sum or a power at 0 and at j + 1; `later_within` says that a function in [a, b] has its mean t steps on in
 [a, b]; `as_t_grows` drops a term gamma^t beta from a bound that holds for every t; and `at=` gives a cited lemma's
-variables their values.
+variables their values. `mdp()` is 0 < gamma < 1 and 0 <= r <= 1, and `here=True` supposes something at one fixed pair.
 """
 
 from proofs.theory.vocabulary import *

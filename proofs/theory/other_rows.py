@@ -4,7 +4,7 @@ from proofs.theory.vocabulary import *
 from proofs.definitions.entropy_balls import extremal, largest_mean, rho
 from proofs.definitions.resampling import F, P_other, computed_from
 
-z_0 = variable("z_0", kind=PAIR, means="a fixed pair")
+z_0 = variable("left_out", "z_0", kind=PAIR, means="a fixed pair, whose row is left out")
 any_row = variable("q", kind=law(STATE), means="a law of the next state")
 
 # The two empirical models as wholes, for the steps that bind them. They are never printed.

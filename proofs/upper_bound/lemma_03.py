@@ -46,8 +46,9 @@ _STORY = (
     r"$\beta$ grows, like $\beta^{-1/2}$."
 )
 _PRINTED_REMAINDER = (
-    r" Here $\beta^4/n = 10^{-6}$ and $\log(3N/\delta) = \log(90) < 4.5$, so the two terms of $b_v$ are below "
-    r"$0.009$ and $0.000018$. A root over both would be below $\sqrt{22 \cdot 4.5 \cdot 10^{-6}}$, and so below $0.01$."
+    r" At the point below, $\beta^4/n = 10^{-6}$ and $\log(3N/\delta) = \log(90) < 5$, so the two terms of $b_v$ are "
+    r"below $0.0095$ and $0.00002$. If the root is read to cover both terms, it is below "
+    r"$\sqrt{22 \cdot 5 \cdot 10^{-6}}$, and so below $0.0105$."
 )
 
 

@@ -47,7 +47,7 @@ def variance_falls(proof: Proof) -> Facts:
         Eq(at(v_star, z_0), gamma**2 / (4 * slow**2)),
         proof.use(optimal_variance).at(z_0),
         proof.use(fork_variance, true, proof.use(greedy_policy, at={Q: Q_star}), at={a: HALF, pi: pi_star}),
-        why=rf"As $v^*$ is the one-step variance of $\pi^*$, {fork_variance} gives",
+        why=rf"The policy $\pi^*$ has the value $V^*$, so $v^*$ is its one-step variance, and {fork_variance} gives",
     )
     faster = proof.step(1 / observed <= 1 / fast, gamma / (observed * fast) * high)
     return proof.calc(
@@ -66,7 +66,7 @@ def variance_falls(proof: Proof) -> Facts:
         at_most(
             gamma**2 / 4 * (1 / slow**2 - 2 * (fast - slow) / fast**3),
             gamma**2 * proof.use(_inverse_square, at={a: slow, b: fast}),
-            why="$1/y^2$ is above its tangent at $B$",
+            why="an inverse square is above its tangent at $B$",
         ),
         equals(gamma**2 / (4 * slow**2) - gamma**3 * excess / (2 * fast**3), why=r"as $B - A$ is $\gamma h$"),
         equals(at(v_star, z_0) - shortfall, exact, why=f"by {exact}"),

@@ -32,7 +32,9 @@ class Notation:
     def spelled_out(self, statement: Sequence[Expr]) -> list[Block]:
         """The symbols of a statement that are neither the paper's nor have a definition with a title."""
         shown = self._shown(statement, besides=())
-        return self._introduced([sign for sign in self._anchors if sign in shown and not (sign.is_standard or sign.title)])
+        return self._introduced(
+            [sign for sign in self._anchors if sign in shown and not (sign.is_standard or sign.title)]
+        )
 
     def reminders(self, formulas: Sequence[Expr], besides: Sequence[Expr]) -> list[Block]:
         """What is meant here by each symbol that has another meaning elsewhere."""

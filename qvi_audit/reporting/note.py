@@ -28,7 +28,9 @@ _NUMBERING = (
 
 
 def note(contents: Contents, constants: Constants, plots: Sequence[Plot]) -> str:
-    body = NoteWriter([*_Body(contents).blocks(constants), *_appendix(contents, constants, plots), summary.REFERENCES]).render()
+    body = NoteWriter(
+        [*_Body(contents).blocks(constants), *_appendix(contents, constants, plots), summary.REFERENCES]
+    ).render()
     template = Template((ASSETS / "note.tex").read_text(encoding="utf-8"))
     return template.substitute(title=tex.escaped(summary.TITLE), subtitle=summary.SUBTITLE, room=ROOM, body=body)
 
