@@ -1,11 +1,9 @@
-"""The report's files, as pdflatex and Chromium see them."""
+"""The report's files, and how pdflatex takes the note and the fragments."""
 
-import os
 import re
 import shutil
 import subprocess
-import sys
-from html.parser import HTMLParser
+from html import unescape
 from itertools import combinations
 from pathlib import Path
 
@@ -16,23 +14,13 @@ from hypothesis import strategies as st
 import qvi_audit
 from proofs.definitions.symbols import t
 from qvi_audit.cli import main
-from qvi_audit.render.exposition.accounts import status
-from qvi_audit.reporting import figures, report
+from qvi_audit.render.documents import terminal
+from qvi_audit.reporting import axioms, figures, report
 from qvi_audit.reporting.graph import edges
 from qvi_audit.reporting.layout import arrange
 from qvi_audit.verdicts.constant_table import constants
 
 needs_tex = pytest.mark.skipif(not shutil.which("pdflatex"), reason="pdflatex is not installed")
-needs_chromium = pytest.mark.skipif(not shutil.which("chromium"), reason="chromium is not installed")
-OFFLINE = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
-
-
-@pytest.fixture(scope="module")
-def folder(tmp_path_factory):
-    path = tmp_path_factory.mktemp("report")
-    (path / "mine.txt").write_text("kept")
-    assert main(["report", str(path)]) == 0
-    return path
 
 
 def contents(path):
@@ -58,16 +46,54 @@ def pasted(tmp_path, fragments, options=""):
     return source
 
 
+@pytest.fixture(scope="module")
+def note(report_folder):
+    """Its body, and its appendix."""
+    return (report_folder / "audit.tex").read_text(encoding="ascii").split(r"\section{Appendix")
+
+
 @needs_tex
-def test_the_note_compiles_cleanly(folder, tmp_path):
-    shutil.copytree(folder, tmp_path, dirs_exist_ok=True)
+def test_the_note_compiles_cleanly_with_eight_pages_before_its_appendix(report_folder, tmp_path):
+    shutil.copytree(report_folder, tmp_path, dirs_exist_ok=True)
     assert complaints(tmp_path / "audit.tex") == []
+    assert int(re.search(r"qvi:appendix\}\{\{\}\{(\d+)", (tmp_path / "audit.aux").read_text())[1]) <= 9
+
+
+def test_each_result_of_the_note_has_one_number(note):
+    body, appendix = (re.findall(r"\\begin\{result\}\{(.*?)\}(.*?)(?:\\label|\\upshape)", part) for part in note)
+    names = dict(body + appendix)
+    assert set(body) <= set(appendix) and len(names) == len(set(appendix))
+    own = [name.partition(" A")[2] for name in names if " A" in name]
+    assert own == [str(number) for number in range(1, len(own) + 1)]
+    assert {"Theorem 1", "Theorem 2", "Lemma 3", "Lemma 9", "Lemma 11"} == {
+        name for name, _ in body if " A" not in name
+    }
+
+
+def test_the_notes_body_has_the_findings_and_its_appendix_every_proof(note):
+    body, appendix = note
+    fair = "ICML 2012", "extracted text", "LeanMachineLearning/LMLExplore", "No novelty", "Coq was not run"
+    assert all(words in body for words in fair)
+    for identifier in ("limit-error", "policy-qvi", "theorem-2-tight", "theorem-2-66", "theorem-2-22"):
+        assert rf"\label{{qvi:{identifier}}}" in body
+    for verdict in qvi_audit.audit():
+        assert verdict.statement != "refuted" or f"qvi:{verdict.id}" in body
+        assert rf"\label{{qvi:page:{verdict.id}}}" in appendix
+    assert appendix.count(r"\begin{proof}") == appendix.count(r"\label{qvi:page:") > len(qvi_audit.audit())
+
+
+@needs_tex
+def test_all_that_the_page_copies_compiles_when_pasted(report_folder, tmp_path):
+    page = (report_folder / "index.html").read_text(encoding="utf-8")
+    fragments = [unescape(latex) for latex in re.findall(r'<pre hidden="">(.*?)</pre>', page, re.DOTALL)]
+    assert len(fragments) > 2 * len(qvi_audit.audit())
+    assert complaints(pasted(tmp_path, fragments)) == []
 
 
 @needs_tex
 @pytest.mark.parametrize("size", ["10pt", "12pt"])
 def test_every_fragment_compiles_cleanly(tmp_path, size):
-    fragments = [qvi_audit.latex(name) for name in (*(claim.id for claim in qvi_audit.claims()), "constants")]
+    fragments = [qvi_audit.latex(name) for name in (*(claim.id for claim in qvi_audit.claims()), "all-constants")]
     for fragment in fragments:
         assert set(re.findall(r"\\ref\{(.*?)\}", fragment)) <= set(re.findall(r"\\label\{(.*?)\}", fragment))
     assert complaints(pasted(tmp_path, fragments, size)) == []
@@ -96,50 +122,10 @@ def test_an_overfull_line_and_an_undefined_reference_are_noticed(tmp_path):
     assert "Overfull" in found and "undefined" in found
 
 
-@needs_chromium
-@pytest.mark.parametrize("width", [390, 1400])
-def test_the_page_works_offline(folder, width):
-    playwright = pytest.importorskip("playwright.sync_api")
-    with playwright.sync_playwright() as driver:
-        browser = driver.chromium.launch(executable_path=shutil.which("chromium"), args=OFFLINE)
-        page = browser.new_page(viewport={"width": width, "height": 900}, offline=True)
-        noise, requests = [], []
-        page.on("console", lambda message: noise.append(message.text))
-        page.on("pageerror", lambda error: noise.append(str(error)))
-        page.on("request", lambda request: requests.append(request.url))
-        page.goto(address := (folder / "index.html").as_uri())
-        page.evaluate("document.querySelectorAll('details').forEach(details => details.open = true)")
-        assert page.evaluate("document.documentElement.scrollWidth") <= width
-        assert page.evaluate("[...document.images].map(image => image.naturalWidth > 0)") == [True] * 4
-        assert (
-            page.evaluate(
-                "[...document.querySelectorAll('math')].filter(m => /\\\\|\\uFFFD/.test(m.textContent)).length"
-            )
-            == 0
-        )
-        node = page.locator('.graph a[href="#lemma-3"]')
-        node.hover()
-        assert page.locator(".edge.faded").count() > 0
-        node.click()
-        assert page.locator(".entry:target .warning").inner_text() == "false"
-        assert (noise, [url for url in requests if url != address and not url.startswith("data:")]) == ([], [])
-
-
-def test_the_page_has_every_claim_and_no_dead_link(folder):
-    elements, parser = [], HTMLParser()
-    parser.handle_starttag = lambda name, attributes: elements.append(dict(attributes))
-    parser.feed((folder / "index.html").read_text(encoding="utf-8"))
-    classes = {element["id"]: element.get("class") for element in elements if "id" in element}
-    assert len(classes) == sum("id" in element for element in elements)
-    assert {element["href"] for element in elements if "href" in element} <= {"data:,", *(f"#{i}" for i in classes)}
-    assert all(classes[verdict.id] == f"entry {status(verdict)}" for verdict in qvi_audit.audit())
-
-
-@pytest.mark.parametrize("name", ["index.html", "audit.tex"])
-def test_the_findings_come_first_with_their_scope_and_credit(folder, name):
-    findings = re.split("What rests on what</h2>|section{Notation}", (folder / name).read_text(encoding="utf-8"))[0]
-    assert all(words in findings for words in ("ICML 2012", "extracted text", "LeanMachineLearning/LMLExplore"))
-    assert all(v.id in findings for v in qvi_audit.audit() if v.statement == "refuted")
+def test_an_axiom_is_stated_from_its_term():
+    assert "If 0 ≤ p and p ≤ 1, then" in (told := terminal.render(axioms.stated("expectation")).replace("\u2009", ""))
+    assert "f(a) + (1 − p)" in told
+    assert "∑_y ∑_y′ f(y, y′) = ∑_y ∑_y′ f(y′, y)" in terminal.render(axioms.stated("reordering"))
 
 
 def test_the_graph_follows_the_proofs():
@@ -164,27 +150,33 @@ def test_lemma_9s_figure_agrees_with_its_refutation():
     assert [1 - side for side in sides] == pytest.approx([float(side) for side in verdict.refutation.sides], abs=1e-6)
 
 
-def test_the_table_has_every_constant():
-    assert qvi_audit.latex("constants").count(r"\tabularnewline") == len(constants()) + 1
+def test_the_constants_are_in_their_formulas_and_the_main_five_come_alone():
+    main, every = qvi_audit.latex("constants"), qvi_audit.latex("all-constants")
+    assert (main.count(r"\tabularnewline"), every.count(r"\tabularnewline")) == (5 + 1, len(constants()) + 2)
+    assert all(part in main for part in (r"c \beta^{3} N", r"\approx 0.56549", "1/4000", "granted"))
+    assert "bpv" in every and "bpv" not in re.sub("(?m)^%.*", "", every)
 
 
-def test_another_process_writes_the_same_bytes_and_leaves_other_files(folder, tmp_path):
-    (tmp_path / "mine.txt").write_text("kept")
-    command = [sys.executable, "-m", "qvi_audit", "report", str(tmp_path)]
-    subprocess.run(command, env=os.environ | {"PYTHONHASHSEED": "7"}, check=True, capture_output=True)
-    assert contents(tmp_path) == contents(folder) and (folder / "mine.txt").read_text() == "kept"
+def test_other_files_are_left_alone(report_folder):
+    assert (report_folder / "mine.txt").read_text() == "kept"
 
 
-def test_an_interrupted_run_leaves_the_old_report_whole(folder, tmp_path, monkeypatch):
+def test_no_report_is_written_on_unexpected_verdicts(tmp_path, monkeypatch, capsys):
+    monkeypatch.setattr(report, "audit", lambda: qvi_audit.audit("lemma-6", kappa=0.3))
+    assert main(["report", str(tmp_path)]) == 2
+    assert "qvi-audit audit" in capsys.readouterr().err and contents(tmp_path) == {}
+
+
+def test_an_interrupted_run_leaves_the_old_report_whole(report_folder, tmp_path, monkeypatch):
     class Interrupted(dict):
         def items(self):
             yield from (("index.html", b"new"), ("audit.tex", b"new"))
             raise KeyboardInterrupt
 
-    shutil.copytree(folder, tmp_path, dirs_exist_ok=True)
+    shutil.copytree(report_folder, tmp_path, dirs_exist_ok=True)
     monkeypatch.setattr(report, "report_files", Interrupted)
     assert main(["report", str(tmp_path)]) == 130
-    assert contents(tmp_path) == contents(folder)
+    assert contents(tmp_path) == contents(report_folder)
 
 
 def test_a_file_in_place_of_the_directory_is_refused(tmp_path, capsys):
@@ -193,8 +185,8 @@ def test_a_file_in_place_of_the_directory_is_refused(tmp_path, capsys):
     assert "directory" in capsys.readouterr().err and taken.read_text() == "kept"
 
 
-def test_the_readmes_figure_is_current(folder):
+def test_the_readmes_figure_is_current(report_folder):
     """Its labels are compared, since the drawing varies with matplotlib's version."""
-    drawn, committed = folder / "audit-constants.svg", Path(__file__).parents[1] / "docs" / "constants.svg"
+    drawn, committed = report_folder / "audit-constants.svg", Path(__file__).parents[1] / "docs" / "constants.svg"
     labels = [re.findall("<!-- (.*?) -->", path.read_text(encoding="utf-8")) for path in (drawn, committed)]
     assert labels[0] == labels[1] != [], "run `python -m qvi_audit.reporting.figures > docs/constants.svg`"
