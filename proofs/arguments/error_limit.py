@@ -42,7 +42,7 @@ def _not_low(radius: Expr) -> Expr:
     return P_hat(-V_hat) <= largest_mean(-V_hat, radius)
 
 
-@shorthand(r"\widehat{P} \text{ is } #1\text{-typical at } z", title="Typical samples", parameters=lambda: [rho])
+@shorthand(r"\widehat{P} \text{ is } #[1]\text{-typical at } z", title="Typical samples", parameters=lambda: [rho])
 def is_typical(radius: Expr) -> Expr:
     return all_of(_not_high(radius), _not_low(radius))
 

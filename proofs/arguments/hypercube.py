@@ -24,7 +24,7 @@ squared gap is at most J p (1 - p) for both, so that one draw has a Kullback-Lei
 
        J T/2 >= m ((1 - delta) a + delta b + 1 - exp(b)) - delta (exp(a) - exp(b)).
 
-   The right side is `evidence(m, a, b)`. It has the order m log(m/delta) for a near log(m/delta) and b near 0;
+   The right side is `evidence(m, a, b)`. It has the order m log(m/delta) for a near log(m/delta) and b = log(delta);
    theorem_2_general.py makes the choice.
 
 The paper's loops share one probability, so that one loop's draws serve for all, and its factor m is lost.
@@ -59,7 +59,7 @@ def _next_door() -> Expr:
 
 
 def _cube() -> list[Expr]:
-    """0 < gamma < 1, each loop leads to an absorbing state, and p_0 < p_1 are J-close with values over 2 epsilon apart."""
+    """0 < gamma < 1, the loops lead to absorbing states, and p_0 < p_1 are J-close with values over 2 epsilon apart."""
     return [*chains(), apart(p_0, p_1, 2 * epsilon, J)]
 
 
