@@ -42,7 +42,7 @@ def pasted(tmp_path, fragments, options=""):
     """A plain article, with only the packages that fragments may need."""
     source = tmp_path / "pasted.tex"
     preamble = rf"\documentclass[{options}]{{article}}\usepackage{{amsmath,amssymb,amsthm,booktabs}}\begin{{document}}"
-    source.write_text("\n\n".join([preamble, *fragments, r"\end{document}"]), encoding="ascii")
+    source.write_text("\n\n".join([preamble, *fragments, r"\end{document}"]), encoding="utf-8")
     return source
 
 
@@ -152,8 +152,9 @@ def test_lemma_9s_figure_agrees_with_its_refutation():
 
 def test_the_constants_are_in_their_formulas_and_the_main_five_come_alone():
     main, every = qvi_audit.latex("constants"), qvi_audit.latex("all-constants")
-    assert (main.count(r"\tabularnewline"), every.count(r"\tabularnewline")) == (5 + 1, len(constants()) + 2)
-    assert all(part in main for part in (r"c \beta^{3} N", r"\approx 0.56549", "1/4000", "granted"))
+    assert (main.count(r"\tabularnewline"), every.count(r"\tabularnewline")) == (5 + 1, len(constants()) + 3)
+    assert all(part in main for part in (r"\lceil c", r"\approx 0.56549", "1/4000", "granted"))
+    assert "$c_0 = 2$ are enough if" in main and "$a_{15} = 1$ are enough, one at a time" in every
     assert "bpv" in every and "bpv" not in re.sub("(?m)^%.*", "", every)
 
 
@@ -163,6 +164,7 @@ def test_other_files_are_left_alone(report_folder):
 
 def test_no_report_is_written_on_unexpected_verdicts(tmp_path, monkeypatch, capsys):
     monkeypatch.setattr(report, "audit", lambda: qvi_audit.audit("lemma-6", kappa=0.3))
+    monkeypatch.setattr(report, "_measured_plots", list)
     assert main(["report", str(tmp_path)]) == 2
     assert "qvi-audit audit" in capsys.readouterr().err and contents(tmp_path) == {}
 

@@ -34,14 +34,14 @@ _PRINTED, _PROVED, _FAILS, _QUIET = "#D55E00", "#0072B2", "#C0271C", "#777777"
 _BESIDE: dict[str, Any] = {"textcoords": "offset points", "ha": "center", "fontsize": "small"}
 _MARKS: dict[str, dict[str, Any]] = {
     "printed": {"marker": "s", "color": _PRINTED, "linestyle": ""},
-    "what its step needs, if false steps are granted": {
+    "its step needs (false steps granted)": {
         "marker": "|",
         "color": "black",
         "linestyle": "",
         "markersize": 13,
     },
     "best proved": {"marker": "o", "color": _PROVED, "linestyle": ""},
-    "refuted (for Theorem 2, on one class)": {"marker": "x", "color": _FAILS, "linestyle": ""},
+    "refuted (Theorem 2: on one class)": {"marker": "x", "color": _FAILS, "linestyle": ""},
 }
 
 
@@ -152,7 +152,8 @@ def constants_plot(rows: list[Mark]) -> Plot:
     axes.set_yticks(range(len(rows)), [row.label for row in rows])
     axes.set(xscale="log", ylim=(len(rows) - 0.5, -0.5), xlabel="value of the constant; smaller is stronger")
     axes.margins(x=0.06)
-    axes.legend([Line2D([], [], **style) for style in _MARKS.values()], _MARKS, frameon=False, fontsize="small")
+    keys = [Line2D([], [], **style) for style in _MARKS.values()]
+    axes.legend(keys, _MARKS, loc="upper right", frameon=False, fontsize="small")
     caption = "The main constants, as printed and as proved here. Each best value has its own conditions."
     return Plot("audit-constants", "constants", caption, _images(figure))
 

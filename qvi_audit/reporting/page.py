@@ -124,7 +124,8 @@ def _blocks(contents: Contents, constants: Constants, plots: Sequence[Plot]) -> 
     yield Heading("What is trusted", "trusted")
     yield from summary.TRUSTED
     yield Heading("The axioms", "axioms")
-    yield from (*axioms.LEGEND, *_axioms(contents))
+    yield from axioms.LEGEND
+    yield from _axioms(contents)
     yield from (Heading("References", "references"), summary.REFERENCES)
 
 
@@ -149,7 +150,7 @@ def _linked(contents: Contents, identifier: str, notation: Notation, plots: Sequ
 def _axioms(contents: Contents) -> Iterator[Entry]:
     uses = Counter(axiom for verdict in contents.verdicts.values() for axiom in verdict.axioms)
     for name, fact in FACTS.items():
-        body = [
+        body: list[Block] = [
             Assertion("Fact", name, fact.summary, axioms.stated(name)),
             Aside(f"Source: {summary.credited(fact.source)}. Used in {uses[name]} of the verdicts."),
             Verbatim(axioms.source(name)),

@@ -12,6 +12,7 @@ from qvi_engine.statements.notation import Expr
 from qvi_engine.typeset import latex
 
 _DIGITS = 5
+_ROWS = 10  # in one table, which LaTeX cannot break
 _METHOD = (
     "Each is varied alone. Its step of the printed proof is refuted at one end of the range shown, and proved at the "
     "other. That range and the slack hold only if the earlier steps are granted, false ones too; no best value rests "
@@ -39,8 +40,11 @@ def with_decimal(value: Expr) -> str:
 
 def _described(rows: list[Constant], title: str, label: str) -> Iterator[Block]:
     header = ["", "in its formula", "printed", "its step needs", "best proved"]
-    yield Table(header, list(map(_cells, rows)), [0, 0.4, 0.11, 0.2, 0.12], f"{title} {_METHOD}", label)
-    yield Paragraph("The best values hold under these conditions, each in the notation of the result that it names.")
+    for start in range(0, len(rows), _ROWS):
+        cells = list(map(_cells, rows[start : start + _ROWS]))
+        caption, name = (f"{title} Continued.", f"{label}-{start}") if start else (f"{title} {_METHOD}", label)
+        yield Table(header, cells, [0, 0.4, 0.11, 0.2, 0.12], caption, name)
+    yield Paragraph("The best values have these conditions, each in the notation of the result that it names.")
     yield Bullets(list(_conditions(rows)))
     names = listed(f"`{row.name}` for {_symbol(row)}" for row in rows)
     yield Aside(f"To try another value, `qvi-audit audit --set NAME=VALUE` takes {names}.")
@@ -51,8 +55,8 @@ def _symbol(row: Constant) -> str:
 
 
 def _cells(row: Constant) -> list[str]:
-    place = row.place.partition(";")[0].removeprefix("Section ")
-    formula = f"§{place}: ${latex(row.formula, False)}$"
+    place = row.place.partition(";")[0].partition(", ")[2]  # without its section
+    formula = f"{place}: ${latex(row.formula, False)}$"
     best = "none" if row.best_proved is None else with_decimal(row.best_proved)
     return [_symbol(row), formula, with_decimal(row.printed), _needed(row), best]
 
@@ -61,7 +65,7 @@ def _needed(row: Constant) -> str:
     if row.needed is None or row.slack is None:
         return row.note
     low, high = map(float, row.needed)
-    room = "the printed value falls short" if row.slack < 1 else f"slack\N{NO-BREAK SPACE}${float(row.slack):.3g}$"
+    room = "it fails as printed" if row.slack < 1 else f"slack ${float(row.slack):.3g}$"
     return f"${low:g}$ to ${high:g}$ ({room})"
 
 
@@ -71,12 +75,16 @@ def _conditions(rows: list[Constant]) -> Iterator[str]:
     for row in rows:
         if row.best_claim is not None:
             hypotheses = [f"${latex(condition, False)}$" for condition in row.conditions]
-            groups[row.best_claim, f", if {listed(hypotheses)}" if hypotheses else ""].append(row)
-    for (claim, hypotheses), group in groups.items():
+            groups[row.best_claim, f" if {listed(hypotheses)}" if hypotheses else ""].append(row)
+    for (claim, provided), group in groups.items():
+        first, *others = group
         beside = [row for row in rows if row not in group]
         values = listed(_setting(row, row.best_proved, claim, beside) for row in group)
+        together = all(first.changed_in(claim).get(other.name) == other.best_proved for other in others)
+        enough = "is enough" if not others else "are enough" if together else "are enough, one at a time,"
+        source = [] if claim == first.claim else [f"This is [[{claim}]]."]
         limits = [_limit(row, row.refuted_claim, rows) for row in group if row.refuted_claim is not None]
-        yield " ".join([f"[[{claim}]] has {values}{hypotheses}.", *limits])
+        yield " ".join([f"In [[{first.claim}]], {values} {enough}{provided}.", *source, *limits])
 
 
 def _limit(row: Constant, refuted: str, rows: list[Constant]) -> str:

@@ -74,7 +74,7 @@ document.addEventListener("click", ({ target }) => {
 
 // Whatever is wider than its box says that it scrolls.
 const cues = new ResizeObserver((changes) => {
-  for (const { target } of changes) target.classList.toggle("scrolls", target.scrollWidth > target.clientWidth + 2);
+  for (const { target } of changes) target.classList.toggle("scrolls", target.scrollWidth > target.clientWidth);
 });
 document.fonts.ready.then(() => all(".wide, .display, .step, pre").forEach((box) => cues.observe(box)));
 
