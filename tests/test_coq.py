@@ -24,7 +24,7 @@ needs_coq = pytest.mark.skipif(shutil.which("coqc") is None, reason="Coq is not 
 OWN_CLAIMS = """
 from proofs.prelude import *
 
-true, false, untried = Claim("lemma-5", "True"), Claim("too-small", "False"), Claim("untried", "No derivation")
+true, false, untried = Claim("lemma.5", "True"), Claim("too-small", "False"), Claim("untried", "No derivation")
 true.statement(lambda: Statement([between(gamma, 0, 1)], [gamma**2 <= gamma]))
 true.derivation(lambda proof: proof.step(gamma**2 <= gamma))
 false.statement(lambda: Statement([between(gamma, 0, 1)], [gamma > 0, log(1 / gamma) <= 1 - gamma]))
@@ -160,10 +160,10 @@ def test_a_whole_export_pins_the_two_summaries_by_hand(change_library):
 
 @needs_coq
 def test_claims_are_checked_and_what_has_no_proof_is_listed(tmp_path, capsys):
-    """One of the user's claims has an id of the audit."""
+    """One of the user's claims would get the Coq name of lemma-5."""
     (tmp_path / "own.py").write_text(OWN_CLAIMS)
     status, report = run(capsys, tmp_path / "project", tmp_path / "own.py", "lemma-6-choice-of-t", "--check")
-    assert (report["proved"], report["refuted"]) == (["lemma-5"], ["too-small", "counted", "lemma-6-choice-of-t"])
+    assert (report["proved"], report["refuted"]) == (["lemma.5"], ["too-small", "counted", "lemma-6-choice-of-t"])
     assert (status, list(report["not_checked"]), report["failure"]) == (1, ["untried"], None)
     assert report["assumptions"] == sorted(AXIOMS)
     assert "statement_lemma_5 " not in (tmp_path / "project/exported/Claims.v").read_text()
