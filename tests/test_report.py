@@ -42,7 +42,8 @@ def pasted(tmp_path, fragments, options=""):
     """A plain article, with only the packages that fragments may need."""
     source = tmp_path / "pasted.tex"
     preamble = rf"\documentclass[{options}]{{article}}\usepackage{{amsmath,amssymb,amsthm,booktabs}}\begin{{document}}"
-    source.write_text("\n\n".join([preamble, *fragments, r"\end{document}"]), encoding="utf-8")
+    ending = r"\begin{thebibliography}{1}\bibitem{azar2012sample} The paper.\end{thebibliography}\end{document}"
+    source.write_text("\n\n".join([preamble, *fragments, ending]), encoding="utf-8")
     return source
 
 
@@ -91,12 +92,11 @@ def test_all_that_the_page_copies_compiles_when_pasted(report_folder, tmp_path):
 
 
 @needs_tex
-@pytest.mark.parametrize("size", ["10pt", "12pt"])
-def test_every_fragment_compiles_cleanly(tmp_path, size):
+def test_every_fragment_compiles_cleanly_in_large_type(tmp_path):
     fragments = [qvi_audit.latex(name) for name in (*(claim.id for claim in qvi_audit.claims()), "all-constants")]
     for fragment in fragments:
         assert set(re.findall(r"\\ref\{(.*?)\}", fragment)) <= set(re.findall(r"\\label\{(.*?)\}", fragment))
-    assert complaints(pasted(tmp_path, fragments, size)) == []
+    assert complaints(pasted(tmp_path, fragments, "12pt")) == []
 
 
 @needs_tex

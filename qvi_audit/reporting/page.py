@@ -29,7 +29,7 @@ from qvi_audit.reporting.contents import ASSETS, Contents, figures_on
 from qvi_audit.reporting.graph import NODES, graph, legend
 from qvi_audit.reporting.notation import Notation
 from qvi_audit.reporting.plots import Plot
-from qvi_audit.results.writing import titled
+from qvi_audit.results.writing import BIBLIOGRAPHY, titled
 from qvi_engine.kernel.axioms import FACTS
 
 _FOLDED_SECTIONS = ("verdicts", "other-constants")  # long tables
@@ -117,7 +117,8 @@ def _blocks(contents: Contents, constants: Constants, plots: Sequence[Plot]) -> 
 
     yield Heading("Notation", "notation")
     conventions = next(block for block in contents.notation if isinstance(block, Paragraph))
-    yield from (Paragraph(conventions.prose.removeprefix("**Notation.** ")), *notation.entries())
+    yield Paragraph(conventions.prose.removeprefix("**Notation.** "))
+    yield from notation.entries()
     yield Heading("General facts", "facts")
     yield Paragraph("The proofs above cite these. Each is proved from the axioms.")
     yield from entries(identifier for identifier in contents.entries if identifier not in contents.verdicts)
@@ -196,7 +197,7 @@ class PageWriter(web.WebWriter):
         for block in entry.body:
             if isinstance(block, Justification):
                 argument = [part for part in block.body if not isinstance(part, Aside | Figure)]
-                parts[block.name.lower()] = _latex([hint, replace(block, body=argument)])
+                parts[block.name.lower()] = _latex([replace(entry, body=[hint, replace(block, body=argument)])])
         buttons = (
             tag("button", f"Copy {part} as LaTeX", type="button") + tag("pre", escape(latex), hidden="")
             for part, latex in parts.items()
@@ -210,4 +211,5 @@ def statements_in_latex(results: Iterable[Result]) -> dict[str, str]:
 
 
 def _latex(blocks: Sequence[Block]) -> str:
-    return tex.TexWriter(blocks, elsewhere=titled).render()
+    latex = tex.TexWriter(blocks, elsewhere=titled).render()
+    return f"{tex.TexWriter([Aside(BIBLIOGRAPHY)]).render()}\n{latex}" if r"\cite" in latex else latex

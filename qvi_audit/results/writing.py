@@ -25,7 +25,7 @@ CONSTANTS, ALL_CONSTANTS = "constants", "all-constants"  # in place of an id, a 
 PARTS = ("statement", "formula", "evidence")
 WIDTHS = range(20, 61)  # ems
 
-_BIBLIOGRAPHY = "`qvi-audit latex --bibtex` prints the entry that this cites."
+BIBLIOGRAPHY = "`qvi-audit latex --bibtex` prints the entry that this cites."
 
 Decide = Callable[[Claim, dict[str, Expr]], Verdict]
 
@@ -150,7 +150,7 @@ def latex_of(
     cites = f"{{{PAPER.removeprefix(SOURCE)}}}" in body
     if standalone:
         return tex.standalone(f"{body}\n\n{written(References({PAPER: REFERENCE}))}" if cites else body, room)
-    return f"{written(Aside(_BIBLIOGRAPHY))}\n{body}" if cites else body
+    return f"{written(Aside(BIBLIOGRAPHY))}\n{body}" if cites else body
 
 
 def _parts(chosen: Sequence[Account], only: str | None) -> list[Block]:

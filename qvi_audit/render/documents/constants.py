@@ -9,7 +9,7 @@ from qvi_audit.render.documents.blocks import Aside, Block, Bullets, Paragraph, 
 from qvi_audit.render.documents.prose import PAPER, listed
 from qvi_audit.verdicts.constant_table import Constant, rounded_value
 from qvi_engine.statements.notation import Expr
-from qvi_engine.typeset import latex
+from qvi_engine.typeset import closed_in_print, latex
 
 _DIGITS = 5
 _ROWS = 10  # in one table, which LaTeX cannot break
@@ -74,7 +74,7 @@ def _conditions(rows: list[Constant]) -> Iterator[str]:
     groups: dict[tuple[str, str], list[Constant]] = defaultdict(list)
     for row in rows:
         if row.best_claim is not None:
-            hypotheses = [f"${latex(condition, False)}$" for condition in row.conditions]
+            hypotheses = [f"${latex(closed_in_print(condition), False)}$" for condition in row.conditions]
             groups[row.best_claim, f" if {listed(hypotheses)}" if hypotheses else ""].append(row)
     for (claim, provided), group in groups.items():
         first, *others = group
