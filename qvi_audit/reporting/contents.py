@@ -16,7 +16,7 @@ from qvi_audit.verdicts.verdict import Verdict
 ASSETS = files(__package__) / "assets"
 
 
-def results_of(verdicts: Iterable[Verdict]) -> list[Result]:
+def _in_reading_order(verdicts: Iterable[Verdict]) -> list[Result]:
     """The claims of one section after another, each after the claims and the general facts that it cites."""
     by_section = defaultdict(list)
     for verdict in verdicts:
@@ -28,7 +28,7 @@ class Contents:
     def __init__(self, verdicts: Iterable[Verdict]) -> None:
         self.verdicts = {verdict.id: verdict for verdict in verdicts}
         self.sections = list(dict.fromkeys(verdict.claim.section for verdict in self.verdicts.values()))
-        self.results = {result.id: replace(result, notes=()) for result in results_of(self.verdicts.values())}
+        self.results = {result.id: replace(result, notes=()) for result in _in_reading_order(self.verdicts.values())}
 
         article = Article(list(self.results.values()), complete=True)
         self.glossary = article.glossary

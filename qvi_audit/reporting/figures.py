@@ -29,6 +29,7 @@ from qvi_engine.evaluation.values import rounded_down
 from qvi_engine.statements.notation import as_written
 
 TRIALS = 1000  # sampled models for each measured point
+_STRIDE = 7  # between the values of t at which Lemma 9 is tried
 
 _PRINTED, _PROVED, _FAILS, _QUIET = "#D55E00", "#0072B2", "#C0271C", "#777777"
 _BESIDE: dict[str, Any] = {"textcoords": "offset points", "ha": "center", "fontsize": "small"}
@@ -123,7 +124,7 @@ def lemma_9_sides(verdict: Verdict, count: int) -> tuple[float, float]:
 
 def _lemma_9(verdict: Verdict) -> Plot:
     found = _witness(verdict).values[symbols.t]
-    counts = range(found % 3 + 3, 2 * found, 3)
+    counts = range(found % _STRIDE + _STRIDE, 2 * found, _STRIDE)
     tail, allowed = zip(*(lemma_9_sides(verdict, count) for count in counts), strict=True)
     figure, axes = _canvas(2.7)
     axes.semilogy(counts, tail, ".-", color="black", linewidth=0.6, markersize=3, label="exact probability")

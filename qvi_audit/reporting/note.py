@@ -215,10 +215,6 @@ class NoteWriter(tex.TexWriter):
         return super()._link(target, words)
 
     def _block(self, block: Block) -> str:
-        if isinstance(block, Heading):
-            opening = "\\clearpage\n" if block.appendix else ""
-            command = "section" if block.level == 1 else "subsection"
-            return rf"{opening}\{command}{{{self.prose(block.title)}}}\label{{{self._reference(block.label)}}}"
         if isinstance(block, _Columns):
             return environment("glossarylist", "\n".join(rf"\item\relax {self.prose(item)}" for item in block.items))
         return super()._block(block)

@@ -11,7 +11,7 @@ from joblib.externals.loky import ProcessPoolExecutor
 from numeric.inputs import InputError
 from qvi_audit.output.atomic import replacing
 from qvi_audit.reporting.constants import marks, reported_constants
-from qvi_audit.reporting.contents import Contents, results_of
+from qvi_audit.reporting.contents import Contents
 from qvi_audit.reporting.note import note
 from qvi_audit.reporting.page import page, statements_in_latex
 from qvi_audit.reporting.plots import Mark, Plot
@@ -44,12 +44,15 @@ def report_files() -> dict[str, bytes]:
         result = audit()
         if not result.passed:
             raise InputError("the report's findings presume the verdicts that the claims pin; see `qvi-audit audit`")
-        marked, reported, statements = map(checker.submit, (marks, reported_constants, _statements))
+        marked = checker.submit(marks)
+        reported = checker.submit(reported_constants)
         contents = Contents(result)
         compared = painter.submit(_constants_plot, marked.result())
+        statements = statements_in_latex(contents.results.values())
         plots = [*measured.result(), compared.result()]
-        latex = note(contents, reported.result(), plots)
-        html = page(contents, reported.result(), plots, statements.result())
+        constants = reported.result()
+    html = page(contents, constants, plots, statements)
+    latex = note(contents, constants, plots)
     figures = {f"{plot.name}.{kind}": image for plot in plots for kind, image in plot.images.items()}
     return {"index.html": html.encode(), "audit.tex": latex.encode(), **figures}
 
@@ -57,10 +60,6 @@ def report_files() -> dict[str, bytes]:
 def _helper() -> ProcessPoolExecutor:
     """It starts with its first task. Where forking is safe it inherits what is proved by then; else it proves anew."""
     return ProcessPoolExecutor(max_workers=1, context=get_context("fork") if sys.platform == "linux" else None)
-
-
-def _statements() -> dict[str, str]:
-    return statements_in_latex(results_of(audit()))
 
 
 def _measured_plots() -> list[Plot]:

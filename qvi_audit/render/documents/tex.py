@@ -114,7 +114,7 @@ class TexWriter:
         label = self._reference(target)
         if words is None:
             return rf"{self._results[target].noun}~\ref{{{label}}}"
-        return rf"\hyperref[{label}]{{{words}}}" if self.note else words
+        return words
 
     def _outside(self, target: str) -> str:
         name = printed_name(bare_id(target))
@@ -145,10 +145,9 @@ class TexWriter:
                 self.room += _MARGIN
                 return environment("list", rf"\item\relax {body}", rf"{{}}{{\leftmargin={_MARGIN}em \topsep=2pt}}")
             case kinds.Heading():
-                command = (
-                    "\\clearpage\\appendix\n" if block.appendix else ""
-                ) + rf"\{'sub' * (block.level - 1)}section"
-                return rf"{command}{{{self.prose(block.title)}}}\label{{qvi:{block.label}}}"
+                opening = "\\clearpage\n" if block.appendix else ""
+                command = "section" if block.level == 1 else "subsection"
+                return rf"{opening}\{command}{{{self.prose(block.title)}}}\label{{{self._reference(block.label)}}}"
             case kinds.Aside() if not self.note:
                 return _comment(block.prose)
             case kinds.Aside() | kinds.Paragraph(minor=True):
