@@ -14,9 +14,9 @@ from qvi_engine.typeset import closed_in_print, latex
 _DIGITS = 5
 _ROWS = 10  # in one table, which LaTeX cannot break
 _METHOD = (
-    "Each is varied alone. Its step of the printed proof is refuted at one end of the range shown, and proved at the "
-    "other. That range and the slack hold only if the earlier steps are granted, false ones too; no best value rests "
-    "on those."
+    "With the others as printed, the step that earns a constant is refuted at one end of the range shown, and proved "
+    "at the other. That range and the slack hold only if the earlier steps are granted, false ones too; no best value "
+    "rests on those."
 )
 
 
@@ -65,7 +65,7 @@ def _needed(row: Constant) -> str:
     if row.needed is None or row.slack is None:
         return row.note
     low, high = map(float, row.needed)
-    room = "it fails as printed" if row.slack < 1 else f"slack ${float(row.slack):.3g}$"
+    room = "the step fails as printed" if row.slack < 1 else f"slack ${float(row.slack):.3g}$"
     return f"${low:g}$ to ${high:g}$ ({room})"
 
 
