@@ -1,4 +1,5 @@
 # The public API. Each name is imported on first use.
+from . import typeset as typeset
 from .bounds.accuracies import accuracy as accuracy
 from .bounds.budgets import samples as samples
 from .coq.exporting import CoqExport as CoqExport

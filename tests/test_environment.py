@@ -92,3 +92,18 @@ def test_escape_codes_never_reach_the_terminal(probability, code, tmp_path, caps
     assert main(["solve", str(tmp_path / "model.csv"), "--gamma=0.5"]) == code
     shown = "".join(capsys.readouterr())
     assert r"\x1b[2Jx" in shown and shown.replace("\n", "").isprintable()
+
+
+def test_mpmaths_precision_changes_no_verdict(tmp_path):
+    program = "import mpmath, qvi_audit; mpmath.mp.dps = 3; print(qvi_audit.audit().passed, mpmath.mp.dps)"
+    assert python("-c", program, cwd=tmp_path).stdout.split() == [b"True", b"3"]
+
+
+@pytest.mark.parametrize(
+    ("rows", "message"),
+    [("a,h,a,1,0\na,g,a,1,1e-400", "too small for floating point"), ("a,g,a,0.99999994,1\nb,g,b,1,0", "sum")],
+)
+def test_a_number_is_not_quietly_rounded_away(rows, message, tmp_path, capsys):
+    (tmp_path / "model.csv").write_text(f"state,action,next_state,probability,reward\n{rows}\n")
+    assert main(["solve", str(tmp_path / "model.csv"), "--gamma", "0.9"]) == 2
+    assert message in capsys.readouterr().err

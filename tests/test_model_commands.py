@@ -96,8 +96,8 @@ def test_simulate_says_when_rounding_decides(shop, run):
 
 
 def test_scaling_explains_a_missing_lower_bound_and_too_few_samples(run):
-    text = run("scaling --gammas 0.9,0.99,0.999 --samples 10,100,1000 --trials 20 --chains 10")
-    assert "no lower bound: delta must be at most 1/30" in text and "n far above β" in text
+    text = run("scaling --gammas 0.9,0.99,0.999 --samples 10,100,1000 --trials 200 --chains 1 --delta 0.9")
+    assert "There is no lower bound: " in text and "n far above β" in text
 
 
 def test_simulate_matches_the_api(shop, run):

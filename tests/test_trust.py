@@ -57,7 +57,7 @@ def test_a_prover_that_assumes_its_goal_proves_nothing(monkeypatch):
 @pytest.mark.parametrize("point", [1, -1])
 def test_a_search_that_reports_a_false_counterexample_refutes_nothing(point, monkeypatch):
     found = searching.SearchResult(1, 1, counterexample=Instance({a: point}))
-    monkeypatch.setattr(searching, "search", lambda *arguments: found)
+    monkeypatch.setattr(searching, "search", lambda *arguments, **options: found)
     assert judge(true_claim(), {}).statement == "open"
 
 

@@ -21,7 +21,8 @@ def unexplained(transitions: Matrix, sums: Array) -> Array:
         rows = csr_array(transitions[doubtful])
         rows.eliminate_zeros()
         coarsest = np.maximum.reduceat(_rounding_errors(rows.data), rows.indptr[:-1])
-        allowance = np.diff(rows.indptr) * coarsest
+        entries = np.diff(rows.indptr)
+        allowance = np.where(entries > 1, entries * coarsest, 0)  # no rounding turns a lone 1 into anything else
         # Reaching the allowance would need a tie in every entry, so 0.5 and 0.499999 are refused.
         is_wrong[doubtful] = deviation[doubtful] > 0.99 * allowance
     return is_wrong

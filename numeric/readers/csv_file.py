@@ -14,6 +14,7 @@ from numeric.readers.csv_cells import Cells, read_cells
 from numeric.readers.transitions import Transitions, from_transitions, numbered
 
 MAX_BYTES = 200 * 10**6
+_SMALLEST = Fraction(1, 10**320)
 
 _TRUTH = dict.fromkeys(("true", "yes", "1", "1.0"), True) | dict.fromkeys(("false", "no", "0", "0.0", ""), False)
 _WHOLE = re.compile(r"0|-?[1-9][0-9]{0,17}")  # those that print as they were typed
@@ -123,7 +124,10 @@ def _indexed(label_of: dict[str, Label]) -> tuple[list[Label], dict[str, int]]:
 def _numbers(cells: Cells, column: str, commas: bool) -> Sequence[float | Fraction]:
     if len(cells.lines) > MAX_EXACT_TRANSITIONS and not commas:
         try:
-            return list(map(float, cells.columns[column]))
+            numbers = list(map(float, cells.columns[column]))
+            zeros = {cell for cell, number in zip(cells.columns[column], numbers, strict=True) if not number}
+            if not any(map(Fraction, zeros)):
+                return numbers
         except ValueError:
             pass  # fractions, percentages or a fault: the careful reading below tells which
     return _decoded(cells, column, _meanings(cells, column, lambda text: _number(text, commas)))
@@ -145,6 +149,8 @@ def _number(text: str, commas: bool) -> Fraction:
     number = read_number(text.replace(",", ".").removesuffix("%"), "it")
     if abs(number) > MAX_REWARD:
         raise InputError(f"{text} is larger than the limit of {MAX_REWARD:g}")
+    if 0 < abs(number) < _SMALLEST:
+        raise InputError(f"{text} is too small for floating point, where it would count as 0")
     return number / 100 if text.endswith("%") else number
 
 

@@ -56,7 +56,8 @@ def _make(name: str, options: dict[str, Any]) -> Any:
     try:
         environment = gymnasium.make(name, **options)
     except Exception as error:  # an environment may raise anything for an option that it dislikes
-        raise InputError(f"gymnasium cannot make {name}: {error}") from None
+        given = "".join(f", with {option}={value!r}" for option, value in options.items())
+        raise InputError(f"gymnasium cannot make {name}{given}: {type(error).__name__}: {error}") from None
     for option, parameter in signature(type(environment.unwrapped)).parameters.items():
         if option in options:
             _require_kind_of_default(option, options[option], parameter.default)

@@ -30,7 +30,7 @@ class Measurement:
     paper: float
     sharp: float
     crude: float
-    lower: float | None  # no algorithm is this accurate on the whole class; None outside the theorem's range
+    lower: float | None  # no algorithm is this accurate on every MDP with N pairs; None outside the theorem's range
     lower_note: str  # where `lower` is None, why
 
 

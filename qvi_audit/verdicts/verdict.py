@@ -4,6 +4,8 @@ from dataclasses import dataclass, replace
 from functools import cache
 from typing import Literal
 
+from mpmath import mp
+
 from qvi_audit.verdicts import registry
 from qvi_audit.verdicts.own_claims import mistakes_in
 from qvi_engine.claims.claim import OMITTED, Claim
@@ -15,6 +17,7 @@ from qvi_engine.tactics.failure import StepFailed
 from qvi_engine.tactics.lemma import Lemma
 from qvi_engine.tactics.record import Derivation
 
+_WITNESS_DIGITS = 30  # of mpmath, which guides the choice of a witness, whatever the user has set
 FALLBACK_SEARCH = 60  # examples tried when a claim has neither a proof nor a witness
 OWN_SEARCH = 200  # the same for a user's claim, whose strategy is seldom tuned
 _NO_EVIDENCE = "it has no derivation, and no counterexample is known"
@@ -147,7 +150,7 @@ def _unsettled(claim: Claim, changes: dict[str, Expr]) -> Verdict:
 def _with_witness(unsettled: Verdict) -> Verdict:
     find = unsettled.claim.find_witness
     try:
-        with as_written():
+        with as_written(), mp.workdps(_WITNESS_DIGITS):
             if find is not None and (witness := find(**unsettled.constants)) is not None:
                 return replace(unsettled, statement="refuted", refutation=confirm(unsettled.checked, witness))
     except (NotConfirmed, StepFailed) as error:

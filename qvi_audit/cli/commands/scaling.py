@@ -64,7 +64,8 @@ def _as_json(scaling: Scaling) -> dict[str, Any]:
 
 def _as_text(scaling: Scaling) -> Iterator[str]:
     yield f"The hard class with N = {scaling.pairs} pairs, {scaling.trials:,} trials a point."
-    yield f"Measured: the {short(1 - scaling.delta)} quantile of ‖Q* − Q̂*‖. The other columns are proved bounds."
+    yield f"Measured: the {short(1 - scaling.delta)} quantile of ‖Q* − Q̂*‖."
+    yield "The other columns are proved bounds, for the worst MDP with N pairs."
     for name, law, theory in (("β", scaling.by_horizon, 1.5), ("n", scaling.by_samples, -0.5)):
         rows = [(p.beta, p.samples, p.lower, p.error, p.sharp, p.paper, p.crude) for p in law.points]
         cells = [["-" if number is None else f"{number:.3g}" for number in row] for row in rows]

@@ -1,0 +1,5 @@
+"""The API's typesetting of one SymPy expression."""
+
+from qvi_engine.typeset import latex, text
+
+__all__ = ["latex", "text"]
