@@ -56,7 +56,9 @@ def change_library(monkeypatch):
 
 def run(capsys, *words):
     status = main(["coq", *map(str, words), "--json"])
-    return status, json.loads(capsys.readouterr().out)
+    output = capsys.readouterr()
+    assert status != 2, output.err
+    return status, json.loads(output.out)
 
 
 def contents(folder):
