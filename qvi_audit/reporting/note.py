@@ -147,8 +147,8 @@ def _counterexample(verdict: Verdict) -> str:
 def _appendix(contents: Contents, constants: Constants, plots: Sequence[Plot]) -> Iterator[Block]:
     yield Heading("Appendix: every verdict and proof", "appendix", appendix=True)
     yield Paragraph(
-        "Each result follows all that it rests on, down to [[axioms|the textbook facts]] at the end. A result of the "
-        "note is stated again under the same number."
+        "Each result follows all that it rests on, down to [[axioms|the textbook facts]] at the end. Routine algebra "
+        "is checked, but not printed. A result of the note is stated again under the same number."
     )
     yield _verdicts(contents)
     yield from _compact(contents.notation)
