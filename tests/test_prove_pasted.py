@@ -30,7 +30,7 @@ $\tfrac12 x^2y \geqslant \frac1n$.  @ x**2*y/2 >= 1/n
 \[ \sqrt2x + \sqrt[3]{xy} \ne \sqrt{a}b \]  @ sqrt(2)*x + (x*y)**(1/3) != sqrt(a)*b
 \left(1+\frac{x}{n}\right)^n \le e^x  @ (1+x/n)**n <= exp(1)**x
 \Bigl(1+\frac1n\Bigr)^{n} < e  @ (1+1/n)**n < exp(1)
-\mathrm{e}^{-2n\varepsilon^2} \le \delta ;; \epsilon > 0  @ exp(1)**(-2*n*epsilon**2) <= delta ;; epsilon > 0
+\mathrm{e}^{-2n\varepsilon^2} \le \delta ;; \varepsilon > 0  @ exp(1)**(-2*n*epsilon**2) <= delta ;; epsilon > 0
 e^xy \le \exp\left\{-\frac{t^2}{2\sigma^2}\right\}  @ exp(1)**x*y <= exp(-t**2/(2*sigma**2))
 \log\frac{2SA}{\delta} \le \log\log T + \ln 2x  @ log(2*S*A/delta) <= log(log(T)) + log(2*x)
 n\log n \ge \log^2 n + \log_2 n + \log_{1/\gamma}(n)  @ n*log(n) >= log(n)**2 + log(n, 2) + log(n, 1/gamma)
@@ -110,8 +110,8 @@ V^\pi \le x^{(t)}  @ may be a label
 \|x\| \ge 0  @ not in the language
 \sum_{i=1}^n x_i \ge 0  @ not in the language
 n! \ge n  @ expected an operator
-x <= 1,000  @ expected an operator
-x < 1 ;; 0 < x < 0,5  @ expected an operator
+x <= 1,000  @ part of a number
+x < 1 ;; 0 < x < 0,5  @ part of a number
 x < 1 ;; 0 < x, y, z > 1  @ which comparison
 x < 1 ;; x > 0 => y > 0  @ only the claim
 x > 0 => x > 1 => x^2 > 1  @ only one

@@ -30,7 +30,6 @@ from qvi_engine.provers.logic import ProofNotFound, gap_term
 _CONNECTIVES: dict[tuple[str, ...], Method] = {
     ("and",): connectives.conjunction,
     ("or",): connectives.disjunction,
-    ("eq",): connectives.equation,
     ("integer",): connectives.whole,
     ("not", "eq"): connectives.inequation,
     ("not", "integer"): connectives.fractional,
@@ -133,6 +132,8 @@ def choose(context: Context, claim: Term) -> Methods:
         return [(0, connectives.from_contradiction), (3, sums.by_products)]
     if not context.plausible(claim):
         return []
+    if claim.op == "eq":
+        return [(0, connectives.equation), (1, piecewise.by_integer_values)]
     if claim.op not in ("le", "lt"):
         shape = (claim.op, claim.args[0].op) if claim.op == "not" else (claim.op,)
         return [(0, _CONNECTIVES[shape])] if shape in _CONNECTIVES else []

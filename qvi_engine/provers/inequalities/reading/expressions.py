@@ -1,5 +1,6 @@
 """Tokens as a real term that keeps every operation. A product whose extent is in doubt is refused."""
 
+import re
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import reduce
@@ -13,14 +14,27 @@ from qvi_engine.provers.inequalities.numerics.balls import Valuation
 from qvi_engine.provers.inequalities.reading.latex import MAX_NESTING
 from qvi_engine.provers.inequalities.reading.names import Reading, may_be_prose
 from qvi_engine.provers.inequalities.reading.tokens import CLOSE, OPEN, Source, Token, refuse
-from qvi_engine.provers.inequalities.reading.vocabulary import BRACKETS, COMPARISONS, FUNCTIONS, UNARY
+from qvi_engine.provers.inequalities.reading.vocabulary import (
+    BRACKETS,
+    COMPARISONS,
+    CONDITIONS,
+    FUNCTIONS,
+    OTHER_LOGIC,
+    UNARY,
+    spelled_out,
+)
 
 MAX_OPERATIONS = 120  # applied one after another
 MAX_EXPONENT = 10**6
 
 _BRACKET_MEANINGS = {"|": "abs", "|(": "abs", "⌊": "floor", "⌈": "ceiling"}
+_CLAUSE_ENDS = (",", "and", "quad", "=>", "then", *CONDITIONS)
+_TYPED_GAP = re.compile(r"(?:\s\s|[\t\n])\Z")
+_LATEX_GAP = re.compile(r"(?:[&$]|\\hspace\*?\{[^{}]*\}|(?:(?:~|\\[;: ])\s*){2})\s*\Z")
 _ROOTS = {"√": 2, "∛": 3, "∜": 4}
 _AMBIGUOUS = "this product is ambiguous: write * or add brackets"
+_COMMA_IN_NUMBER = "this comma may be part of a number: write 1000 or 0.5, or put a space after it"
+_NO_LOGIC = "is not in the language of claims: join comparisons with 'and', and prove each case or direction by itself"
 
 
 def power(base: Term, exponent: Term) -> Term:
@@ -30,6 +44,11 @@ def power(base: Term, exponent: Term) -> Term:
     if not base.free and not exponent.free:
         normal(base**exponent)  # refuses a number with too many digits
     return base**exponent
+
+
+def _is_item_label(tokens: Sequence[Token]) -> bool:
+    """As (3), [2.1] or (ii) is before a formula."""
+    return tokens[0].text in ("(", "[") and all(token.kind in ("number", "name") for token in tokens[1:-1])
 
 
 class ExpressionParser:
@@ -54,6 +73,8 @@ class ExpressionParser:
         return self.peek(-1).text
 
     def fail(self, problem: str, token: Token | None = None) -> NoReturn:
+        if token is None and self.peek().text in OTHER_LOGIC:
+            problem = f"unexpected {self.peek().text!r}, which {_NO_LOGIC}"
         refuse(problem, self.source.text, (token or self.peek()).start)
 
     def expect(self, sign: str) -> None:
@@ -117,6 +138,8 @@ class ExpressionParser:
         head = next(piece for piece in previous if piece.text not in ("-", "+"))
         if token.kind == "number" and not (self.sees(token.text, "**") and previous[-1].kind != "number"):
             self.fail("expected an operator or a comparison such as <=")
+        if self.sees_label() or (token.spaced and previous[0] is self.tokens[0] and _is_item_label(previous)):
+            self.fail("this may be an equation number or a remark: delete it, or write * for a product")
         if head.kind == "name" and token.text in ("(", "["):
             holds_one_name = self.peek(2).text in (")", "]", ",")
             if holds_one_name or not self.reading.is_surely_a_number(head.text):
@@ -124,10 +147,40 @@ class ExpressionParser:
         for word in (head, token) if token.spaced else ():
             if word.kind == "name" and may_be_prose(word.text) and not self.reading.is_surely_a_number(word.text):
                 self.fail(f"{word.text} is no function or keyword here (write * for a product)", word)
+        wide_gap = _LATEX_GAP if self.source.is_latex else _TYPED_GAP
+        follows_bound = token.spaced and len(previous) == 1 and head.text in ("0", "1")  # as in x > 0 y > 0
+        if follows_bound or wide_gap.search(self.source.text, max(0, token.start - 40), token.start):
+            self.fail("this gap may end the formula: write * for a product, or a comma")
         if token.text == "|" and head.text != "|" and any(first.text == "|" for first in firsts):
             self.fail("these bars can be paired in two ways: write abs(...)")
         if head.kind == "number" and head is previous[-1] and token.text == OPEN and self.sees_numerical_fraction():
             self.fail("this may be a mixed number: write + or *")
+
+    def sees_label(self) -> bool:
+        """Whether the bracket here may be no factor: (3) or [2.1], or after a space and at the end, (ii) or (AM-GM)."""
+        opening, *later = self.tokens[self.place + 1 if self.sees(OPEN, "(") else self.place :]
+        if opening.text not in ("(", "[", "{"):
+            return False
+        length = next((place for place, token in enumerate(later) if token.text in (*BRACKETS, ")", "]", "}")), None)
+        if length is None or later[length].text in BRACKETS:
+            return False
+        inside, after = later[:length], later[length + 1]
+        if all(token.kind == "number" or token.text in ("-", ",") for token in inside):
+            return after.text != "**"
+        if not self.peek().spaced or not (after.kind == "end" or after.text in _CLAUSE_ENDS):
+            return False
+        everywhere = (token for source in self.reading.sources for token in source.tokens)
+        outside = {spelled_out(token.text) for token in everywhere if token.kind == "name" and token not in inside}
+        has_operator = any(token.kind in ("sign", "function") for token in inside)
+        return not has_operator or outside.isdisjoint(spelled_out(token.text) for token in inside)
+
+    def refuse_comma_in_number(self, place: int) -> None:
+        """The token at the place separates two items, unless it may be the comma of 1,000 or 0,5."""
+        before, comma, after = self.tokens[place - 1 : place + 2]
+        if comma.text != "," or before.kind != "number" or after.kind != "number" or after.text == "0":
+            return
+        if not (comma.spaced or after.spaced):
+            self.fail(_COMMA_IN_NUMBER, comma)
 
     def sees_numerical_fraction(self) -> bool:
         inside = [token for token in self.tokens[self.place : self.place + 8] if token.text not in (OPEN, CLOSE)]
@@ -188,14 +241,24 @@ class ExpressionParser:
         if token.kind not in ("number", "name", "function"):
             self.fail("expected a number, a name or a bracket")
         self.place += 1
+        if token.text.startswith("_") and (self.peek(-2).kind == "number" or self.peek(-2).text in BRACKETS.values()):
+            self.fail("only a name takes a subscript, and digits are grouped in threes, as in 10_000", token)
         if token.kind == "number":
-            return num(read_number(token.text, "a number"))
+            return self.number(token)
         if token.kind == "function":
             return self.application(token)
         if token.text.lower() == "pi" and self.sees("(", ")"):
             self.place += 2
             return make("pi")
         return self.reading.variable(token.text)
+
+    def number(self, token: Token) -> Term:
+        """The token has just been passed."""
+        if token.text.endswith(".") and (self.sees_factor() or self.sees("**", OPEN)):
+            self.fail("this full stop may end a sentence or a label: delete what is no part of the formula", token)
+        if self.peek(-2).text == "," and re.match("0[0-9]", token.text):
+            self.fail("this may be part of a number: write it without commas, as in 1000 or 0.05", token)
+        return num(read_number(token.text, "a number"))
 
     def bracketed(self) -> Term:
         opening, before = self.peek(), self.peek(-1)
@@ -206,13 +269,18 @@ class ExpressionParser:
             self.fail("only a function takes several arguments", opening)
         return make(_BRACKET_MEANINGS[opening.text], inner) if opening.text in _BRACKET_MEANINGS else inner
 
-    def arguments(self) -> list[Term]:
-        """What a bracket holds."""
+    def arguments(self, fewest: int = 1) -> list[Term]:
+        """What a bracket holds. With more than the fewest that will do, a comma might be part of a number."""
         self.open.append(self.peek().text)
         self.place += 1
         found = [self.expression()]
+        commas = []
         while self.take(","):
+            commas.append(self.place - 1)
             found.append(self.expression())
+        if len(found) > fewest:
+            for comma in commas:
+                self.refuse_comma_in_number(comma)
         self.expect(BRACKETS[self.open.pop()])
         return found
 
@@ -230,7 +298,7 @@ class ExpressionParser:
                         "this may be a power, an inverse or an iterate: put the power after the argument", function
                     )
         if self.peek().text in ("(", "[", "{"):
-            arguments = self.arguments()
+            arguments = self.arguments(fewest=2 if function.text in ("max", "min") else 1)
             if self.source.is_latex and self.sees("**", OPEN) and self.peek(2).kind != "number":
                 self.fail("this power may be of the function or of its argument: add brackets")
         else:

@@ -11,10 +11,12 @@ from qvi_engine.provers.inequalities.reading.tokens import (
     MAX_LENGTH,
     OPEN,
     Source,
+    Spelling,
     Token,
     is_blank,
     next_tokens,
     refuse,
+    refuse_strange_letters,
     scan,
     sign_tokens,
     word_token,
@@ -63,7 +65,7 @@ _SIGNS = {
 }
 _SIZES = re.compile(r"left|right|[bB]igg?[lr]?")
 _IGNORED = re.compile(
-    r"""(?: [$~&] | %.* | \\[][(),;:! ] | \\(?:displaystyle|textstyle|nonumber|notag|enspace)(?![a-zA-Z])
+    r"""(?: [$~&] | (?<![0-9])%.* | \\[][(),;:! ] | \\(?:displaystyle|textstyle|nonumber|notag|enspace)(?![a-zA-Z])
     | \\(?:label|tag|hspace)\*?\{[^{}]*\}
     | \\(?:begin|end)\{(?:equation|align|aligned|eqnarray|gather|multline|split|displaymath|math)\*?\} )""",
     re.VERBOSE,
@@ -73,6 +75,12 @@ _LETTERS = re.compile(rf"{LETTER}+[0-9]*")
 _STAR = re.compile(r"\s*\^\s*(?:\*|\\star|\\ast|\{\s*(?:\*|\\star|\\ast)\s*\})")
 _PRIME = re.compile(r"\s*(?:['′]|\^\s*(?:\\prime|\{\s*\\prime\s*\}))")
 _POWER_THEN_SUBSCRIPT = re.compile(r"\^(?:\{[^{}]*\}|\w)\s*_")
+_STRAY_LABEL = re.compile(
+    r"""^\s*\([0-9.]+\)\s+-\S  # (3) -x < 1
+    | [-–]\s?[-–]\s*\([0-9.]+\)  # x < 1 --- (3)
+    | \$(?:\{\})?\^  # $x < 2$$^3$""",
+    re.VERBOSE,
+)
 _FRACTIONS = ("frac", "dfrac", "tfrac", "nicefrac", "cfrac")
 _TEXTS = ("text", "textrm", "textnormal", "mbox", "mathrm", "mathit", "mathsf", "operatorname", "rm")
 _ACCENTS = {name: name for name in ("hat", "bar", "tilde", "check")}
@@ -89,7 +97,8 @@ class _Scanner:
     def __init__(self, text: str) -> None:
         self.text = text
         self.at = self.nesting = 0
-        self.greek: dict[str, str] = {}  # the command that was used for each letter
+        self.spellings: list[Spelling] = []
+        self.notation = "LaTeX"
 
     def fail(self, problem: str, at: int) -> NoReturn:
         refuse(problem, self.text, at)
@@ -112,13 +121,14 @@ class _Scanner:
     def until(self, closing: str) -> list[Token]:
         tokens: list[Token] = []
         while True:
-            spaced = self.skip()
+            ends_with_space = self.text.endswith(" }", 0, self.at)  # as \text{ and } does
+            spaced = self.skip() or ends_with_space
             if self.at == len(self.text):
                 return self.fail(f"expected {closing!r}", self.at) if closing else tokens
             if closing and self.take(re.escape(closing)):
                 return tokens
             if piece := self.piece(tokens[-1].text if tokens else ""):
-                tokens += [piece[0]._replace(spaced=spaced), *piece[1:]]
+                tokens += [piece[0]._replace(spaced=spaced or piece[0].spaced), *piece[1:]]
 
     def argument(self) -> list[Token]:
         """A group, a command or one character."""
@@ -157,22 +167,24 @@ class _Scanner:
     def piece(self, before: str) -> list[Token]:
         start = self.at
         if command := self.take(_COMMAND):
-            return self.decorated(self.command(command[1], start))
+            return self.decorated(self.command(command[1], start), start)
         if letters := self.take(_LETTERS):
-            return self.decorated([word_token(letters[0], start)])
+            return self.decorated([word_token(letters[0], start)], start)
         if self.take(r"\^(?!\s*(?:\(|-\s*[\w\\]))"):
             exponent = self.script()
             if [token.text for token in exponent] == ["pi"] or re.fullmatch(
-                r"\^\{\(\w+\)\}", self.text[start : self.at]
+                r"\^\{[(\[]\w+[)\]]\}", self.text[start : self.at]
             ):
                 self.fail("this superscript may be a label and no power: put a label in the subscript", start)
             return sign_tokens(["**"], start) + self.group(exponent)
         if self.take("_"):
             return sign_tokens("_", start) + self.group(self.script())
+        if self.take(r"\{,\}|(?<=[0-9]),\\[,!][0-9]{3}"):
+            self.fail("write a number without commas, as in 10000 or 0.5", start)
         if self.text[start] == "{":
             inner = self.argument()
             if len(inner) == 1:
-                return self.decorated(inner)
+                return self.decorated(inner, start)
             if is_function(before) or before == CLOSE:
                 return [*sign_tokens("{", start), *inner, *sign_tokens("}", self.at - 1)]
             if _has_loose_sum(inner):
@@ -215,18 +227,24 @@ class _Scanner:
         if name in _ACCENTS and len(accented := self.argument()) == 1 and accented[0].kind == "word":
             return [Token("word", f"{accented[0].text}_{_ACCENTS[name]}", start)]
         if (plain := _VARIANTS.get(name, name)) in GREEK or plain == "ell":
-            if self.greek.setdefault(plain, name) != name:
-                self.fail(f"\\{name} and \\{self.greek[plain]} may be one variable or two: use one of them", start)
+            self.spellings.append(Spelling("commands", plain, name, f"\\{name}"))
             return [Token("word", plain, start)]
         if is_function(name):
             return [Token("word", name, start)]
         return self.fail(f"\\{name} is not in the language of claims", start)
 
-    def decorated(self, tokens: list[Token]) -> list[Token]:
+    def subscript(self) -> list[Token]:
+        outer, self.notation = self.notation, "subscripts"
+        tokens = self.script()
+        self.notation = outer
+        return tokens
+
+    def decorated(self, tokens: list[Token], start: int) -> list[Token]:
         """A subscript, a prime or a star belongs to a variable's name."""
         if len(tokens) != 1 or tokens[0].kind != "word" or is_function(tokens[0].text):
             return tokens
         suffix = ""
+        index: list[str] = []
         power: list[Token] = []
         while True:
             if self.take(_PRIME):
@@ -234,14 +252,21 @@ class _Scanner:
             elif self.take(_STAR):
                 suffix += "_star"
             elif word := self.take(r"_(?:max|min)\b"):
-                suffix += word[0]
+                suffix = word[0] + suffix
+                index.append(word[0][1:])
             elif self.take(r"\s*_"):
-                suffix = "_" + "".join(_IN_SUBSCRIPTS.get(token.text, token.text) for token in self.script()) + suffix
+                lowered = [token.text for token in self.subscript()]
+                suffix = "_" + "".join(_IN_SUBSCRIPTS.get(text, text) for text in lowered) + suffix
+                index.append("".join(lowered))
             elif not power and _POWER_THEN_SUBSCRIPT.match(self.text, self.at):
                 power = self.piece("")
             else:
                 break
         (token,) = tokens
+        stem = token.letters[-1] if token.letters else token.text
+        typed = self.text[start : self.at]
+        font = "upright" if len(token.text) == 1 and re.match(r"\\(?!mathit)", typed) else ""
+        self.spellings.append(Spelling(self.notation, stem + suffix, f"{font} {stem} {index}", typed))
         letters = (*token.letters[:-1], token.letters[-1] + suffix) if token.letters else ()
         return [token._replace(text=token.text + suffix, letters=() if token.text in KNOWN_NAMES else letters), *power]
 
@@ -260,7 +285,11 @@ def tokenised(text: str) -> Source:
     if len(text) > MAX_LENGTH:
         raise InputError(f"a claim or given has {len(text)} characters: the limit is {MAX_LENGTH}")
     worded = re.sub(r"\bwe have\b", "then   ", text)
-    tokens = _Scanner(worded).until("") if is_latex(text) else scan(worded)
+    refuse_strange_letters(text)
+    if label := _STRAY_LABEL.search(text):
+        refuse("this may be an equation number or a footnote mark: delete it", text, label.start())
+    scanner = _Scanner(worded)
+    tokens = scanner.until("") if is_latex(text) else scan(worded)
     while tokens and tokens[-1].text in (".", ",", "quad"):  # the punctuation of the sentence around it
         tokens.pop()
-    return Source(text, [*tokens, Token("end", "", len(text.rstrip()))], is_latex(text))
+    return Source(text, [*tokens, Token("end", "", len(text.rstrip()))], is_latex(text), scanner.spellings)

@@ -8,6 +8,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
+from numeric.inputs import InputError
 from qvi_engine.kernel.terms import Term, var
 from qvi_engine.provers.inequalities.reading.tokens import CLOSE, LETTER, OPEN, Source, Token, refuse, sign_tokens
 from qvi_engine.provers.inequalities.reading.vocabulary import (
@@ -62,6 +63,11 @@ class Reading:
     def takes_second_way(self, doubt: Doubt) -> bool:
         self.doubts[doubt] = None
         return doubt in self.otherwise
+
+    def allow_only_a_proof(self, question: str) -> None:
+        """For a second reading that cannot be stated, but that a proof under the first one covers."""
+        if self.takes_second_way(Doubt(question, True)):
+            raise InputError(f"the input is ambiguous, and the verdict may depend on it: {question}")
 
     def note(self, text: str) -> None:
         self.notes[text] = None

@@ -12,6 +12,7 @@ from qvi_engine.provers.inequalities.formulas.shapes import parts, variables
 from qvi_engine.provers.inequalities.reading.latex import tokenised
 from qvi_engine.provers.inequalities.reading.names import Doubt, Reading
 from qvi_engine.provers.inequalities.reading.sentences import Sentence, read_sentence
+from qvi_engine.provers.inequalities.reading.symbols import possible_twins, refuse_clashes
 
 MAX_COMPARISONS = 60
 MAX_VARIABLES = 30
@@ -59,6 +60,7 @@ def read_problem(claim: object, givens: Sequence[object], otherwise: Collection[
     """Each is a text or a SymPy relation. The doubts in `otherwise` are read in their second way."""
     pieces = [claim, *givens]
     reading = Reading([tokenised(piece) for piece in pieces if isinstance(piece, str)], otherwise)
+    refuse_clashes(reading.sources)
     sources = iter(reading.sources)
     symbolic = None
     sentences = []
@@ -81,6 +83,9 @@ def read_problem(claim: object, givens: Sequence[object], otherwise: Collection[
         values = _constants(reading, claims, stated, {} if symbolic is None else symbolic.symbols)
     except KernelError as error:
         raise InputError(str(error)[:200]) from None
+    for first, second in possible_twins(reading.variables):
+        if {first, second} != {"eps", "epsilon"}:  # for these, both readings are tried
+            reading.allow_only_a_proof(f"{first} and {second} may be one variable or two. Use one, or rename one")
     for given in implied:
         reading.note(f"{given} is given, because its symbol assumes it.")
     return Problem(

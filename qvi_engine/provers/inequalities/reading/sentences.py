@@ -11,6 +11,11 @@ from qvi_engine.provers.inequalities.reading.sets import Condition, SetParser
 from qvi_engine.provers.inequalities.reading.tokens import Source, Token
 from qvi_engine.provers.inequalities.reading.vocabulary import COMPARISONS, CONDITIONS, QUALITIES
 
+_NESTED = (
+    "a hypothesis cannot hold a quantifier or a condition of its own: "
+    "give the instance that you need, or write 'and' if both parts are simply assumed"
+)
+
 
 class Sentence(NamedTuple):
     conditions: list[Term]
@@ -30,6 +35,9 @@ class _Clause(NamedTuple):
             return [claim for member in self.operands if member is not None for claim in self.condition(member)]
         compared = zip(self.signs, pairwise(self.operands), strict=True)
         return [COMPARISONS[sign](a, b) for sign, (a, b) in compared if a is not None and b is not None]
+
+    def variables(self) -> set[Term]:
+        return {variable for side in self.operands if side is not None for variable in side.free}
 
     def is_bare(self) -> bool:
         return not self.signs and self.condition is None
@@ -56,39 +64,87 @@ def _claims(clauses: Iterable[_Clause]) -> list[Term]:
     return [claim for clause in clauses for claim in clause.claims()]
 
 
+def _only_declare(clauses: Iterable[_Clause]) -> bool:
+    """Whether each says where one variable lies, without mention of another."""
+    return all(clause.is_range() and len(clause.variables()) == 1 for clause in clauses)
+
+
 def _look_like_conditions(clauses: Iterable[_Clause], claim: _Clause) -> bool:
     return not claim.is_range() and all(clause.is_range() for clause in clauses)
 
 
 class _SentenceParser(SetParser):
-    def sentence(self, is_claim: bool) -> Sentence:
-        conditions: list[_Clause] = []
-        if self.take(*CONDITIONS):
-            conditions = self.clauses(declaring=True)
-            if self.take(":", ".", "then", "=>", "quad") or not is_claim:
-                claims = self.clauses() if is_claim else []
-            else:
-                *conditions, last = conditions
-                claims = [last]
-                if not conditions or not all(clause.is_range() for clause in conditions):
-                    self.fail("it is ambiguous where the conditions end: write ':' or '=>' after them", last.start)
-        else:
-            claims = self.clauses()
-        if is_claim and self.take("=>"):
-            conditions += claims
-            claims = self.clauses()
-        while aside := self.take("quad", *CONDITIONS):
-            is_announced = aside != "quad" or self.take(*CONDITIONS) is not None
-            later = self.clauses(declaring=is_announced)
-            if is_claim and not is_announced and not _look_like_conditions(later, claims[0]):
-                self.fail("this may be a condition or a second claim: write 'for' or 'and' before it", later[0].start)
-            conditions += later
+    def given(self) -> Sentence:
+        clauses = self.clauses(in_hypothesis=True)
         if self.peek().kind != "end":
             self.refuse_rest()
-        if is_claim and self.has_trailing_conditions(claims):
+        return Sentence([], _claims(clauses))
+
+    def claim(self) -> Sentence:
+        conditions, claims = self.opening()
+        if self.take("=>"):
+            self.take("quad")
+            conditions += claims
+            claims = self.clauses()
+        conditions += self.closing_conditions(claims[0])
+        if self.peek().kind != "end":
+            self.refuse_rest()
+        if self.has_trailing_conditions(claims):
             conditions += claims[1:]
             claims = claims[:1]
+        self.check_reach_of_quantifier(conditions, claims)
         return Sentence(_claims(conditions), _claims(claims))
+
+    def opening(self) -> tuple[list[_Clause], list[_Clause]]:
+        """The conditions that a word such as "if" or "for" opens, and the clauses after them."""
+        word = self.take(*CONDITIONS)
+        if word is None:
+            return [], self.clauses(in_hypothesis=self.has_conclusion_ahead())
+        conditions = self.clauses(declaring=True, in_hypothesis=word != "for" and self.has_conclusion_ahead())
+        while word == "for" and _only_declare(conditions) and self.take("for"):
+            conditions += self.clauses(declaring=True)
+        if ending := self.take(":", ".", "then", "=>", "quad"):
+            self.take("quad")
+            claims = self.clauses(in_hypothesis=self.has_conclusion_ahead())
+            if self.sees("=>") and (ending == "=>" or (ending == "then" and word != "for")):
+                self.refuse_rest()
+            return conditions, claims
+        if self.peek().text in CONDITIONS and (len(conditions) == 1 or self.has_conclusion_ahead()):
+            self.fail(_NESTED)
+        *conditions, last = conditions
+        if not conditions or not all(clause.is_range() for clause in conditions):
+            self.fail("it is ambiguous where the conditions end: write ':' or '=>' after them", last.start)
+        return conditions, [last]
+
+    def closing_conditions(self, claim: _Clause) -> list[_Clause]:
+        """Those after the claim. A further one must not be open to being read as part of an earlier one."""
+        conditions: list[_Clause] = []
+        may_go_on = True
+        while aside := self.take("quad", *CONDITIONS):
+            word = self.take(*CONDITIONS) if aside == "quad" else aside
+            if not may_go_on and word not in ("where", "with"):
+                self.fail(_NESTED, self.peek(-1))
+            later = self.clauses(declaring=word is not None)
+            if word is None and not _look_like_conditions(later, claim):
+                self.fail("this may be a condition or a second claim: write 'for' or 'and' before it", later[0].start)
+            conditions += later
+            may_go_on = may_go_on and word in ("for", None) and _only_declare(later)
+        return conditions
+
+    def has_conclusion_ahead(self) -> bool:
+        return any(token.text in ("=>", "then") for token in self.tokens[self.place :])
+
+    def check_reach_of_quantifier(self, conditions: Sequence[_Clause], claims: Sequence[_Clause]) -> None:
+        """In `for all t > 0, A => B`, the quantifier may belong to A alone if t is not in B."""
+        words = {token.text for token in self.tokens}
+        if "for" not in words or words.isdisjoint({"=>", "then", *CONDITIONS} - {"for"}):
+            return
+        claimed = {variable for clause in claims for variable in clause.variables()}
+        if any(clause.is_range() and clause.variables() - claimed for clause in conditions):
+            self.reading.allow_only_a_proof(
+                "the quantifier may cover the whole claim, or the hypothesis alone, which cannot be stated. "
+                "For the first, pass each condition as a given"
+            )
 
     def refuse_rest(self) -> NoReturn:
         if self.sees("<=>"):
@@ -106,30 +162,35 @@ class _SentenceParser(SetParser):
         question = "what follows the comma may be claimed or given. Write 'and' or 'for' in its place"
         return self.reading.takes_second_way(Doubt(question, True))
 
-    def clauses(self, declaring: bool = False) -> list[_Clause]:
+    def clauses(self, declaring: bool = False, in_hypothesis: bool = False) -> list[_Clause]:
         """Under `declaring`, as after ∀, a variable may be named with no condition."""
         found: list[_Clause] = []
+        may_quantify = declaring and self.peek(-1).text == "for"
         while True:
-            self.take("all", "any", "every", "each")
+            if self.peek().text in CONDITIONS or (self.take("all", "any", "every", "each") and not may_quantify):
+                self.fail(_NESTED)
             if self.sees_bracketed_clauses():
                 self.place += 1
-                found += self.clauses()
+                found += self.clauses(in_hypothesis=in_hypothesis)
                 self.expect(")")
             else:
                 found.append(self.clause())
-            if not self.take_separator(declaring):
+            if not self.take_separator(declaring, in_hypothesis):
+                if in_hypothesis and self.peek().text in ("quad", *CONDITIONS):
+                    self.fail(_NESTED)
                 return self.with_lists(found, declaring)
 
-    def take_separator(self, declaring: bool) -> bool:
+    def take_separator(self, declaring: bool, in_hypothesis: bool) -> bool:
         start = self.place
         signs = list(iter(lambda: self.take(",", "and", "∧", "quad"), None))
-        if declaring and self.take("for"):
-            return True
+        if signs == [","]:
+            self.refuse_comma_in_number(start)
         if self.peek().text in (*CONDITIONS, "then", "=>"):
             return False
-        in_conditions = declaring and self.tokens[0].text not in CONDITIONS
-        in_conditions |= any(token.text in ("=>", "then") for token in self.tokens[self.place :])
-        if "quad" in signs and "and" not in signs and not in_conditions:
+        in_conditions = in_hypothesis or self.has_conclusion_ahead()
+        in_conditions |= declaring and self.tokens[0].text not in CONDITIONS
+        continues_list = "," in signs and in_conditions and not self.sees_bracketed_clauses()
+        if "quad" in signs and not ("and" in signs or "∧" in signs or continues_list):
             self.place = start + len(signs) - 1 - signs[::-1].index("quad")
             return False
         return bool(signs)
@@ -155,6 +216,8 @@ class _SentenceParser(SetParser):
         signs = []
         while sign := self.take(*COMPARISONS):
             signs.append(sign)
+            if {"<", ">"} <= {earlier[0] for earlier in signs}:
+                self.fail("a chain must run one way: write 'and', 'for' or '=>' between two formulas", self.peek(-1))
             may_be_infinite = sign[0] == "<" and len(signs) > 1
             operands.append(self.end("+") if may_be_infinite else self.expression())
         if operands[0] is None and (len(signs) < 2 or signs[0][0] != "<"):
@@ -218,6 +281,6 @@ class _SentenceParser(SetParser):
 def read_sentence(source: Source, reading: Reading, is_claim: bool) -> Sentence:
     parser = _SentenceParser(source, reading)
     try:
-        return parser.sentence(is_claim)
+        return parser.claim() if is_claim else parser.given()
     except KernelError as error:
         parser.fail(str(error), parser.peek(-1))

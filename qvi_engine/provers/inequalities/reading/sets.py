@@ -8,7 +8,7 @@ from qvi_engine.provers.inequalities.formulas.shapes import constant
 from qvi_engine.provers.inequalities.reading.expressions import ExpressionParser
 from qvi_engine.provers.inequalities.reading.names import Doubt
 from qvi_engine.provers.inequalities.reading.tokens import CLOSE, OPEN
-from qvi_engine.provers.inequalities.reading.vocabulary import COMPARISONS, QUALITIES
+from qvi_engine.provers.inequalities.reading.vocabulary import COMPARISONS, CONDITIONS, QUALITIES
 
 Condition = Callable[[Term], list[Term]]
 
@@ -91,12 +91,12 @@ class SetParser(ExpressionParser):
         name, marks = _NUMBER_SETS[token.text[0]], token.text[2:]
         while self.take("_", "**") or self.peek().text in ("+", "*", "₊", "_0", OPEN):
             marks += self.mark()
-        if marks in (">=1", "1") or (name, marks) in (("ℕ", "+"), ("ℕ", "*"), ("ℤ", "+")):
+        if marks in (">=1", "1") or (name, marks) in (("ℕ", "+"), ("ℕ", "*")):
             sign = ">" if name != "ℝ" else self.fail("write this set as an interval", token)
         elif marks == "+" or (name == "ℕ" and not marks):
             question = f"{name}{marks} may or may not hold 0. Add a given such as > 0, or write {name}_0"
             self.reading.note(f"{name}{marks} is read as holding 0.")
-            sign = ">" if self.reading.takes_second_way(Doubt(question, True)) else ">="
+            sign = ">" if self.reading.takes_second_way(Doubt(question, self.is_surely_given())) else ">="
         elif marks and marks not in _SIGN_MARKS:
             self.fail("write this set as an interval", token)
         else:
@@ -107,6 +107,11 @@ class SetParser(ExpressionParser):
             return signs if name == "ℝ" else [integer(member), *signs]
 
         return condition
+
+    def is_surely_given(self) -> bool:
+        """Whether this place is in a given, or after a word such as "for" that follows the claim."""
+        earlier = (token.text for token in self.tokens[1 : self.place])
+        return self.source is not self.reading.sources[0] or not CONDITIONS.isdisjoint(earlier)
 
     def mark(self) -> str:
         """A subscript or superscript of a set, as text."""

@@ -20,7 +20,7 @@ _FRACTIONS = "½⅓⅔¼¾⅕⅙⅛"
 _NO_LETTERS = f"{_RAISED}{_FRACTIONS}ℕℤℚℝ"
 LETTER = rf"[^\W\d_{_NO_LETTERS}]"
 _TOKEN = re.compile(
-    rf"""(?P<number>(?:[0-9]+(?:\.(?!\.)[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)
+    rf"""(?P<number>(?:[0-9]+(?:_[0-9]{{3}}(?![0-9]))*(?:\.(?!\.)[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)
     |(?P<raised>[{_RAISED}]+)
     |(?P<fraction>[{_FRACTIONS}])
     |(?:(?:math|np|numpy|Real)\.)?(?P<word>(?:{LETTER}|_)(?:[^\W{_NO_LETTERS}]|[\u0302-\u0305'′’])*)
@@ -61,12 +61,22 @@ class Token(NamedTuple):
     letters: tuple[str, ...] = ()  # the variables that a word could be the product of
 
 
+class Spelling(NamedTuple):
+    """How a variable was written. Within a notation, each name must keep one shape."""
+
+    notation: str
+    name: str
+    shape: str
+    typed: str
+
+
 class Source(NamedTuple):
     """One claim or given."""
 
     text: str
     tokens: Sequence[Token]
     is_latex: bool
+    spellings: Sequence[Spelling] = ()
 
 
 def refuse(problem: str, text: str, at: int) -> NoReturn:
@@ -83,9 +93,25 @@ def sign_tokens(signs: Iterable[str], at: int) -> list[Token]:
     return [Token("sign", sign, at) for sign in signs]
 
 
+def refuse_strange_letters(text: str) -> None:
+    """A bold letter makes no variable, nor does one without case, which may stand for a sign, as in x¹ᐟ²."""
+    for letter in re.finditer(rf"(?![a-zA-Zℓ]){LETTER}", text):
+        if not _is_plain(letter[0]):
+            refuse(f"{letter[0]} is no plain letter: retype it, or write ^", text, letter.start())
+
+
+def _is_plain(letter: str) -> bool:
+    style = re.match(r"<(\w+)>", unicodedata.decomposition(letter))
+    is_italic = unicodedata.name(letter, "").startswith(("MATHEMATICAL ITALIC", "PLANCK CONSTANT"))
+    if style and style[1] not in ("sub", "compat", "wide") and not is_italic:
+        return False
+    return unicodedata.category(unicodedata.normalize("NFKC", letter)[0]) in ("Ll", "Lu", "Nd")
+
+
 def word_token(typed: str, at: int) -> Token:
     text = re.sub("(?<![₀-₉ₐ-ₜᵢ-ᵪⱼ_])(?=[₀-₉ₐ-ₜᵢ-ᵪⱼ])", "_", typed)
-    text = unicodedata.normalize("NFKC", "".join(_MARKS.get(character, character) for character in text))
+    text = "".join(_MARKS.get(character, character) for character in unicodedata.normalize("NFD", text))
+    text = "ℓ".join(unicodedata.normalize("NFKC", part) for part in text.split("ℓ"))  # which would become l
     letters = _PIECE.findall(text)
     return Token("word", text, at, letters=tuple(letters) if len(letters) > 1 and "".join(letters) == text else ())
 
@@ -95,6 +121,10 @@ def next_tokens(text: str, at: int) -> tuple[list[Token], int]:
     match = _TOKEN.match(text, at)
     if match is None or match[0] in (OPEN, CLOSE):
         refuse(f"unexpected {text[at]!r}", text, at)
+    if match.lastgroup == "raised" and (text[:at][-1:].isspace() or re.search(r"⁽\w+⁾", match[0])):
+        refuse("this superscript may be a footnote mark or a label: delete it, or write ^ for a power", text, at)
+    if match.lastgroup == "number":
+        return [Token("number", match[0].replace("_", ""), at)], match.end()
     if match.lastgroup in ("raised", "fraction"):
         inner = [token._replace(start=at) for token in scan(unicodedata.normalize("NFKC", match[0]))]
         opening = ["**", OPEN] if match.lastgroup == "raised" else [OPEN]

@@ -43,7 +43,8 @@ KNOWN_NAMES = GREEK | _words("eps ell lam var std err gap reg tol dim")  # these
 OTHER_FUNCTIONS = _words("sin cos tan cot arcsin arccos arctan asin acos atan erf erfc lg sgn")
 CONDITIONS = _words("for if when whenever where with given provided assuming")  # what follows one is a given
 QUALITIES = _words("integer integers real reals positive negative nonnegative nonzero")
-KEYWORDS = CONDITIONS | QUALITIES | _words("and or not in then implies all any every each is are")
+OTHER_LOGIC = _words("or not some exists exist unless except iff only otherwise else either neither nor")
+KEYWORDS = CONDITIONS | QUALITIES | OTHER_LOGIC | _words("and in then implies all any every each is are")
 
 
 def is_function(word: str) -> bool:
@@ -59,4 +60,4 @@ def spelled_out(name: str) -> str:
             return letter
         return words[3].lower() if words[1] == "SMALL" else words[3].title()
 
-    return "".join(map(spell, name))
+    return "".join(map(spell, name)).replace("ℓ", "ell")
