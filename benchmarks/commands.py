@@ -40,6 +40,7 @@ def main() -> None:
         "samples --pairs 300 --gamma 0.99 --epsilon 0.05 --delta 1e-3",
         "samples --pairs 300 --gamma 0.99 --samples 1e9 --delta 1e-3",
         "constants",
+        "constants --all",
         "show theorem-1",
         "latex lemma-2",
         "latex theorem-1",

@@ -49,7 +49,7 @@ Proof.
   pose (θ := 4658 / 1000000). pose (λ := 129 / 1000000).
   assert (Rewards : forall z, 0 <= r z <= 1) by (intro; apply indicator_range).
   assert (Start : forall z, 0 <= Q0 z <= 1 / (1 - γ)) by (unfold Q0, γ; intro; lra).
-  refine (disproof_theorem_1_with_0_25 one_loop P Q0 a b δ ε γ λ (299 / 300) r θ Loop _ (Claim _ _ _ _ _ _ _ _));
+  refine (disproof_theorem_1_with_0_25 one_loop P Q0 a b δ ε γ λ Loop (299 / 300) r θ _ (Claim _ _ _ _ _ _ _ _));
     subst γ ε a b θ λ.
   - rewrite two_pairs, log_over_δ by lra.
     replace (floor _) with 57644078671 by (apply Rle_antisym; numerically 13%Z).

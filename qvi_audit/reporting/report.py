@@ -1,5 +1,6 @@
 """Writing the report's files."""
 
+import os
 import sys
 from contextlib import ExitStack
 from multiprocessing import get_context
@@ -63,7 +64,8 @@ def _helper() -> ProcessPoolExecutor:
 
 
 def _measured_plots() -> list[Plot]:
-    """Only the helper that draws imports matplotlib."""
+    """Only the helper that draws imports matplotlib and NumPy."""
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"  # its idle threads would spin on the cores that the proofs need
     from qvi_audit.reporting.figures import measured_plots
 
     return measured_plots()

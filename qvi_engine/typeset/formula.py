@@ -24,8 +24,12 @@ class Formula:
         return Formula(lambda _: Box.of(parse(latex)))
 
     @cached_property
+    def _inline(self) -> Box:
+        return self._build(False)
+
+    @property
     def slashed(self) -> Row:
-        return self._build(False).row
+        return self._inline.row
 
     @cached_property
     def stacked(self) -> Row:
@@ -43,7 +47,7 @@ class Formula:
     @property
     def is_compound(self) -> bool:
         """It is a conjunction, a disjunction or an implication, or has a quantifier."""
-        return self._build(False).strength <= Strength.CONNECTIVE
+        return self._inline.strength <= Strength.CONNECTIVE
 
     @cached_property
     def symbolic_width(self) -> float:

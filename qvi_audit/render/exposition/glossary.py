@@ -148,7 +148,7 @@ class Glossary:
     def _named(self, name: Name) -> Sign | None:
         if name.variable is not None:
             means = name.means or _sort(name)
-            return None if means == _ANY_NUMBER or name in (symbols.z, symbols.x) else Sign(name, means, "", None)
+            return None if means == _ANY_NUMBER or name is symbols.z or name is symbols.x else Sign(name, means, "", None)
         if name.name == PLACEHOLDER or _is_spelled_out(name):
             return None
         expansion = self._expansion(name, bool(name.means and not name.title))
@@ -181,11 +181,13 @@ class Glossary:
 
 def walk(expressions: Iterable[Expr]) -> Iterator[Expr]:
     """Every subexpression, in the order of writing."""
-    for expression in expressions:
+    pending = list(expressions)[::-1]
+    while pending:
+        expression = pending.pop()
         if isinstance(expression, sympy.Basic):
             yield expression
             spelled_out = isinstance(expression, Name) and _is_spelled_out(expression)
-            yield from walk([expression.definition] if spelled_out else expression.args)
+            pending += [expression.definition] if spelled_out else expression.args[::-1]
 
 
 @cache
