@@ -38,7 +38,7 @@ def transitions(pair: Term, state: Term) -> Term:
 
 # A scale on which the value of a loop is linear
 
-y = variable("y", means=r"a place, that is, a number that stands for a loop worth $1 + \gamma \beta y$")
+y = variable("y", means=r"a place, that is, a number that stands for a loop worth $1 + \gamma y/(1 - \gamma)$")
 
 
 @shorthand(r"d(#1)", parameters=lambda: [y])
@@ -56,7 +56,7 @@ def staying_at(place: Expr) -> Expr:
 u = variable("u", kind=fn(PAIR, PROP), means="a set of pairs")
 p_0 = variable("p_0", means="the lower of two probabilities of staying")
 p_1 = variable("p_1", means="the higher of two probabilities of staying")
-e0 = variable("e0", "e_0", means=r"a number that limits the accuracy: $\varepsilon$ will be below $e_0 \gamma \beta$")
+e0 = variable("e0", "e_0", means=r"a number that limits the accuracy $\varepsilon$")
 
 
 @operator(r"z \in #1")
@@ -91,8 +91,8 @@ def correct_on_cube(low: Expr, high: Expr) -> Expr:
 
 @shorthand(
     r"p^-(#1, #2)",
-    means=r"a probability of staying below $p(y)$, chosen so that a loop is worth more than $2\varepsilon$ less. "
-    r"The number $e_0$ will limit the accuracy $\varepsilon$",
+    title="The lower probability of a cube",
+    means=r"a probability of staying below $p(y)$, chosen so that a loop is worth more than $2\varepsilon$ less",
     parameters=lambda: [y, e0],
 )
 def staying_below(place: Expr, width: Expr) -> Expr:
