@@ -121,6 +121,10 @@ def test_the_api_takes_a_claim_and_sees_it_change():
         ("Eq(variance(P, Q), 0)", "", "write best(Q)"),
         ("a >= 0", derivation("proof.use(drift_on_scale)"), "from proofs.theory.entropy_balls import drift_on_scale"),
         ("a >= 0", derivation("proof.use(optimal_range, at={1: 2})"), "is not a variable"),
+        ("Q_star <= V_star", "", "at(V, state_of(z))"),
+        ("variable('a', 'w') > 0", "", "are one variable"),
+        ("Eq(at(f, variable('z', 'w', kind=PAIR)), f)", "", "are one variable"),
+        ("Eq(twice(j), 2 * j)", "@shorthand('B(#1)')\ndef twice(v):\n    return series(j, 2, v)", "binds j"),
         ("Eq(P(Q), Q)", "", "write best(Q)"),
         ("a >= 0", "claim.id = 'Lemma-3'", "is a claim of the audit"),
         ("P + 1 >= 0", "", "P is a law"),
@@ -145,6 +149,11 @@ def test_a_step_can_call_the_whole_prover(slope, verdict):
     steps = derivation("proof.step(proof.goal, by=by_prover)")
     path = written("between(gamma, 0, 1)", f"log(1 / gamma) >= {slope} * (1 - gamma)", steps)
     assert qvi_audit.audit(path)["mine"].statement == verdict
+
+
+def test_a_proof_that_may_divide_by_zero_says_what_that_means():
+    path = written("Eq(b, 0)", "Eq(b * (a / b), 0)", derivation("a / b * proof.given(Eq(b, 0))"))
+    assert "count as 0" in " ".join(str(qvi_audit.show(path)).split())
 
 
 def test_no_kind_spares_a_users_claim_its_example():

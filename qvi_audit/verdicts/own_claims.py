@@ -11,16 +11,14 @@ from types import ModuleType
 
 import proofs
 from numeric.inputs import InputError
+from qvi_audit.verdicts.misreadings import TOTAL_FUNCTIONS, may_be_undefined, require_plain
 from qvi_engine.claims.claim import Claim, as_claim
 from qvi_engine.evaluation.refutation import NotConfirmed
-from qvi_engine.kernel.polynomials import canonical
-from qvi_engine.kernel.signature import PROP, STATE, KernelError, law
-from qvi_engine.statements.mdp import x, z
-from qvi_engine.statements.notation import Expr, mean, to_term, unfolded_once
+from qvi_engine.kernel.signature import PROP, KernelError
+from qvi_engine.statements.notation import to_term
 from qvi_engine.statements.statement import Statement
 from qvi_engine.tactics.failure import StepFailed
 from qvi_engine.tactics.lemma import Lemma, defined_by
-from qvi_engine.tactics.reading_back import parts_of
 
 _ROOT = Path(proofs.__file__).resolve().parents[1]
 _OURS = tuple(str(_ROOT / package) for package in ("numeric", "proofs", "qvi_audit", "qvi_engine", "sympy"))
@@ -78,28 +76,11 @@ def vetted(claim: Claim) -> Claim:
         for formula in (*statement.given, *statement.then):
             if to_term(formula).type != PROP:
                 raise TypeError(f"{formula} is not a condition: it compares nothing")
-            for part in reversed(list(parts_of([formula]))):  # the innermost first
-                _require_unchanged(part)
-                _require_mean_of_state(part)
+        require_plain(statement)
     claim.kind = "own"
+    if may_be_undefined(statement) and TOTAL_FUNCTIONS not in claim.reading:
+        claim.reading = f"{claim.reading} {TOTAL_FUNCTIONS}".strip()
     return claim
-
-
-def _require_unchanged(part: Expr) -> None:
-    """A shorthand's meaning is remembered, while its printed definition is built afresh."""
-    if part.is_Function and canonical(to_term(unfolded_once(part))) is not canonical(to_term(part)):
-        raise TypeError(f"the shorthand {part.func} has changed since it was first used; declare it again")
-
-
-def _require_mean_of_state(part: Expr) -> None:
-    """P(Q) would be Q itself, which nobody means."""
-    if part.func is mean and to_term(part.args[0]).type == law(STATE):
-        value = part.args[1]
-        if to_term(z) in to_term(value).free and to_term(x) not in to_term(value).free:
-            raise TypeError(
-                f"{value} depends on the pair, so it has no mean over the next state; "
-                f"write best({value}) or under(pi, {value})"
-            )
 
 
 def mistakes_in(claim: Claim) -> AbstractContextManager[None]:

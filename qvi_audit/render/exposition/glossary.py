@@ -148,7 +148,9 @@ class Glossary:
     def _named(self, name: Name) -> Sign | None:
         if name.variable is not None:
             means = name.means or _sort(name)
-            return None if means == _ANY_NUMBER or name is symbols.z or name is symbols.x else Sign(name, means, "", None)
+            return (
+                None if means == _ANY_NUMBER or name is symbols.z or name is symbols.x else Sign(name, means, "", None)
+            )
         if name.name == PLACEHOLDER or _is_spelled_out(name):
             return None
         expansion = self._expansion(name, bool(name.means and not name.title))
