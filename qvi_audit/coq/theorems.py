@@ -6,7 +6,7 @@ from itertools import accumulate
 from qvi_audit.coq.library import ROOT
 from qvi_audit.coq.targets import Selection, Target
 from qvi_audit.coq.translation.script import Declaration, Origin
-from qvi_audit.coq.translation.spelling import Spelling, free_variables, paired
+from qvi_audit.coq.translation.spelling import TermWriter, free_variables, paired
 from qvi_audit.coq.translation.steps import Steps
 from qvi_audit.coq.translation.syntax import Untranslatable, bare
 from qvi_engine.kernel.rules import Theorem
@@ -38,7 +38,7 @@ def _symbols(term: Term) -> int:
 
 def _quantified(term: Term) -> str:
     """A proposition for all values of its variables, in full. Each hypothesis and conclusion starts a line."""
-    spell, variables, body = Spelling(), free_variables(term), paired(term)
+    spell, variables, body = TermWriter(), free_variables(term), paired(term)
     for variable in variables:
         spell(variable)  # before any bound variable can take its name
 

@@ -3,7 +3,7 @@
 from qvi_audit.coq.translation.equations import Equations
 from qvi_audit.coq.translation.logic import by_logic
 from qvi_audit.coq.translation.script import Proved
-from qvi_audit.coq.translation.spelling import Spelling
+from qvi_audit.coq.translation.spelling import TermWriter
 from qvi_audit.coq.translation.syntax import call, whole_number
 from qvi_engine.kernel.polynomials import whole_exponent
 from qvi_engine.kernel.signature import REAL
@@ -101,6 +101,6 @@ class _Differentiation:
 
     def _root(self, base: Term, exponent: Term) -> tuple[Term, str]:
         inner, proof = self(base)
-        positive = self.script.by_tactic("algebra", [], Spelling()(exponent > 0), "lra")
+        positive = self.script.by_tactic("algebra", [], TermWriter()(exponent > 0), "lra")
         terms = map(self.script, (self.point, lam(self.point, base), exponent, inner))
         return num(0), call("continuous_root", *terms, proof, self._condition(base >= 0), positive)

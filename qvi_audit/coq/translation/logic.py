@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from functools import cache
 
 from qvi_audit.coq.translation.script import Proved, Script
-from qvi_audit.coq.translation.spelling import Spelling
+from qvi_audit.coq.translation.spelling import TermWriter
 from qvi_audit.coq.translation.syntax import Untranslatable, call, hypotheses
 from qvi_audit.coq.translation.tableau import tautology
 from qvi_engine.kernel.signature import PROP
@@ -39,7 +39,7 @@ def _by_tautology(script: Script, goal: Term, facts: dict[Term, str], opens: Cal
         premises[(less >> not_at_least) & (not_at_least >> less)] = call("lt_iff_not_le", *map(script, strict.args))
     if (proof := tautology(conclusion, *premises)) is None:
         return None
-    spell = Spelling()
+    spell = TermWriter()
     bound = [*spell.binders(letters.values(), ""), *hypotheses(map(spell, premises))]
     arguments = [*map(script, letters), *premises.values()]
     return script.by_tactic("logic", bound, spell(conclusion), f"exact {proof}", *arguments)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from qvi_audit.coq.translation.derivatives import by_derivative
 from qvi_audit.coq.translation.equations import Equations
-from qvi_audit.coq.translation.spelling import Spelling, paired
+from qvi_audit.coq.translation.spelling import TermWriter, paired
 from qvi_audit.coq.translation.syntax import call
 from qvi_engine.kernel.axioms import SCHEMAS
 from qvi_engine.kernel.signature import PROP
@@ -23,7 +23,7 @@ def by_schema(equations: Equations, name: str, arguments: Sequence[Term], goal: 
     values = {variable: paired(value) for variable, value in zip(generic, arguments, strict=True) if variable.free}
     statement = paired(SCHEMAS[name].instance(*generic))
 
-    spell = Spelling()
+    spell = TermWriter()
     about_propositions = name == "congruence" and arguments[0].type[-1] == PROP
     lemma = "schema_congruence_of_propositions" if about_propositions else f"schema_{name}"
     tactic = f"intros; apply {lemma}; lra" if name in _NUMERALS else f"exact {call(lemma, *map(spell, generic))}"

@@ -11,7 +11,7 @@ from itertools import count
 from textwrap import shorten
 from typing import NamedTuple
 
-from qvi_audit.coq.translation.spelling import Spelling, free_variables
+from qvi_audit.coq.translation.spelling import TermWriter, free_variables
 from qvi_audit.coq.translation.syntax import (
     WORLD,
     WORLD_BINDER,
@@ -73,7 +73,7 @@ class Outline:
         self.premises.setdefault(premise, proof)
 
 
-class Script(Spelling):
+class Script(TermWriter):
     """Calling it on a paired term gives the term's text, with long subterms replaced by definitions."""
 
     def __init__(self) -> None:

@@ -55,7 +55,7 @@ def free_variables(*terms: Term) -> list[Term]:
     return sorted(variables, key=lambda variable: (variable.data, type_name(variable.type)))
 
 
-class Spelling:
+class TermWriter:
     """Writes paired terms in full. The variable gamma is v_gamma, which is no name of the library."""
 
     def __init__(self) -> None:
