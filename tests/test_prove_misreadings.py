@@ -124,6 +124,64 @@ REFUSED = {
         1/n <= 1 ;; n ∈ ℤ₊
         n - 1 ∈ ℕ ;; n = 1
     """,
+    "list of values": """
+        k <= 1 for k = 1, 2
+        x > 0 where x = 1, -1
+        y = 1 for x, y = 1, 2
+        x <= 1 for x = 1, y
+        x <= 1 for x = 1, y, y > 0
+        for k = 1, 2, k^2 <= 1
+        for k = 1, 2: k <= 1
+        k <= 1 ;; k = 1, 2
+    """,
+    "covers this item": "x + y >= 0 where x, 2y >= 0",
+    "a second claim": """
+        For x >= 1, log(x) >= 0, and for x > 0, log(x) >= 0
+        for x >= 0, x^2 >= x and for x >= 1, x^3 >= x
+        for x > 0, x >= 1 and for x > 2, x > 1
+        for x > 2 and for x < 3, x^2 > 4
+        x >= 1 for x > 2 and x > 1 for x > 0
+        x >= 1 for x > 2 and for x > 0
+        x >= 1 for x > 2 and y > 1 where y > 0
+        x >= 1 and for x > 2, x > 1
+        x >= 1; for x > 2, x > 1
+        x > 2 => x > 1 and x^2 > 1 for x > 0
+        if x > 2 then x > 1, and x^2 > 1 where x > 0
+        x >= 0 for x > 0, and x^2 >= 1
+    """,
+    "where the conditions end": r"""
+        \forall x > 0, x \ge 1 \text{ and } x^2 \ge 1
+        If x > 0, x >= 1 and x^2 >= 1
+        for x > 0, x >= 1, x^2 >= 1
+        for all x, x >= 0
+    """,
+    "may be per cent": r"""
+        \epsilon \le 5 % ;; \epsilon = 1
+        $p \le 5 %$ ;; p = 1
+        n \le n % 2 ;; n = 5
+    """,
+    "may be an increment": r"""
+        \Delta x \le \Delta y ;; \Delta x > 0, 0 < x \le y
+        \frac{dy}{dx} \le 1 ;; dx > 0, 0 < y \le x
+        \frac{d}{dx} x^2 \le x ;; x > 0, d > 0
+        \Delta t^2 \ge 0
+    """,
+    "positive or negative part": r"""
+        x_+ \ge 0
+        x_+ - x >= 0
+    """,
+    "may hold a function": """
+        log2n <= n ;; n > 1
+        log10x <= x ;; x > 1
+        logxy <= x*y ;; x > 1, y > 1
+    """,
+    "infinity is not": "x < Infinity",
+    "times sign": """
+        1.5x10^3 = 1500
+        1.5 x 10^3 = 1500
+    """,
+    "for every index": r"x_1 \ge 0 ;; x_i \ge 0",
+    "factorial": r"$n!=2$ ;; n = 3",
     "no plain letter": """
         x¹ᐟ² ≤ x ;; x ≥ 1
         xʼ ≤ x
@@ -150,11 +208,29 @@ DECIDED = {
         x_t^* \le x^*_t
         x^2 = x ;; x in {0,1}
         x*(1-x) = 0 ;; x in {0,1}
+        k <= 2 for k in {1, 2}
+        for x > 0, y > 0, x*y > 0
+        if x > 0 and x < 1, x^2 < x
+        For $0 < a, b < 1$, $ab < 1$
+        for x > L, x^2 > 4 where L = 2
+        x^3 >= 0, (x > 0)
+        x^3 \ge 0, \ (x > 0)
+        x + 1/x >= 2, (x > 0)
+        x + 1/x >= 2 (x > 0)
+        \Delta t^2 \ge 0 ;; \Delta > 0
+        0 <= x < Inf ;; x > 0
+        x_i + x_1^2 \ge 0 ;; x_i \ge 0
+        Let x > 0. Then x + 1/x >= 2.
+        x^3 >= 0 ;; x is non-negative
+        x^3 > 0 ;; x is a positive real number
+        n^2 >= n ;; n is a natural number
     """,
     "refuted": r"""
         x_{t+1} \le x_t + t
         x_i \le x_j
         x_1 <= x_2
+        x^3 >= 1, (x > 0)
+        Let x > 0. Then x + 1/x >= 3.
         R_{\max} \le R_{\min} + a
         ℓ ≤ l
         for all x > 0: x < 2 => x < 1

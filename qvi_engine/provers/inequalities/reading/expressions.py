@@ -149,7 +149,9 @@ class ExpressionParser:
                 self.fail(f"{word.text} is no function or keyword here (write * for a product)", word)
         wide_gap = _LATEX_GAP if self.source.is_latex else _TYPED_GAP
         follows_bound = token.spaced and len(previous) == 1 and head.text in ("0", "1")  # as in x > 0 y > 0
-        if follows_bound or wide_gap.search(self.source.text, max(0, token.start - 40), token.start):
+        in_one_word = token.kind == previous[-1].kind == "name" and token.start == previous[-1].start
+        has_gap = not in_one_word and wide_gap.search(self.source.text, max(0, token.start - 40), token.start)
+        if follows_bound or has_gap:
             self.fail("this gap may end the formula: write * for a product, or a comma")
         if token.text == "|" and head.text != "|" and any(first.text == "|" for first in firsts):
             self.fail("these bars can be paired in two ways: write abs(...)")

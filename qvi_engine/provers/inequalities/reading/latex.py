@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import NoReturn
 
 from numeric.inputs import InputError
+from qvi_engine.provers.inequalities.reading.phrases import refuse_lookalikes, reworded
 from qvi_engine.provers.inequalities.reading.tokens import (
     CLOSE,
     LETTER,
@@ -65,7 +66,7 @@ _SIGNS = {
 }
 _SIZES = re.compile(r"left|right|[bB]igg?[lr]?")
 _IGNORED = re.compile(
-    r"""(?: [$~&] | (?<![0-9])%.* | \\[][(),;:! ] | \\(?:displaystyle|textstyle|nonumber|notag|enspace)(?![a-zA-Z])
+    r"""(?: [$~&] | %.* | \\[][(),;:! ] | \\(?:displaystyle|textstyle|nonumber|notag|enspace)(?![a-zA-Z])
     | \\(?:label|tag|hspace)\*?\{[^{}]*\}
     | \\(?:begin|end)\{(?:equation|align|aligned|eqnarray|gather|multline|split|displaymath|math)\*?\} )""",
     re.VERBOSE,
@@ -75,12 +76,6 @@ _LETTERS = re.compile(rf"{LETTER}+[0-9]*")
 _STAR = re.compile(r"\s*\^\s*(?:\*|\\star|\\ast|\{\s*(?:\*|\\star|\\ast)\s*\})")
 _PRIME = re.compile(r"\s*(?:['′]|\^\s*(?:\\prime|\{\s*\\prime\s*\}))")
 _POWER_THEN_SUBSCRIPT = re.compile(r"\^(?:\{[^{}]*\}|\w)\s*_")
-_STRAY_LABEL = re.compile(
-    r"""^\s*\([0-9.]+\)\s+-\S  # (3) -x < 1
-    | [-–]\s?[-–]\s*\([0-9.]+\)  # x < 1 --- (3)
-    | \$(?:\{\})?\^  # $x < 2$$^3$""",
-    re.VERBOSE,
-)
 _FRACTIONS = ("frac", "dfrac", "tfrac", "nicefrac", "cfrac")
 _TEXTS = ("text", "textrm", "textnormal", "mbox", "mathrm", "mathit", "mathsf", "operatorname", "rm")
 _ACCENTS = {name: name for name in ("hat", "bar", "tilde", "check")}
@@ -284,10 +279,9 @@ def tokenised(text: str) -> Source:
     """The tokens of a text, whether it is LaTeX or not."""
     if len(text) > MAX_LENGTH:
         raise InputError(f"a claim or given has {len(text)} characters: the limit is {MAX_LENGTH}")
-    worded = re.sub(r"\bwe have\b", "then   ", text)
+    worded = reworded(text)
     refuse_strange_letters(text)
-    if label := _STRAY_LABEL.search(text):
-        refuse("this may be an equation number or a footnote mark: delete it", text, label.start())
+    refuse_lookalikes(text, is_latex(text))
     scanner = _Scanner(worded)
     tokens = scanner.until("") if is_latex(text) else scan(worded)
     while tokens and tokens[-1].text in (".", ",", "quad"):  # the punctuation of the sentence around it

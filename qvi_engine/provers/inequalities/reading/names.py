@@ -22,6 +22,9 @@ from qvi_engine.provers.inequalities.reading.vocabulary import (
 
 _LOG_WITH_BASE = re.compile(rf"log_([0-9]+|{LETTER})({LETTER}?)")
 _JOINED_FUNCTION = re.compile(rf"({LETTER}{{0,2}})(log|ln|sqrt|exp)({LETTER}?|[0-9]+)")
+_FUNCTION_IN_WORD = re.compile(rf"{LETTER}{{0,2}}(?:log|ln|sqrt|exp)([0-9]*)({LETTER}+)")
+_DERIVATIVE = re.compile(f"{OPEN} {OPEN} d [^/]*/ {OPEN} d$")  # the tokens of a fraction, up to its lower d
+_INCREMENTS = ("Delta", "delta", "d")
 
 
 class Doubt(NamedTuple):
@@ -52,6 +55,7 @@ class Reading:
             self._alone |= {spelled_out(letter) for word in products for letter in word.letters}
         self.sources = [source._replace(tokens=self._resolved(source)) for source in sources]
         self._numbers = {spelled_out(name) for source in self.sources for name in _plain_uses(source.tokens)}
+        _refuse_increments(self.sources)
 
     def variable(self, name: str) -> Term:
         key = spelled_out(name)
@@ -97,11 +101,11 @@ class Reading:
             return [Token("function", text.lower(), at)]
         if text.lower() in KEYWORDS and (text.islower() or place == 0):
             return [Token("sign", "=>" if text == "implies" else text.lower(), at)]
-        if text in ("oo", "inf", "infinity"):
+        if text == "oo" or text.lower() in ("inf", "infty", "infinity"):
             return sign_tokens("∞", at)
         if text in OTHER_FUNCTIONS or (text[:-1] in OTHER_FUNCTIONS and self._stand_alone(text[-1])):
             refuse(f"unknown function {text}; known: {', '.join(FUNCTIONS)}", source.text, at)
-        if text == "nan" or not text.isidentifier():
+        if text in ("nan", "NaN") or not text.isidentifier():
             refuse(f"{text} is not a real number or a variable", source.text, at)
         if based := _LOG_WITH_BASE.fullmatch(text):
             base = [*sign_tokens(["_", OPEN], at), *operands([based[1]]), *sign_tokens([CLOSE], at)]
@@ -111,6 +115,8 @@ class Reading:
             factors, function, argument = joined.groups()
             if self._stand_alone([*factors, *filter(str.isalpha, argument)]):
                 return [*operands(factors), Token("function", function, at), *operands([argument])]
+        if (inside := _FUNCTION_IN_WORD.fullmatch(text)) and (inside[1] or self._stand_alone(inside[2])):
+            refuse(f"{text} may hold a function: put its argument in round brackets, or rename it", source.text, at)
         return operands(word.letters if self._is_product(word, source) else [text])
 
     def _stand_alone(self, letters: Iterable[str]) -> bool:
@@ -142,6 +148,19 @@ class Reading:
         if len(word.letters) > 3:
             return shared >= len(word.letters) - 1
         return shared > 0 or word.text not in self._unraised or len(set(word.letters)) < len(word.letters)
+
+
+def _refuse_increments(sources: Sequence[Source]) -> None:
+    """Δ, δ or d is a factor of the name after it only if it also occurs with none, and not as in d/dx."""
+    pairs = [(*pair, source) for source in sources for pair in pairwise(source.tokens) if pair[0].kind == "name"]
+    numbers = {spelled_out(name.text) for name, after, _ in pairs if after.kind != "name"}
+    for name, after, source in pairs:
+        if after.kind != "name" or spelled_out(name.text) not in (_INCREMENTS if source.is_latex else ("Delta",)):
+            continue
+        earlier = " ".join(token.text for token in source.tokens[: source.tokens.index(name) + 1])
+        if spelled_out(name.text) not in numbers or _DERIVATIVE.search(earlier):
+            problem = f"{name.text} {after.text} may be an increment: give it one name, or write * for a product"
+            refuse(problem, source.text, name.start)
 
 
 def _plain_uses(tokens: Sequence[Token]) -> Iterator[str]:

@@ -12,7 +12,7 @@ from qvi_engine.provers.inequalities.formulas.shapes import parts, variables
 from qvi_engine.provers.inequalities.reading.latex import tokenised
 from qvi_engine.provers.inequalities.reading.names import Doubt, Reading
 from qvi_engine.provers.inequalities.reading.sentences import Sentence, read_sentence
-from qvi_engine.provers.inequalities.reading.symbols import possible_twins, refuse_clashes
+from qvi_engine.provers.inequalities.reading.symbols import possible_instances, possible_twins, refuse_clashes
 
 MAX_COMPARISONS = 60
 MAX_VARIABLES = 30
@@ -83,9 +83,7 @@ def read_problem(claim: object, givens: Sequence[object], otherwise: Collection[
         values = _constants(reading, claims, stated, {} if symbolic is None else symbolic.symbols)
     except KernelError as error:
         raise InputError(str(error)[:200]) from None
-    for first, second in possible_twins(reading.variables):
-        if {first, second} != {"eps", "epsilon"}:  # for these, both readings are tried
-            reading.allow_only_a_proof(f"{first} and {second} may be one variable or two. Use one, or rename one")
+    _doubt_free_variables(reading, stated)
     for given in implied:
         reading.note(f"{given} is given, because its symbol assumes it.")
     return Problem(
@@ -94,6 +92,19 @@ def read_problem(claim: object, givens: Sequence[object], otherwise: Collection[
         tuple(reading.notes),
         tuple(reading.doubts),
     )
+
+
+def _doubt_free_variables(reading: Reading, givens: Sequence[Term]) -> None:
+    """Where a name may tie its variable to another, a counterexample that ignores the tie is none."""
+    for first, second in possible_twins(reading.variables):
+        if {first, second} != {"eps", "epsilon"}:  # for these, both readings are tried
+            reading.allow_only_a_proof(f"{first} and {second} may be one variable or two. Use one, or rename one")
+    given = [name for name, variable in reading.variables.items() if any(variable in known.free for known in givens)]
+    for general, other in possible_instances(given, reading.variables):
+        reading.allow_only_a_proof(f"what is given of {general} may hold for every index. Rename it, or {other}")
+    for name in reading.variables:
+        if name.endswith(("_plus", "_minus")):
+            reading.allow_only_a_proof(f"{name} may be a positive or negative part. Write it with max, or rename it")
 
 
 def _constants(

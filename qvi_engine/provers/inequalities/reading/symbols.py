@@ -10,6 +10,7 @@ from numeric.inputs import InputError
 from qvi_engine.provers.inequalities.reading.tokens import Source, Spelling
 
 _MARK = re.compile(r"_(?:hat|bar|tilde|check|under|cal|prime|star)(?![^_])")
+_RUNNING_INDEX = re.compile(r"_[0-9]*[ijklmnt]{1,2}(?:(?:plus|minus)[0-9]+)?(?![^_])")
 _LOOKALIKES = "Alpha Beta Epsilon Zeta Eta Iota Kappa Mu Nu Omicron Rho Tau Chi omicron"
 _USUAL = dict(zip(_LOOKALIKES.split(), "ABEZHIKMNOPTXo", strict=True)) | {"eps": "epsilon", "lam": "lambda"}
 _USUAL |= dict(zip("аеорсухАВЕКМНОРСТХ", "aeopcyxABEKMHOPCTX", strict=True))  # Cyrillic
@@ -40,6 +41,15 @@ def possible_twins(names: Collection[str]) -> Iterator[tuple[str, str]]:
     for first, second in combinations(names, 2):
         if _may_be_one(_usual_spelling(first), _usual_spelling(second), names):
             yield first, second
+
+
+def possible_instances(given: Collection[str], names: Collection[str]) -> Iterator[tuple[str, str]]:
+    """The pairs such as x_i and x_1, where what is given of the first may be meant for the second too."""
+    for general in sorted(filter(_RUNNING_INDEX.search, given)):
+        for other in names:
+            same_family = other.startswith(general.partition("_")[0] + "_") and "_" in _MARK.sub("", other)
+            if other != general and same_family and _MARK.findall(other) == _MARK.findall(general):
+                yield general, other
 
 
 def _usual_spelling(name: str) -> str:
