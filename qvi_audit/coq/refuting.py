@@ -9,12 +9,11 @@ from qvi_engine.evaluation.refutation import Refutation
 from qvi_engine.kernel import rules
 from qvi_engine.kernel.calculus import subterms
 from qvi_engine.kernel.rules import Theorem
-from qvi_engine.kernel.signature import PAIR, PROP, REAL, fn
-from qvi_engine.kernel.terms import Term, eq, forall, lam, make, num, substitute, var
+from qvi_engine.kernel.signature import PROP, REAL, fn
+from qvi_engine.kernel.terms import Term, eq, forall, num, substitute
 from qvi_engine.provers.inequalities.prover import prove_goal
 from qvi_engine.provers.logic import ProofNotFound, detach, instance, negation
-
-_PAIRS = make("total", lam(var("z", PAIR), 1))  # N
+from qvi_engine.statements.mdp import PAIR_COUNT
 
 
 def negated_statement(refutation: Refutation) -> Theorem | None:
@@ -27,9 +26,9 @@ def negated_statement(refutation: Refutation) -> Theorem | None:
     point = {name: num(value) for name, value in values if name is not None and type(value) is Fraction}
     if not (statement.free <= point.keys() and _is_numerical(statement)):
         return None
-    size = eq(_PAIRS, evaluator.frame.pairs)
+    size = eq(PAIR_COUNT, evaluator.frame.pairs)
     with suppress(ProofNotFound):
-        if _PAIRS not in subterms(statement):
+        if PAIR_COUNT not in subterms(statement):
             return _by_counterexample(refutation, point, [])
         return rules.discharge(size, _by_counterexample(refutation, point, [rules.assume(size)]))
     return None
@@ -37,7 +36,7 @@ def negated_statement(refutation: Refutation) -> Theorem | None:
 
 def _is_numerical(statement: Term) -> bool:
     allowed = (REAL, PROP, fn(REAL, REAL), fn(REAL, PROP))
-    return all(node.type in allowed or node in _PAIRS.args for node in subterms(statement))
+    return all(node.type in allowed or node in PAIR_COUNT.args for node in subterms(statement))
 
 
 def _by_counterexample(refutation: Refutation, point: dict[Term, Term], facts: Sequence[Theorem]) -> Theorem:

@@ -32,7 +32,6 @@ class Verdict:
     derivation: Derivation | None = None
     refutation: Refutation | None = None
     failure: str = ""  # why a statement is neither proved nor refuted
-    stuck: StepFailed | None = None  # the step that fails, if that is why
     printed_proof: Literal["valid", "gap", "omitted"] | None = None  # None for a claim that the paper does not make
     printed_steps: tuple["Verdict", ...] = ()  # the claims that the printed proof rests on
 
@@ -166,7 +165,7 @@ def _with_proof(unsettled: Verdict) -> Verdict:
                 confirm_hypotheses(unsettled.checked, _example(claim, unsettled.checked))
             return replace(unsettled, statement="proved", derivation=derivation, failure="")
     except StepFailed as error:
-        return replace(unsettled, failure=str(error), stuck=error)
+        return replace(unsettled, failure=str(error))
     except NotConfirmed as error:
         return replace(unsettled, failure=f"no example shows that the hypotheses can hold: {error}")
     return unsettled
@@ -193,7 +192,7 @@ def _searched(unsettled: Verdict) -> Verdict:
             raise NotConfirmed("`qvi-audit search` finds a likely counterexample, but one that rests on an estimate")
         if found.counterexample is not None:
             refutation = confirm(unsettled.checked, Witness(found.counterexample, "The search found this point."))
-            return replace(unsettled, statement="refuted", refutation=refutation, failure="", stuck=None)
+            return replace(unsettled, statement="refuted", refutation=refutation, failure="")
     except NotConfirmed as error:
         return replace(unsettled, failure=f"{unsettled.failure}\nThe search settles nothing: {error}")
     return replace(unsettled, statement="tested") if found.decided else unsettled

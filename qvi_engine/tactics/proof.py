@@ -29,7 +29,7 @@ from qvi_engine.provers.logic import (
     summed,
 )
 from qvi_engine.provers.signs import Signs
-from qvi_engine.statements.mdp import j
+from qvi_engine.statements.mdp import PAIR_COUNT, j
 from qvi_engine.statements.notation import POINTS, Expr, Name, closed, define, substituted, to_term
 from qvi_engine.statements.operators import all_of, is_integer
 from qvi_engine.statements.statement import Statement, proves
@@ -56,8 +56,6 @@ if TYPE_CHECKING:
 
 Predicate = Callable[[Expr], Expr]
 
-_PAIRS = make("total", lam(POINTS[PAIR], 1))
-
 
 class Proof:
     """The hypotheses, suppositions and noted facts are background: they settle signs and side conditions."""
@@ -73,7 +71,7 @@ class Proof:
         self._citations: list[Citation] = []
         self._written: list[Expr] = []  # a failure is told in these words
         self._depth = 0
-        if _PAIRS in subterms(statement.term):
+        if PAIR_COUNT in subterms(statement.term):
             self.note(_pairs_exist())
 
     # The statement

@@ -16,10 +16,10 @@ from typing import Any
 from sympy import Basic
 
 from qvi_audit.output.tables import aligned
+from qvi_audit.render.documents.findings import findings
 from qvi_audit.render.documents.prose import KINDS
 from qvi_audit.render.documents.terminal import prose
 from qvi_audit.results.auditing import audit
-from qvi_audit.verdicts.findings import findings
 from qvi_audit.verdicts.sections import for_each_claim
 from qvi_audit.verdicts.settings import read_assignments
 from qvi_audit.verdicts.verdict import Verdict

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
+from qvi_audit.render.documents.prose import listed
 from qvi_audit.verdicts import registry
 
 
@@ -21,5 +22,4 @@ def findings(verdicts: Mapping[str, str]) -> list[str]:
 
 
 def _numbers(lemmas: Sequence[str]) -> str:
-    *most, last = (lemma.removeprefix("lemma-") for lemma in lemmas)
-    return f"{', '.join(most)} and {last}" if most else last
+    return listed(lemma.removeprefix("lemma-") for lemma in lemmas)
